@@ -1,0 +1,114 @@
+//! Runs the linters and the tests, and adds their results up.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Command, ExitCode, Stdio};
+
+use anyhow::{Result, ensure};
+
+use crate::build::files_under;
+use crate::package;
+use crate::process::{command, progress, root};
+use crate::toolchain::{self, Toolchain, WASM};
+
+#[derive(Default, Debug, PartialEq)]
+struct Tally {
+    passed: u32,
+    failed: u32,
+}
+
+/// `cargo xtask test`.
+pub fn everything() -> Result<ExitCode> {
+    let (firefox, tools) = (toolchain::firefox()?, Toolchain::find()?);
+    package::write(&tools)?;
+    let mut tally = Tally::default();
+    tally.step("rustfmt", command("cargo").args(["fmt", "--all", "--check"]))?;
+    let clippy = ["clippy", "--locked", "--workspace", "--all-targets", "--", "--deny", "warnings"];
+    tally.step("clippy", command("cargo").args(clippy))?;
+    tally.step("Biome", tools.npm()?.args(["exec", "--", "biome", "ci", "--error-on-warnings"]))?;
+    tally.step("TypeScript", tools.npm()?.args(["exec", "--", "tsc"]))?;
+    tally.step("The cores build without std", &mut without_std(&tools))?;
+    let tests = ["test", "--locked", "--workspace", "--no-fail-fast"];
+    tally.step("Rust tests", command("cargo").env("INSTA_UPDATE", "no").args(tests))?;
+    tally.step("End-to-end tests", &mut end_to_end(&tools, &firefox, None, None)?)?;
+    Ok(tally.close())
+}
+
+/// `cargo xtask e2e`.
+pub fn end_to_end_only(file: Option<&str>, name: Option<&str>) -> Result<ExitCode> {
+    let (firefox, tools) = (toolchain::firefox()?, Toolchain::find()?);
+    package::write(&tools)?;
+    let mut tally = Tally::default();
+    tally.step("End-to-end tests", &mut end_to_end(&tools, &firefox, file, name)?)?;
+    Ok(tally.close())
+}
+
+/// `xtask/no-std` links the cores and defines its own panic handler, which is a compile error once anything that
+/// they depend on links `std`.
+fn without_std(tools: &Toolchain) -> Command {
+    let mut cargo = tools.wasm_cargo();
+    cargo.args(["rustc", "--locked", "--profile", "check", "--target", WASM, "--package", "no-std-proof"]);
+    cargo.args(["--", "--cfg", "proof"]);
+    cargo
+}
+
+fn end_to_end(tools: &Toolchain, firefox: &Path, file: Option<&str>, name: Option<&str>) -> Result<Command> {
+    let mut files = files_under(&root().join("xtask/e2e"));
+    files.retain(|path| path.to_str().is_some_and(|p| p.ends_with(".test.ts") && p.contains(file.unwrap_or(""))));
+    ensure!(!files.is_empty(), "no test file matches {:?}", file.unwrap_or(""));
+    let mut node = tools.node();
+    node.env("FIREFOX", firefox).env("NO_COLOR", "1").env("XTASK", std::env::current_exe()?);
+    node.args(["--test", "--test-concurrency=1", "--test-reporter=spec", "--test-timeout=900000"]);
+    node.args(name.map(|name| format!("--test-name-pattern={name}"))).args(files);
+    Ok(node)
+}
+
+impl Tally {
+    /// Runs one step. A test runner's own counts are added; any other step counts as one.
+    fn step(&mut self, name: &str, command: &mut Command) -> Result<()> {
+        progress(name);
+        let mut child = command.stdout(Stdio::piped()).spawn()?;
+        let mut own = Self::default();
+        for line in child.stdout.take().into_iter().flat_map(|out| BufReader::new(out).lines()) {
+            let line = line?;
+            println!("{line}");
+            own.read(&line);
+        }
+        if child.wait()?.success() {
+            own.passed = own.passed.max(1);
+        } else {
+            eprintln!("FAILED: {name}");
+            own.failed = own.failed.max(1);
+        }
+        self.passed += own.passed;
+        self.failed += own.failed;
+        Ok(())
+    }
+
+    fn read(&mut self, line: &str) {
+        let number = |text: &str| text.parse::<u32>().unwrap_or(0);
+        match line.split_whitespace().collect::<Vec<_>>()[..] {
+            ["test", "result:", _, passed, "passed;", failed, "failed;", ..] => {
+                self.passed += number(passed);
+                self.failed += number(failed);
+            }
+            ["ℹ", "pass", count] => self.passed += number(count),
+            ["ℹ", "fail" | "cancelled", count] => self.failed += number(count),
+            _ => {}
+        }
+    }
+
+    fn close(self) -> ExitCode {
+        println!("{} passed, {} failed", self.passed, self.failed);
+        if self.failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    }
+}
+
+#[test]
+fn adds_up_the_closing_lines_of_both_runners() {
+    let mut tally = Tally::default();
+    for line in ["test result: FAILED. 3 passed; 1 failed; 0 ignored", "ℹ pass 5", "ℹ fail 2", "ℹ tests 7"] {
+        tally.read(line);
+    }
+    assert_eq!(tally, Tally { passed: 8, failed: 3 });
+}

@@ -1,0 +1,128 @@
+//! All of the project's automation: `cargo xtask <command>`.
+
+mod build;
+mod check;
+mod package;
+mod process;
+mod toolchain;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, Parser, Subcommand};
+
+use crate::toolchain::Toolchain;
+
+#[derive(Parser)]
+#[command(name = "cargo xtask", about = "Builds, runs and tests foxlend and foxpaw")]
+struct Cli {
+    #[command(subcommand)]
+    task: Task,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    /// Lend a login to a sample bank, pay a bill with it, and take it back
+    Demo {
+        /// Show no window (the default where there is no display)
+        #[arg(long)]
+        headless: bool,
+    },
+    /// Run foxpaw on a page; with no arguments, open Firefox with the extension loaded
+    Run(RunArgs),
+    /// Build the npm packages and the extensions into target/
+    Build,
+    /// Write the npm tarballs and the .xpi files to dist/
+    Package,
+    /// Format, lint, type check, and run every test
+    Test,
+    /// Run the tests that need Node or real Firefox
+    E2e {
+        /// Only files whose path holds this text
+        file: Option<String>,
+        /// Only tests whose name matches this pattern
+        #[arg(long)]
+        name: Option<String>,
+    },
+    /// Measure speed, or accuracy on a corpus of forms
+    Bench {
+        /// The suite to run; by default every one that needs no corpus
+        #[arg(value_parser = ["foxlend", "foxpaw", "forms"])]
+        suite: Option<String>,
+        /// The folder that holds cases.json
+        #[arg(long, required_if_eq("suite", "forms"))]
+        corpus: Option<PathBuf>,
+    },
+}
+
+#[derive(Args)]
+struct RunArgs {
+    /// The page to open
+    #[arg(long, requires = "goal")]
+    url: Option<String>,
+    /// What to do there, in plain words
+    #[arg(long, requires = "url")]
+    goal: Option<String>,
+    /// Print the result as JSON
+    #[arg(long, requires = "url")]
+    json: bool,
+    /// Show no window (the default where there is no display)
+    #[arg(long)]
+    headless: bool,
+}
+
+fn main() -> ExitCode {
+    Cli::parse().task.perform().unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::from(2)
+    })
+}
+
+impl Task {
+    fn perform(self) -> Result<ExitCode> {
+        match self {
+            Self::Demo { headless } => script("xtask/scripts/demo.ts", flag("--headless", headless)),
+            Self::Run(args) => script("xtask/scripts/run.ts", args.checked()?),
+            Self::Build => build::everything(&Toolchain::find()?).map(|()| ExitCode::SUCCESS),
+            Self::Package => package::write(&Toolchain::find()?).map(|()| ExitCode::SUCCESS),
+            Self::Test => check::everything(),
+            Self::E2e { file, name } => check::end_to_end_only(file.as_deref(), name.as_deref()),
+            Self::Bench { suite, corpus } => {
+                let mut args: Vec<String> = suite.into_iter().collect();
+                if let Some(corpus) = corpus {
+                    ensure!(corpus.join("cases.json").is_file(), "{} holds no cases.json", corpus.display());
+                    args.push(std::path::absolute(corpus)?.display().to_string());
+                }
+                script("xtask/bench/main.ts", args)
+            }
+        }
+    }
+}
+
+impl RunArgs {
+    /// Refuses bad input before anything is built or started.
+    fn checked(self) -> Result<Vec<String>> {
+        let mut args = [flag("--headless", self.headless), flag("--json", self.json)].concat();
+        if let (Some(url), Some(goal)) = (self.url, self.goal) {
+            let parsed = url::Url::parse(&url).context("--url needs a whole address, such as https://example.com/")?;
+            ensure!(matches!(parsed.scheme(), "http" | "https"), "--url must start with http:// or https://");
+            ensure!(!goal.trim().is_empty(), "--goal is empty: say what to do, such as \"email: ana@example.com\"");
+            args.extend([format!("--url={parsed}"), format!("--goal={goal}")]);
+        }
+        Ok(args)
+    }
+}
+
+fn flag(name: &str, on: bool) -> Vec<String> {
+    if on { vec![name.to_owned()] } else { Vec::new() }
+}
+
+/// Builds, then runs a TypeScript program that drives Firefox, and passes its exit code on.
+fn script(path: &str, args: Vec<String>) -> Result<ExitCode> {
+    let firefox = toolchain::firefox()?;
+    let tools = Toolchain::find()?;
+    build::everything(&tools)?;
+    let status = tools.node().env("FIREFOX", firefox).arg(path).args(args).status()?;
+    Ok(ExitCode::from(status.code().and_then(|code| u8::try_from(code).ok()).unwrap_or(2)))
+}
