@@ -109,7 +109,11 @@ impl Action {
         }
         let domain = Host::parse(&input.get("domain").text().unwrap_or_default()).map_err(|e| bad(&e.message))?;
         let action = Self { amount, args, domain, scope, tool: name.clone() };
-        if action.text().len() > Canonical::MAX_BYTES { Err(bad("The action is over 65,536 bytes")) } else { Ok(action) }
+        if action.text().len() > Canonical::MAX_BYTES {
+            Err(bad("The action is over 65,536 bytes"))
+        } else {
+            Ok(action)
+        }
     }
 
     /// The action's canonical JSON.

@@ -59,7 +59,8 @@ pub(crate) enum Order {
 }
 
 fn not_json() -> Error {
-    ErrorCode::NotJson.because("Only null, booleans, finite numbers, strings, arrays and plain objects, 32 deep at most")
+    ErrorCode::NotJson
+        .because("Only null, booleans, finite numbers, strings, arrays and plain objects, 32 deep at most")
 }
 
 fn too_large() -> Error {

@@ -78,7 +78,8 @@ impl Grant {
             tools: need(tools, "tools must be an array of names")?,
             expires_at: need(expires_at, "expiresAt must be a time later than now")?,
             max_uses: need(max_uses, "maxUses must be a whole number from 1")?,
-            approval: need(input.get("approval").optional(Input::word), "approval is always or never")?.unwrap_or(usual),
+            approval: need(input.get("approval").optional(Input::word), "approval is always or never")?
+                .unwrap_or(usual),
             rules: need(rules, "rules must be true or false")?,
             domains: domains.iter().map(pattern).collect::<Result<_, _>>()?,
             spend_cap: need(input.get("spendCap").optional(Money::read), "spendCap must be { value, currency }")?,
@@ -96,7 +97,9 @@ impl Grant {
 
     pub(crate) fn has_room(&self, action: &Action, now: f64) -> Result<(), Denial> {
         match self.spend_cap.as_ref().zip(action.amount.as_ref()) {
-            _ if self.expires_at.is_some_and(|end| now >= end) => Err(DenyReason::Expired.because("The grant has ended")),
+            _ if self.expires_at.is_some_and(|end| now >= end) => {
+                Err(DenyReason::Expired.because("The grant has ended"))
+            }
             _ if self.max_uses.is_some_and(|most| self.uses >= most) => {
                 Err(DenyReason::UsedUp.because("The grant has no uses left"))
             }

@@ -52,7 +52,9 @@ impl Input {
 
     /// A safe integer that is not negative.
     pub(crate) fn count(&self) -> Option<u64> {
-        self.finite().filter(|n| (0.0..=9_007_199_254_740_991.0).contains(n) && *n as u64 as f64 == *n).map(|n| n as u64)
+        self.finite()
+            .filter(|n| (0.0..=9_007_199_254_740_991.0).contains(n) && *n as u64 as f64 == *n)
+            .map(|n| n as u64)
     }
 
     pub(crate) fn texts(&self) -> Option<Vec<String>> {

@@ -118,7 +118,9 @@ impl Ledger {
         let grant = self.usable_grant(action, now)?;
         let (approval, rule_id) = match (rule, grant.approval) {
             (Some(rule), _) if rule.effect == RuleEffect::Deny => return Ok((forbidden_by(rule), None)),
-            (Some(rule), Approval::Never) if rule.effect == RuleEffect::Ask => (Approval::Always, Some(rule.id.clone())),
+            (Some(rule), Approval::Never) if rule.effect == RuleEffect::Ask => {
+                (Approval::Always, Some(rule.id.clone()))
+            }
             (Some(rule), Approval::Always) if rule.effect == RuleEffect::Allow && grant.rules == Some(true) => {
                 (Approval::Never, Some(rule.id.clone()))
             }
@@ -158,7 +160,8 @@ impl Ledger {
     ) -> Result<ApprovalRequest, Denial> {
         self.requests.retain(|request| request.expires_at > now);
         let digest = action.digest();
-        let same = |r: &&ApprovalRequest| r.grant_id == grant_id && r.digest == digest && r.status != RequestStatus::Used;
+        let same =
+            |r: &&ApprovalRequest| r.grant_id == grant_id && r.digest == digest && r.status != RequestStatus::Used;
         if let Some(request) = self.requests.iter().find(same) {
             return Ok(request.clone());
         }
@@ -202,7 +205,13 @@ impl Ledger {
     }
 
     /// Charges an approved action to its own grant.
-    pub fn redeem(&mut self, grant_id: String, action: &Action, rule: Option<&Rule>, now: f64) -> Result<Decision, Denial> {
+    pub fn redeem(
+        &mut self,
+        grant_id: String,
+        action: &Action,
+        rule: Option<&Rule>,
+        now: f64,
+    ) -> Result<Decision, Denial> {
         let grant = self.grants.iter_mut().find(|grant| grant.id == grant_id);
         let grant = grant.ok_or_else(|| DenyReason::NoGrant.because("The approval's grant has been revoked"))?;
         grant.has_room(action, now)?;

@@ -144,7 +144,8 @@ impl GateBuilder {
             Question::Check => {
                 let (decision, action);
                 action = validate()?;
-                (decision, request_id) = ledger.check(&action, Rule::governing(&rules, &action), new_id, self.limits, at)?;
+                (decision, request_id) =
+                    ledger.check(&action, Rule::governing(&rules, &action), new_id, self.limits, at)?;
                 Ok(decision)
             }
             Question::Redeem(None) => Err(DenyReason::BadToken.because("This gate did not issue the token")),
