@@ -1,0 +1,6 @@
+import * as bindings from "../generated/core.js";
+import { embedded } from "../../xtask/bundle/embedded.ts";
+import wasm from "../generated/core_bg.wasm?base64";
+
+/** The Rust side, started on first use. */
+export const core: () => typeof bindings = embedded(bindings, wasm);

@@ -1,0 +1,80 @@
+// The two listeners that fence a loan. Firefox reads a throw as "pass", so every fault here, a wasm trap
+// included, must end in "block". That is why this part is not in Rust.
+
+import { type LenderCore, Ruling } from "../../generated/core.js";
+import { type BrowserLike, listen } from "./browser.ts";
+import type { BlockedRequest, ProxyInfo, RequestDetails, Verdict } from "./data.ts";
+
+export interface GuardOptions {
+  browser: BrowserLike;
+  rust: LenderCore;
+  now(): number;
+  /** Absent where the proxy layer is off. */
+  deadProxy: ProxyInfo | undefined;
+  report(blocked: BlockedRequest): void;
+}
+
+type Refusal = Extract<Verdict, { block: true }>;
+type Answer = Refusal | undefined;
+
+const FAULT: Refusal = { block: true, loanId: "unknown", reason: "error" };
+
+export const isUsersOwn = (store: string | undefined): boolean => !store || store === "firefox-default" || store === "firefox-private";
+
+export function installGuard({ browser, rust, now, deadProxy, report }: GuardOptions): void {
+  let reading: Promise<unknown> | undefined;
+
+  function time(): number {
+    try {
+      const value: unknown = now();
+      return typeof value === "number" ? value : Number.NaN;
+    } catch {
+      return Number.NaN;
+    }
+  }
+
+  function judge(details: RequestDetails, lookUp: boolean): Answer | Promise<Answer> {
+    const { url, cookieStoreId = "", type = "", method = "GET" } = details;
+    const at = time();
+    const ruling = rust.judge(url, cookieStoreId, type, method, at);
+    if (ruling === Ruling.Block) return rust.explain(url, cookieStoreId, type, method, at);
+    const proxied = (details.proxyInfo?.type ?? "direct") !== "direct";
+    if (ruling === Ruling.Unfenced || !lookUp || proxied || !browser.dns) return undefined;
+    // The loan may end while the name resolves.
+    return rust.look_up(url, cookieStoreId).then((verdict: Verdict) => (verdict.block ? verdict : judge(details, false)));
+  }
+
+  function answer(details: RequestDetails, lookUp: boolean): Answer | Promise<Answer> {
+    try {
+      if (rust.is_ready()) return judge(details, lookUp);
+      reading ??= rust.loans().catch(() => undefined).finally(() => { reading = undefined; });
+      return reading.then(() => judge(details, lookUp));
+    } catch {
+      return FAULT;
+    }
+  }
+
+  function layer<Block>(name: BlockedRequest["layer"], block: () => Block) {
+    return (details: RequestDetails): Block | undefined | Promise<Block | undefined> => {
+      if (isUsersOwn(details.cookieStoreId)) return undefined;
+      const conclude = (refusal: Answer): Block | undefined => {
+        // Never `null`: to `proxy.onRequest` that means "skip the user's own proxy".
+        if (!refusal) return undefined;
+        if (name === "webRequest" || details.type === "speculative") {
+          const { block: _, ...cause } = refusal;
+          const initiator = details.originUrl ?? details.documentUrl;
+          report({ ...cause, url: details.url, type: details.type, ...(initiator ? { initiator } : {}), layer: name, at: time() });
+        }
+        return block();
+      };
+      // Only `webRequest` learns whether the request is proxied, so the name is looked up there.
+      const result = answer(details, name === "webRequest");
+      return result instanceof Promise ? result.then(conclude, () => conclude(FAULT)) : conclude(result);
+    };
+  }
+
+  const everything = { urls: ["<all_urls>"] };
+  listen(browser.webRequest.onBeforeRequest, layer("webRequest", () => ({ cancel: true })), everything, ["blocking"]);
+  // The closing `null` stops Firefox from failing over to the user's proxy or to a direct connection.
+  if (deadProxy) listen(browser.proxy?.onRequest, layer("proxy", () => [{ ...deadProxy }, null]), everything);
+}

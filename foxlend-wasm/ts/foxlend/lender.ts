@@ -1,0 +1,129 @@
+// `createFoxlend`: the Rust lender, wired to the browser's events.
+
+import { core } from "../core.ts";
+import type { GrantInput, PublicSuffix } from "../foxgate/data.ts";
+import { type BrowserLike, listen } from "./browser.ts";
+import type { BlockedRequest, Cookie, LendOptions, Loan, ProxyInfo, PublicSuffixApi, RevokedEvent, RotatedEvent } from "./data.ts";
+import { emitter, type Listenable } from "./emitter.ts";
+import { installGuard, isUsersOwn } from "./guard.ts";
+import { copyStorage, type StorageCopy } from "./storage-copy.ts";
+
+/** Where blocked connections are sent, to be refused. */
+export const DEAD_PROXY: Readonly<ProxyInfo> = Object.freeze({ type: "socks", host: "127.0.0.1", port: 9, proxyDNS: true });
+
+/** How a lender is set up. */
+export interface FoxlendOptions {
+  browser: BrowserLike;
+  /** A foxgate host, or anything with these three methods. */
+  host: {
+    addGrant(input: GrantInput): Promise<{ id: string }>;
+    revokeGrant(id: string): Promise<unknown>;
+    grants(): Promise<readonly (GrantInput & { id: string })[]>;
+  };
+  publicSuffix?: PublicSuffix | undefined;
+  now?: (() => number) | undefined;
+  /** The longest loan: a day by default. */
+  maxTtlMs?: number | undefined;
+  /** Whether to fence with `proxy.onRequest` too. On wherever that API exists. */
+  proxyLayer?: boolean | undefined;
+  /** An address that refuses connections: `127.0.0.1:9` by default. */
+  deadProxy?: { host: string; port: number } | undefined;
+  /** Switch DNS prefetch and preconnects off while a loan lives. On by default. */
+  stopPrediction?: boolean | undefined;
+  /** Switch WebRTC off, in all tabs, while a loan lives. On by default. */
+  stopWebRtc?: boolean | undefined;
+  storageKey?: string | undefined;
+}
+
+/** Lends logins, and takes them back. */
+export interface Foxlend {
+  lend(options: LendOptions): Promise<Loan>;
+  /** Blocks the container at once, then cleans up. Gives `false` for an unknown loan. */
+  revoke(loan: Pick<Loan, "id"> | string): Promise<boolean>;
+  /** Lets a live loan reach one more pattern, or only load assets from it. */
+  allow(loanId: string, pattern: string, options?: { assets?: boolean }): Promise<Loan>;
+  /** Moves a live loan's end to `ttlMs` from now. It never shortens one. */
+  extend(loanId: string, ttlMs: number): Promise<Loan>;
+  listLoans(): Promise<Loan[]>;
+  /** Ends loans that are due or were interrupted. It runs by itself at every start. */
+  sweep(): Promise<void>;
+  readonly onBlocked: Listenable<BlockedRequest>;
+  readonly onRevoked: Listenable<RevokedEvent>;
+  readonly onRotated: Listenable<RotatedEvent>;
+}
+
+/** Adds the suffix list's default rule, which Firefox leaves out: under an unknown suffix, the last two labels. */
+export function withDefaultRule(api: PublicSuffixApi): { getDomain(host: string): string | null } {
+  return { getDomain: (host) => core().domain_with_default_rule(api, host) ?? null };
+}
+
+function deadProxyOf({ deadProxy = DEAD_PROXY, proxyLayer = true }: FoxlendOptions): ProxyInfo | undefined {
+  const { host, port } = deadProxy;
+  // Firefox would drop an invalid proxy and connect directly.
+  if (typeof host !== "string" || !host || !Number.isInteger(port) || port < 1 || port > 65535) {
+    throw new TypeError("deadProxy needs a host, and a port from 1 to 65535");
+  }
+  return proxyLayer ? { ...DEAD_PROXY, host, port } : undefined;
+}
+
+/** Makes a lender. Call it in the background script's first turn, so that its listeners wake the page. */
+export function createFoxlend(options: FoxlendOptions): Foxlend {
+  const { browser, now: clock = Date.now, storageKey = "foxlend" } = options;
+  const publicSuffix = options.publicSuffix ?? (browser.publicSuffix && withDefaultRule(browser.publicSuffix));
+  if (!publicSuffix) throw new TypeError('foxlend needs the "publicSuffix" permission, or the publicSuffix option');
+  const now = (): number => clock();
+  const [blocked, revoked, rotated] = [emitter<BlockedRequest>(), emitter<RevokedEvent>(), emitter<RotatedEvent>()];
+  const rust = new (core().LenderCore)({
+    ...options,
+    publicSuffix,
+    now,
+    storageKey,
+    copyStorage: (job: StorageCopy) => copyStorage(browser, job),
+    onRevoked: revoked.emit,
+    onRotated: rotated.emit,
+  });
+
+  let last: Promise<unknown> = Promise.resolve();
+  function inTurn<T>(job: () => T | Promise<T>): Promise<T> {
+    const result = last.then(job);
+    last = result.catch(() => undefined);
+    return result;
+  }
+  const unasked = (job: () => unknown): Promise<unknown> => inTurn(job).catch(() => undefined);
+  const sweep = (): Promise<void> => rust.sweep();
+
+  const report = (request: BlockedRequest): void => {
+    blocked.emit(request);
+    if (request.reason === "expired" && rust.saw_rewind()) unasked(sweep);
+  };
+  installGuard({ browser, rust, now, deadProxy: deadProxyOf(options), report });
+  listen(browser.runtime.onStartup, () => unasked(sweep));
+  listen(browser.alarms.onAlarm, ({ name }: { name: string }) => unasked(() => rust.alarm(name)));
+  listen(browser.permissions.onRemoved, (lost?: { origins?: string[] }) => unasked(() => rust.permissions_removed(lost?.origins ?? [])));
+  listen(browser.contextualIdentities.onCreated, (made: { contextualIdentity: { cookieStoreId: string } }) =>
+    unasked(() => rust.container_created(made.contextualIdentity.cookieStoreId)),
+  );
+  listen(browser.cookies.onChanged, ({ removed, cookie }: { removed: boolean; cookie: Cookie }) =>
+    removed || isUsersOwn(cookie.storeId) ? undefined : unasked(() => rust.cookie_set(cookie)),
+  );
+  unasked(sweep);
+
+  return Object.freeze<Foxlend>({
+    lend(terms) {
+      const asCalled = { ...terms };
+      return inTurn(() => rust.lend(asCalled));
+    },
+    revoke(loan) {
+      const id = String(typeof loan === "string" ? loan : loan?.id);
+      rust.block(id);
+      return inTurn(() => rust.revoke(id));
+    },
+    allow: (id, pattern, how) => inTurn(() => rust.allow(String(id), String(pattern), how?.assets === true)),
+    extend: (id, ttlMs) => inTurn(() => rust.extend(String(id), ttlMs)),
+    listLoans: () => rust.loans(),
+    sweep: () => inTurn(sweep),
+    onBlocked: blocked.event,
+    onRevoked: revoked.event,
+    onRotated: rotated.event,
+  });
+}

@@ -1,0 +1,61 @@
+// Writes the npm packages to target/npm, and the extensions, built on those packages, to target/extension.
+
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { build, type Plugin } from "esbuild";
+import { EDITIONS, manifestOf } from "../../extension/manifest.ts";
+import { pageFunctions } from "./page-function.ts";
+
+const [version = "0.0.0"] = process.argv.slice(2);
+const TYPES = "target/types";
+const PACKAGES = [
+  { name: "foxgate", entry: "foxlend-wasm/ts/foxgate", description: "Grants, approvals and one-use tokens for an agent's actions" },
+  { name: "foxlend", entry: "foxlend-wasm/ts/foxlend", description: "Lends one site's login to a fenced Firefox container, and takes it back" },
+  { name: "foxpaw", entry: "foxpaw-wasm/ts", description: "Acts on a page from a goal in plain words, and proves the result" },
+];
+
+const embeddedWasm: Plugin = {
+  name: "embedded-wasm",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.wasm$/ }, ({ path }) => ({ contents: readFileSync(path), loader: "base64" }));
+  },
+};
+
+/** Copies a declaration file, and those that it imports. */
+function copyTypes(file: string, folder: string, copied = new Set<string>()): void {
+  if (copied.has(file)) return;
+  copied.add(file);
+  const text = readFileSync(file, "utf8").replace(/from "(\.[^"]*)\.ts"/g, (_, path: string) => {
+    copyTypes(join(dirname(file), `${path}.d.ts`), folder, copied);
+    return `from "${path}.js"`;
+  });
+  const target = join(folder, "types", relative(TYPES, file));
+  mkdirSync(dirname(target), { recursive: true });
+  writeFileSync(target, text);
+}
+
+for (const folder of [TYPES, "target/npm", "target/extension"]) rmSync(folder, { recursive: true, force: true });
+execFileSync("npm", ["exec", "--loglevel=error", "--", "tsc", "--project", "xtask/bundle/tsconfig.types.json"], { stdio: "inherit" });
+
+for (const { name, entry, description } of PACKAGES) {
+  const folder = `target/npm/${name}`;
+  const plugins = [embeddedWasm, pageFunctions];
+  await build({ entryPoints: [`${entry}/index.ts`], outfile: `${folder}/index.js`, bundle: true, format: "esm", target: "es2022", plugins });
+  copyTypes(join(TYPES, entry, "index.d.ts"), folder);
+  cpSync("LICENSE", `${folder}/LICENSE`);
+  cpSync(`${entry}/README.md`, `${folder}/README.md`);
+  const types = `./types/${entry}/index.d.ts`;
+  const exports = { ".": { types, default: "./index.js" } };
+  const manifest = { name, version, description, license: "MIT", type: "module", sideEffects: false, types, exports };
+  writeFileSync(`${folder}/package.json`, JSON.stringify(manifest, null, 2));
+}
+
+const alias = Object.fromEntries(PACKAGES.map(({ name }) => [name, `./target/npm/${name}/index.js`]));
+for (const edition of EDITIONS) {
+  const outdir = `target/extension/${edition}`;
+  const entryPoints = { background: `extension/background/${edition}.ts`, sidebar: "extension/sidebar/main.ts" };
+  await build({ entryPoints, outdir, alias, bundle: true, tsconfigRaw: {} });
+  cpSync("extension/static", outdir, { recursive: true });
+  writeFileSync(`${outdir}/manifest.json`, JSON.stringify(manifestOf(edition, version), null, 2));
+}
