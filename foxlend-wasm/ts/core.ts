@@ -1,5 +1,5 @@
-import * as bindings from "../generated/core.js";
 import { embedded } from "../../xtask/bundle/embedded.ts";
+import * as bindings from "../generated/core.js";
 import wasm from "../generated/core_bg.wasm?base64";
 
 /** The Rust side, started on first use. */

@@ -2,8 +2,18 @@
 
 /** Why foxgate refused a call. */
 export type FoxgateErrorCode =
-  | "bad-tools" | "bad-key" | "bad-option" | "not-json" | "too-large" | "bad-domain" | "bad-grant" | "bad-rule"
-  | "not-found" | "bad-state" | "hook-failed" | "bad-action";
+  | "bad-tools"
+  | "bad-key"
+  | "bad-option"
+  | "not-json"
+  | "too-large"
+  | "bad-domain"
+  | "bad-grant"
+  | "bad-rule"
+  | "not-found"
+  | "bad-state"
+  | "hook-failed"
+  | "bad-action";
 
 /** Thrown by foxgate's parsers and host methods. */
 export class FoxgateError extends Error {
@@ -18,8 +28,18 @@ export class FoxgateError extends Error {
 
 /** Why foxlend refused a call. */
 export type FoxlendErrorCode =
-  | "bad-scope" | "bad-ttl" | "bad-domain" | "bad-allow" | "bad-url" | "bad-option" | "not-found" | "no-host-access"
-  | "setting-failed" | "lend-failed" | "revoke-failed" | "storage-error";
+  | "bad-scope"
+  | "bad-ttl"
+  | "bad-domain"
+  | "bad-allow"
+  | "bad-url"
+  | "bad-option"
+  | "not-found"
+  | "no-host-access"
+  | "setting-failed"
+  | "lend-failed"
+  | "revoke-failed"
+  | "storage-error";
 
 /** Thrown by foxlend. */
 export class FoxlendError extends Error {

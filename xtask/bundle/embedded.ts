@@ -1,6 +1,8 @@
 // Bundled into each npm package: starts its embedded wasm on first use, synchronously.
 
-interface Bindings { initSync(options: { module: WebAssembly.Module }): unknown }
+interface Bindings {
+  initSync(options: { module: WebAssembly.Module }): unknown;
+}
 
 function compile(base64: string): WebAssembly.Module {
   const text = atob(base64);
@@ -9,7 +11,10 @@ function compile(base64: string): WebAssembly.Module {
   try {
     return new WebAssembly.Module(bytes);
   } catch (cause) {
-    throw new Error("WebAssembly is blocked: add 'wasm-unsafe-eval' to script-src in the manifest's content_security_policy", { cause });
+    throw new Error(
+      "WebAssembly is blocked: add 'wasm-unsafe-eval' to script-src in the manifest's content_security_policy",
+      { cause },
+    );
   }
 }
 

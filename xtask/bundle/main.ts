@@ -10,9 +10,21 @@ import { pageFunctions } from "./page-function.ts";
 const [version = "0.0.0"] = process.argv.slice(2);
 const TYPES = "target/types";
 const PACKAGES = [
-  { name: "foxgate", entry: "foxlend-wasm/ts/foxgate", description: "Grants, approvals and one-use tokens for an agent's actions" },
-  { name: "foxlend", entry: "foxlend-wasm/ts/foxlend", description: "Lends one site's login to a fenced Firefox container, and takes it back" },
-  { name: "foxpaw", entry: "foxpaw-wasm/ts", description: "Acts on a page from a goal in plain words, and proves the result" },
+  {
+    name: "foxgate",
+    entry: "foxlend-wasm/ts/foxgate",
+    description: "Grants, approvals and one-use tokens for an agent's actions",
+  },
+  {
+    name: "foxlend",
+    entry: "foxlend-wasm/ts/foxlend",
+    description: "Lends one site's login to a fenced Firefox container, and takes it back",
+  },
+  {
+    name: "foxpaw",
+    entry: "foxpaw-wasm/ts",
+    description: "Acts on a page from a goal in plain words, and proves the result",
+  },
 ];
 
 const embeddedWasm: Plugin = {
@@ -36,12 +48,21 @@ function copyTypes(file: string, folder: string, copied = new Set<string>()): vo
 }
 
 for (const folder of [TYPES, "target/npm", "target/extension"]) rmSync(folder, { recursive: true, force: true });
-execFileSync("npm", ["exec", "--loglevel=error", "--", "tsc", "--project", "xtask/bundle/tsconfig.types.json"], { stdio: "inherit" });
+execFileSync("npm", ["exec", "--loglevel=error", "--", "tsc", "--project", "xtask/bundle/tsconfig.types.json"], {
+  stdio: "inherit",
+});
 
 for (const { name, entry, description } of PACKAGES) {
   const folder = `target/npm/${name}`;
   const plugins = [embeddedWasm, pageFunctions];
-  await build({ entryPoints: [`${entry}/index.ts`], outfile: `${folder}/index.js`, bundle: true, format: "esm", target: "es2022", plugins });
+  await build({
+    entryPoints: [`${entry}/index.ts`],
+    outfile: `${folder}/index.js`,
+    bundle: true,
+    format: "esm",
+    target: "es2022",
+    plugins,
+  });
   copyTypes(join(TYPES, entry, "index.d.ts"), folder);
   cpSync("LICENSE", `${folder}/LICENSE`);
   cpSync(`${entry}/README.md`, `${folder}/README.md`);

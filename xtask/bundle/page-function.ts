@@ -10,7 +10,10 @@ import { build, type Plugin } from "esbuild";
 const isNode = (value: unknown): value is AnyNode => typeof (value as AnyNode | null)?.type === "string";
 
 function childrenOf(node: AnyNode): AnyNode[] {
-  const children = Object.values(node).flat().filter(isNode).sort((a, b) => a.start - b.start || b.end - a.end);
+  const children = Object.values(node)
+    .flat()
+    .filter(isNode)
+    .sort((a, b) => a.start - b.start || b.end - a.end);
   // A shorthand property has its key and its value in one place.
   return children.filter((child, index) => child.start >= (children[index - 1]?.end ?? 0));
 }
@@ -27,7 +30,10 @@ function anonymise(source: string): string {
   };
   const hoisted = (statements: AnyNode[], parent: AnyNode): string => {
     const order = (statement: AnyNode): number => Number(statement.type !== "FunctionDeclaration");
-    return statements.toSorted((a, b) => order(a) - order(b)).map((statement) => `${print(statement, parent)};`).join("");
+    return statements
+      .toSorted((a, b) => order(a) - order(b))
+      .map((statement) => `${print(statement, parent)};`)
+      .join("");
   };
   const print = (node: AnyNode, parent?: AnyNode): string => {
     switch (node.type) {
@@ -40,7 +46,9 @@ function anonymise(source: string): string {
       case "FunctionExpression":
       case "ArrowFunctionExpression":
         if (node.id) break;
-        return parent?.type === "Property" && (parent.method || parent.kind !== "init") ? spliced(node) : `Object(${spliced(node)})`;
+        return parent?.type === "Property" && (parent.method || parent.kind !== "init")
+          ? spliced(node)
+          : `Object(${spliced(node)})`;
       case "ExportNamedDeclaration":
         return `return ${node.specifiers.map(({ local }) => print(local))}(...arguments)`;
       case "ClassDeclaration":
@@ -51,14 +59,21 @@ function anonymise(source: string): string {
     }
     throw new Error("A page script may hold no class and no named function expression");
   };
-  return print(parse(source, { ecmaVersion: 2015, sourceType: "module" }));
+  return print(parse(source, { ecmaVersion: "latest", sourceType: "module" }));
 }
 
 export const pageFunctions: Plugin = {
   name: "page-functions",
   setup(bundler) {
     bundler.onLoad({ filter: /\.page\.ts$/ }, async ({ path }) => {
-      const { outputFiles } = await build({ entryPoints: [path], bundle: true, minify: true, write: false, format: "esm", target: "es2015" });
+      const { outputFiles } = await build({
+        entryPoints: [path],
+        bundle: true,
+        minify: true,
+        write: false,
+        format: "esm",
+        target: "es2015",
+      });
       return { contents: `export default function () {${anonymise(outputFiles[0]?.text ?? "")}}`, loader: "js" };
     });
   },

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use crate::process::{progress, root, run};
 use crate::toolchain::{Toolchain, WASM};
 
-const WASM_CRATES: [&str; 1] = ["foxlend-wasm"];
+const WASM_CRATES: [&str; 2] = ["foxlend-wasm", "foxpaw-wasm"];
 const BUNDLE_INPUTS: [&str; 6] = ["foxlend-wasm", "foxpaw-wasm", "extension", "xtask/bundle", "Cargo.toml", "LICENSE"];
 
 /// Brings `target/npm` and `target/extension` up to date.

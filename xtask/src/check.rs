@@ -47,7 +47,7 @@ pub fn end_to_end_only(file: Option<&str>, name: Option<&str>) -> Result<ExitCod
 /// they depend on links `std`.
 fn without_std(tools: &Toolchain) -> Command {
     let mut cargo = tools.wasm_cargo();
-    cargo.args(["rustc", "--locked", "--profile", "check", "--target", WASM, "--package", "no-std-proof"]);
+    cargo.args(["rustc", "--locked", "--profile", "wasm", "--target", WASM, "--package", "no-std-proof"]);
     cargo.args(["--", "--cfg", "proof"]);
     cargo
 }

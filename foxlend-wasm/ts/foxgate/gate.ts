@@ -2,7 +2,18 @@
 
 import { core } from "../core.ts";
 import { FoxgateError } from "../errors.ts";
-import type { Action, ApprovalRequest, Decision, DecisionEvent, Grant, GrantInput, PublicSuffix, Rule, RuleInput, ToolSpec } from "./data.ts";
+import type {
+  Action,
+  ApprovalRequest,
+  Decision,
+  DecisionEvent,
+  Grant,
+  GrantInput,
+  PublicSuffix,
+  Rule,
+  RuleInput,
+  ToolSpec,
+} from "./data.ts";
 import { memoryStore, type Store } from "./store.ts";
 import { Turns } from "./turns.ts";
 
@@ -66,7 +77,8 @@ export function createFoxgate(options: FoxgateOptions): { gate: Gate; host: Host
     now: () => now(),
     hook: (event: DecisionEvent) => onDecision && turns.during(() => onDecision(event)),
     sign: async (text: string) => crypto.subtle.sign("HMAC", await key(), new TextEncoder().encode(text)),
-    verify: async (text: string, mac: BufferSource) => crypto.subtle.verify("HMAC", await key(), mac, new TextEncoder().encode(text)),
+    verify: async (text: string, mac: BufferSource) =>
+      crypto.subtle.verify("HMAC", await key(), mac, new TextEncoder().encode(text)),
   });
   if (given !== undefined && !isSigningKey(given)) {
     throw new FoxgateError("bad-key", "key must be a non-extractable HMAC-SHA-256 key that can sign and verify");

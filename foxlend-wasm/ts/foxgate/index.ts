@@ -15,10 +15,12 @@ export const canonicalJson = (value: unknown): string => core().canonical_json(v
 export const normalizeHost = (input: string): string => core().normalize_host(input);
 
 /** Parses `host` or `*.host`. The wildcard needs `publicSuffix`. */
-export const parsePattern = (pattern: string, publicSuffix?: PublicSuffix): DomainPattern => core().parse_pattern(pattern, publicSuffix);
+export const parsePattern = (pattern: string, publicSuffix?: PublicSuffix): DomainPattern =>
+  core().parse_pattern(pattern, publicSuffix);
 
 /** Whether a parsed pattern covers a normalised host. */
-export const matchesPattern = (host: string, parsed: DomainPattern): boolean => core().matches_pattern(host, parsed.kind, parsed.host);
+export const matchesPattern = (host: string, parsed: DomainPattern): boolean =>
+  core().matches_pattern(host, parsed.kind, parsed.host);
 
 /** Normalises a registrable domain, and refuses any other host. */
 export const parseSite = (site: string, publicSuffix?: PublicSuffix): string => core().parse_site(site, publicSuffix);

@@ -4,7 +4,10 @@
 
 const PATIENCE_MS = 250;
 
-interface RunningHook { inner: Turns; overtaken: boolean }
+interface RunningHook {
+  inner: Turns;
+  overtaken: boolean;
+}
 
 export class Turns {
   #last: Promise<unknown> = Promise.resolve();

@@ -26,6 +26,10 @@ export interface BrowserLike {
 }
 
 /** Subscribes to an event, if this browser has it. */
-export function listen<Detail>(event: BrowserEvent | undefined, listener: (detail: Detail) => unknown, ...options: unknown[]): void {
+export function listen<Detail>(
+  event: BrowserEvent | undefined,
+  listener: (detail: Detail) => unknown,
+  ...options: unknown[]
+): void {
   event?.addListener(listener as never, ...(options as never[]));
 }

@@ -33,10 +33,20 @@ export interface LendOptions {
 export type LoanState = "creating" | "active" | "revoking";
 
 /** One of the site's cookies that was not copied. */
-export interface SkippedCookie { name: string; domain: string; reason: "other-partition" | "not-allowed" | "expired" | "set-failed"; message?: string }
+export interface SkippedCookie {
+  name: string;
+  domain: string;
+  reason: "other-partition" | "not-allowed" | "expired" | "set-failed";
+  message?: string;
+}
 
 /** How many keys and records were copied, and what could not be. */
-export interface StorageReport { localStorage: number; sessionStorage: number; indexedDB: number; skipped: string[] }
+export interface StorageReport {
+  localStorage: number;
+  sessionStorage: number;
+  indexedDB: number;
+  skipped: string[];
+}
 
 /** One lent login. It holds no secret. */
 export interface Loan {
@@ -75,28 +85,68 @@ export type BlockReason = "no-state" | "revoking" | "expired" | "bad-url" | "not
 export type Verdict = { block: false } | { block: true; loanId: string; reason: BlockReason; host?: string };
 
 /** What the guard reads of a request. */
-export interface RequestInfo { url: string; type: string; cookieStoreId?: string | undefined; method?: string | undefined }
+export interface RequestInfo {
+  url: string;
+  type: string;
+  cookieStoreId?: string | undefined;
+  method?: string | undefined;
+}
 
 /** A request, as `webRequest` and `proxy` describe it. */
-export interface RequestDetails extends RequestInfo { originUrl?: string | undefined; documentUrl?: string | undefined; proxyInfo?: { type?: string } | null | undefined }
+export interface RequestDetails extends RequestInfo {
+  originUrl?: string | undefined;
+  documentUrl?: string | undefined;
+  proxyInfo?: { type?: string } | null | undefined;
+}
 
 /** A request that the guard stopped. `url` is whole, so it may hold whatever the page tried to leak. */
-export interface BlockedRequest { loanId: string; url: string; host?: string; type: string; initiator?: string; layer: "webRequest" | "proxy"; reason: BlockReason; at: number }
+export interface BlockedRequest {
+  loanId: string;
+  url: string;
+  host?: string;
+  type: string;
+  initiator?: string;
+  layer: "webRequest" | "proxy";
+  reason: BlockReason;
+  at: number;
+}
 
 /** A loan that has been cleaned up. */
-export interface RevokedEvent { loan: Loan; reason: "user" | "ttl" | "startup" | "permission" }
+export interface RevokedEvent {
+  loan: Loan;
+  reason: "user" | "ttl" | "startup" | "permission";
+}
 
 /** The site gave the loan a new value for a lent cookie, so the user's own copy may have stopped working. */
-export interface RotatedEvent { loanId: string; name: string; domain: string }
+export interface RotatedEvent {
+  loanId: string;
+  name: string;
+  domain: string;
+}
 
 /** Firefox's `browser.publicSuffix`. */
-export interface PublicSuffixApi extends PublicSuffix { getKnownSuffix?(host: string): string | null | undefined }
+export interface PublicSuffixApi extends PublicSuffix {
+  getKnownSuffix?(host: string): string | null | undefined;
+}
 
 /** What `loanPatterns` takes. */
-export interface PatternInput { host: string; match: "site" | "host"; allow: readonly string[]; publicSuffix: PublicSuffix }
+export interface PatternInput {
+  host: string;
+  match: "site" | "host";
+  allow: readonly string[];
+  publicSuffix: PublicSuffix;
+}
 
 /** What `planCopy` takes. */
-export interface CopyOptions { host: string; match: "site" | "host"; patterns: readonly string[]; storeId: string; endsAt: number; now: number; publicSuffix: PublicSuffix }
+export interface CopyOptions {
+  host: string;
+  match: "site" | "host";
+  patterns: readonly string[];
+  storeId: string;
+  endsAt: number;
+  now: number;
+  publicSuffix: PublicSuffix;
+}
 
 interface CookieFields {
   name: string;
@@ -108,16 +158,42 @@ interface CookieFields {
   firstPartyDomain?: string;
 }
 
-interface PartitionKey { topLevelSite?: string | undefined; hasCrossSiteAncestor?: boolean | undefined }
+interface PartitionKey {
+  topLevelSite?: string | undefined;
+  hasCrossSiteAncestor?: boolean | undefined;
+}
 
 /** A `cookies.Cookie`. */
-export interface Cookie extends CookieFields { domain: string; hostOnly: boolean; session: boolean; expirationDate?: number | undefined; storeId?: string; partitionKey?: PartitionKey | null | undefined }
+export interface Cookie extends CookieFields {
+  domain: string;
+  hostOnly: boolean;
+  session: boolean;
+  expirationDate?: number | undefined;
+  storeId?: string;
+  partitionKey?: PartitionKey | null | undefined;
+}
 
 /** The details of a `cookies.set` call. */
-export interface CookieSetDetails extends CookieFields { url: string; domain?: string; expirationDate: number; storeId: string; partitionKey?: PartitionKey }
+export interface CookieSetDetails extends CookieFields {
+  url: string;
+  domain?: string;
+  expirationDate: number;
+  storeId: string;
+  partitionKey?: PartitionKey;
+}
 
 /** A Firefox container. */
-export interface ContextualIdentity { cookieStoreId: string; name: string; color: string; icon: string }
+export interface ContextualIdentity {
+  cookieStoreId: string;
+  name: string;
+  color: string;
+  icon: string;
+}
 
 /** A proxy, as `proxy.onRequest` answers it. */
-export interface ProxyInfo { type: string; host: string; port: number; proxyDNS?: boolean }
+export interface ProxyInfo {
+  type: string;
+  host: string;
+  port: number;
+  proxyDNS?: boolean;
+}

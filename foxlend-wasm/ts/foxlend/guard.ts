@@ -19,7 +19,8 @@ type Answer = Refusal | undefined;
 
 const FAULT: Refusal = { block: true, loanId: "unknown", reason: "error" };
 
-export const isUsersOwn = (store: string | undefined): boolean => !store || store === "firefox-default" || store === "firefox-private";
+export const isUsersOwn = (store: string | undefined): boolean =>
+  !store || store === "firefox-default" || store === "firefox-private";
 
 export function installGuard({ browser, rust, now, deadProxy, report }: GuardOptions): void {
   let reading: Promise<unknown> | undefined;
@@ -41,13 +42,20 @@ export function installGuard({ browser, rust, now, deadProxy, report }: GuardOpt
     const proxied = (details.proxyInfo?.type ?? "direct") !== "direct";
     if (ruling === Ruling.Unfenced || !lookUp || proxied || !browser.dns) return undefined;
     // The loan may end while the name resolves.
-    return rust.look_up(url, cookieStoreId).then((verdict: Verdict) => (verdict.block ? verdict : judge(details, false)));
+    return rust
+      .look_up(url, cookieStoreId)
+      .then((verdict: Verdict) => (verdict.block ? verdict : judge(details, false)));
   }
 
   function answer(details: RequestDetails, lookUp: boolean): Answer | Promise<Answer> {
     try {
       if (rust.is_ready()) return judge(details, lookUp);
-      reading ??= rust.loans().catch(() => undefined).finally(() => { reading = undefined; });
+      reading ??= rust
+        .loans()
+        .catch(() => undefined)
+        .finally(() => {
+          reading = undefined;
+        });
       return reading.then(() => judge(details, lookUp));
     } catch {
       return FAULT;
@@ -63,7 +71,14 @@ export function installGuard({ browser, rust, now, deadProxy, report }: GuardOpt
         if (name === "webRequest" || details.type === "speculative") {
           const { block: _, ...cause } = refusal;
           const initiator = details.originUrl ?? details.documentUrl;
-          report({ ...cause, url: details.url, type: details.type, ...(initiator ? { initiator } : {}), layer: name, at: time() });
+          report({
+            ...cause,
+            url: details.url,
+            type: details.type,
+            ...(initiator ? { initiator } : {}),
+            layer: name,
+            at: time(),
+          });
         }
         return block();
       };
@@ -74,7 +89,17 @@ export function installGuard({ browser, rust, now, deadProxy, report }: GuardOpt
   }
 
   const everything = { urls: ["<all_urls>"] };
-  listen(browser.webRequest.onBeforeRequest, layer("webRequest", () => ({ cancel: true })), everything, ["blocking"]);
+  listen(
+    browser.webRequest.onBeforeRequest,
+    layer("webRequest", () => ({ cancel: true })),
+    everything,
+    ["blocking"],
+  );
   // The closing `null` stops Firefox from failing over to the user's proxy or to a direct connection.
-  if (deadProxy) listen(browser.proxy?.onRequest, layer("proxy", () => [{ ...deadProxy }, null]), everything);
+  if (deadProxy)
+    listen(
+      browser.proxy?.onRequest,
+      layer("proxy", () => [{ ...deadProxy }, null]),
+      everything,
+    );
 }

@@ -2,7 +2,16 @@
 
 import { core } from "../core.ts";
 import type { PublicSuffix } from "../foxgate/data.ts";
-import type { Cookie, CookieSetDetails, CopyOptions, Loan, PatternInput, RequestInfo, SkippedCookie, Verdict } from "./data.ts";
+import type {
+  Cookie,
+  CookieSetDetails,
+  CopyOptions,
+  Loan,
+  PatternInput,
+  RequestInfo,
+  SkippedCookie,
+  Verdict,
+} from "./data.ts";
 
 export { FoxlendError, type FoxlendErrorCode } from "../errors.ts";
 export type { BrowserEvent, BrowserLike } from "./browser.ts";
@@ -23,7 +32,10 @@ export const siteOf = (host: string, publicSuffix: PublicSuffix): string => core
 export const loanPatterns = (input: PatternInput): string[] => core().loan_patterns(input);
 
 /** Which cookies a loan would get. `set` holds their values. */
-export function planCopy(cookies: readonly Cookie[], options: CopyOptions): { set: CookieSetDetails[]; skipped: SkippedCookie[] } {
+export function planCopy(
+  cookies: readonly Cookie[],
+  options: CopyOptions,
+): { set: CookieSetDetails[]; skipped: SkippedCookie[] } {
   const { publicSuffix, ...terms } = options;
   return core().plan_copy(cookies, terms, publicSuffix);
 }
@@ -36,5 +48,10 @@ export function judge(
   publicSuffix: PublicSuffix,
 ): Verdict {
   // Only this container's loans need cross into wasm.
-  return core().judge(request, loans?.filter((loan) => loan.cookieStoreId === request.cookieStoreId), now, publicSuffix);
+  return core().judge(
+    request,
+    loans?.filter((loan) => loan.cookieStoreId === request.cookieStoreId),
+    now,
+    publicSuffix,
+  );
 }

@@ -3,13 +3,27 @@
 import { core } from "../core.ts";
 import type { GrantInput, PublicSuffix } from "../foxgate/data.ts";
 import { type BrowserLike, listen } from "./browser.ts";
-import type { BlockedRequest, Cookie, LendOptions, Loan, ProxyInfo, PublicSuffixApi, RevokedEvent, RotatedEvent } from "./data.ts";
+import type {
+  BlockedRequest,
+  Cookie,
+  LendOptions,
+  Loan,
+  ProxyInfo,
+  PublicSuffixApi,
+  RevokedEvent,
+  RotatedEvent,
+} from "./data.ts";
 import { emitter, type Listenable } from "./emitter.ts";
 import { installGuard, isUsersOwn } from "./guard.ts";
 import { copyStorage, type StorageCopy } from "./storage-copy.ts";
 
 /** Where blocked connections are sent, to be refused. */
-export const DEAD_PROXY: Readonly<ProxyInfo> = Object.freeze({ type: "socks", host: "127.0.0.1", port: 9, proxyDNS: true });
+export const DEAD_PROXY: Readonly<ProxyInfo> = Object.freeze({
+  type: "socks",
+  host: "127.0.0.1",
+  port: 9,
+  proxyDNS: true,
+});
 
 /** How a lender is set up. */
 export interface FoxlendOptions {
@@ -99,7 +113,9 @@ export function createFoxlend(options: FoxlendOptions): Foxlend {
   installGuard({ browser, rust, now, deadProxy: deadProxyOf(options), report });
   listen(browser.runtime.onStartup, () => unasked(sweep));
   listen(browser.alarms.onAlarm, ({ name }: { name: string }) => unasked(() => rust.alarm(name)));
-  listen(browser.permissions.onRemoved, (lost?: { origins?: string[] }) => unasked(() => rust.permissions_removed(lost?.origins ?? [])));
+  listen(browser.permissions.onRemoved, (lost?: { origins?: string[] }) =>
+    unasked(() => rust.permissions_removed(lost?.origins ?? [])),
+  );
   listen(browser.contextualIdentities.onCreated, (made: { contextualIdentity: { cookieStoreId: string } }) =>
     unasked(() => rust.container_created(made.contextualIdentity.cookieStoreId)),
   );

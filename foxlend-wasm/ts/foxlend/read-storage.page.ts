@@ -13,7 +13,8 @@ function holdsKey(value: unknown, seen: Set<unknown>): boolean {
   seen.add(value);
   const tag = Object.prototype.toString.call(value);
   if (tag === "[object CryptoKey]") return true;
-  const parts = tag === "[object Map]" || tag === "[object Set]" ? Array.from(value as Iterable<unknown>) : Object.values(value);
+  const parts =
+    tag === "[object Map]" || tag === "[object Set]" ? Array.from(value as Iterable<unknown>) : Object.values(value);
   return parts.some((part) => holdsKey(part, seen));
 }
 
@@ -24,7 +25,9 @@ async function readStore(database: IDBDatabase, name: string, skipped: string[])
     return { name: indexName, keyPath, unique, multiEntry };
   });
   // Cloned out of the page's compartment, whose wrappers hide the contents of maps and sets.
-  const [keys, values] = structuredClone(await Promise.all([resultOf(store.getAllKeys()), resultOf<unknown[]>(store.getAll())]));
+  const [keys, values] = structuredClone(
+    await Promise.all([resultOf(store.getAllKeys()), resultOf<unknown[]>(store.getAll())]),
+  );
   const all = Array.from(keys, (key, index): [IDBValidKey, unknown] => [key, values[index]]);
   const records = all.filter(([, value]) => !holdsKey(value, new Set()));
   if (records.length < all.length) skipped.push(`records of ${database.name}/${name} that hold a CryptoKey`);
@@ -34,7 +37,9 @@ async function readStore(database: IDBDatabase, name: string, skipped: string[])
 async function readDatabase(name: string, skipped: string[]): Promise<DatabaseContents> {
   const database = await resultOf(window.indexedDB.open(name));
   try {
-    const stores = await Promise.all(Array.from(database.objectStoreNames, (store) => readStore(database, store, skipped)));
+    const stores = await Promise.all(
+      Array.from(database.objectStoreNames, (store) => readStore(database, store, skipped)),
+    );
     return { name, version: database.version, stores };
   } finally {
     database.close();
@@ -43,7 +48,12 @@ async function readDatabase(name: string, skipped: string[]): Promise<DatabaseCo
 
 export default async function readStorage(origin: string): Promise<StorageContents> {
   if (location.origin !== origin) throw new Error("the tab moved to another site");
-  const contents: StorageContents = { local: entriesOf(localStorage), session: entriesOf(sessionStorage), databases: [], skipped: [] };
+  const contents: StorageContents = {
+    local: entriesOf(localStorage),
+    session: entriesOf(sessionStorage),
+    databases: [],
+    skipped: [],
+  };
   for (const { name = "" } of await window.indexedDB.databases()) {
     try {
       contents.databases.push(await readDatabase(name, contents.skipped));

@@ -8,7 +8,11 @@ export interface StoreContents {
   records: [key: IDBValidKey, value: unknown][];
 }
 
-export interface DatabaseContents { name: string; version: number; stores: StoreContents[] }
+export interface DatabaseContents {
+  name: string;
+  version: number;
+  stores: StoreContents[];
+}
 
 export interface StorageContents {
   local: [string, string][];

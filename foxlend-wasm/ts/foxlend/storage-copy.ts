@@ -6,7 +6,12 @@ import type { StorageReport } from "./data.ts";
 import readStorage from "./read-storage.page.ts";
 import writeStorage from "./write-storage.page.ts";
 
-export interface StorageCopy { origin: string; sourceStore: string; sourceTab: number | null; taskTab: number }
+export interface StorageCopy {
+  origin: string;
+  sourceStore: string;
+  sourceTab: number | null;
+  taskTab: number;
+}
 
 type Firefox = typeof browser;
 
@@ -18,10 +23,15 @@ const INERT_HEADERS = [
   { name: "Cache-Control", value: "no-store" },
 ];
 
-async function inTab<Result>(firefox: Firefox, tabId: number, func: (origin: string) => Result, origin: string): Promise<Awaited<Result>> {
-  const [frame] = await firefox.scripting.executeScript({ target: { tabId }, func: func as () => void, args: [origin] });
+async function inTab<Result>(
+  firefox: Firefox,
+  tabId: number,
+  func: (origin: string) => Result,
+  origin: string,
+): Promise<Awaited<Result>> {
+  const [frame] = await firefox.scripting.executeScript({ target: { tabId }, func, args: [origin] } as never);
   if (!frame || frame.error) throw new Error(frame?.error?.message ?? "the page could not be reached");
-  return frame.result;
+  return frame.result as Awaited<Result>;
 }
 
 /** Shows a document of `origin` that runs nothing, and that neither sends nor receives cookies. */
@@ -34,7 +44,12 @@ async function openInert(firefox: Firefox, tabId: number, origin: string): Promi
   let isErrorPage = false;
   const asText = ({ responseHeaders = [], statusCode, type }: browser.webRequest._OnHeadersReceivedDetails) => {
     if (type === "main_frame") isErrorPage = statusCode >= 400;
-    return { responseHeaders: [...responseHeaders.filter(({ name }) => KEPT_HEADERS.has(name.toLowerCase())), ...INERT_HEADERS] };
+    return {
+      responseHeaders: [
+        ...responseHeaders.filter(({ name }) => KEPT_HEADERS.has(name.toLowerCase())),
+        ...INERT_HEADERS,
+      ],
+    };
   };
   const load = (url: string): Promise<void> =>
     new Promise((resolve, reject) => {

@@ -32,5 +32,7 @@ async function write({ local, session, databases, skipped }: StorageContents): P
 
 export default function writeStorage(origin: string): void {
   if (location.origin !== origin) throw new Error("the tab moved to another site");
-  browser.runtime.onMessage.addListener((message: { foxlendStorage?: StorageContents }) => message?.foxlendStorage && write(message.foxlendStorage));
+  browser.runtime.onMessage.addListener(
+    (message: { foxlendStorage?: StorageContents }) => message?.foxlendStorage && write(message.foxlendStorage),
+  );
 }

@@ -1,0 +1,42 @@
+// The manifests of the two extensions. foxpaw runs goals; foxlend also lends logins.
+
+export const EDITIONS = ["foxpaw", "foxlend"] as const;
+export type Edition = (typeof EDITIONS)[number];
+
+const LENDING = [
+  "storage",
+  "alarms",
+  "cookies",
+  "contextualIdentities",
+  "browsingData",
+  "tabs",
+  "webRequest",
+  "webRequestBlocking",
+  "proxy",
+  "privacy",
+  "publicSuffix",
+];
+
+/** Fixed, because Firefox keys an extension's storage and signature by it. */
+export const idOf = (edition: Edition): string => `${edition}@foxlend.example`;
+
+export function manifestOf(edition: Edition, version: string): object {
+  const lends = edition === "foxlend";
+  return {
+    manifest_version: 3,
+    name: edition,
+    version,
+    description: lends
+      ? "Lend one site's login to an agent, fence it, and take it back."
+      : "Fill and send forms from a goal in plain words, with proof.",
+    browser_specific_settings: {
+      gecko: { id: idOf(edition), strict_min_version: "153.0", data_collection_permissions: { required: ["none"] } },
+    },
+    permissions: ["scripting", ...(lends ? LENDING : [])],
+    host_permissions: ["<all_urls>"],
+    content_security_policy: { extension_pages: "script-src 'self' 'wasm-unsafe-eval'; object-src 'none'" },
+    background: { scripts: ["background.js"] },
+    action: { default_title: `Open ${edition}` },
+    sidebar_action: { default_title: edition, default_panel: "sidebar.html", open_at_install: false },
+  };
+}

@@ -1,0 +1,149 @@
+//! What each control of a field must come to hold.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec;
+use alloc::vec::Vec;
+
+use chrono::Datelike;
+
+use super::field::{Field, Shape};
+use super::slot::Slot;
+use crate::concept::Concept;
+use crate::date::time_of;
+use crate::placement::Want;
+use crate::text::{digits, fold, is_number};
+use crate::value::{best, option_for, says};
+use crate::vocabulary::goals::{NO, YES};
+use crate::{Control, Role};
+
+type Wants<'a> = Result<Vec<(&'a Control, Want)>, String>;
+
+/// A value that names several choices: "Red, Green and Blue".
+fn items(value: &str) -> Vec<&str> {
+    value
+        .split([',', ';', '+', '\n'])
+        .flat_map(|part| part.split(" and "))
+        .map(str::trim)
+        .filter(|item| !item.is_empty())
+        .collect()
+}
+
+/// The choice that the whole value names, or else, where several may be chosen, one for each item.
+fn choices<T>(value: &str, several: bool, find: impl Fn(&str) -> Option<T>) -> Option<Vec<T>> {
+    find(value).map(|one| vec![one]).or_else(|| {
+        items(value).into_iter().map(&find).collect::<Option<Vec<_>>>().filter(|all| several && !all.is_empty())
+    })
+}
+
+pub fn wants<'a>(slot: &Slot, field: &Field<'a>) -> Wants<'a> {
+    let topic: Vec<String> =
+        slot.key.words.iter().chain(&field.label.words).filter(|word| !is_number(word)).cloned().collect();
+    let lacks = || format!("\"{}\" has no option \"{}\"", field.title(), slot.value);
+    let answer = fold(&slot.value);
+    match field.shape {
+        Shape::Single => {
+            Ok(vec![(field.first(), single(slot, field, field.first(), &slot.value, &topic).ok_or_else(lacks)?)])
+        }
+        Shape::Toggle if YES.has(&answer) || NO.has(&answer) => Ok(vec![(field.first(), Want::On(YES.has(&answer)))]),
+        Shape::Toggle => Ok(vec![(
+            field.first(),
+            says(&field.first().label, &slot.value, &topic).map(|_| Want::On(true)).ok_or_else(lacks)?,
+        )]),
+        Shape::Choice => {
+            let means = |control: &Control| {
+                [YES, NO].iter().any(|side| {
+                    !is_number(&answer) && side.has(&answer) && side.opening(&fold(&control.label)).is_some()
+                })
+            };
+            let find = |value: &str| {
+                best(
+                    field.controls.iter().copied(),
+                    |c| &c.label,
+                    |c| says(&c.label, value, &topic).or(means(c).then_some(1)),
+                )
+            };
+            let chosen = choices(&slot.value, field.first().role == Role::Checkbox, find).ok_or_else(lacks)?;
+            Ok(chosen.into_iter().map(|control| (control, Want::On(true))).collect())
+        }
+        Shape::Boxes => boxes(slot, field),
+        Shape::DateParts => {
+            let date = slot.date.ok_or_else(lacks)?.0;
+            let part = |(control, concept): (&&'a Control, &Concept)| {
+                let number = match concept {
+                    Concept::Day => format!("{:02}", date.day()),
+                    Concept::Month => format!("{:02}", date.month()),
+                    _ => date.year().to_string(),
+                };
+                Some((*control, single(&Slot { date: None, ..slot.clone() }, field, control, &number, &[])?))
+            };
+            field.controls.iter().zip(&field.parts).map(part).collect::<Option<_>>().ok_or_else(lacks)
+        }
+    }
+}
+
+fn single(slot: &Slot, field: &Field, control: &Control, value: &str, topic: &[String]) -> Option<Want> {
+    if let Some(options) = &control.options {
+        let dated = || {
+            options.iter().find(|o| {
+                [&o.label, &o.value]
+                    .iter()
+                    .any(|text| slot.date.is_some_and(|d| crate::read_date(text, None, d) == Some(d)))
+            })
+        };
+        let chosen = choices(value, control.multiple, |item| option_for(options, item, topic).or_else(dated))?;
+        return Some(Want::Options(chosen.into_iter().map(|option| option.value.clone()).collect()));
+    }
+    Some(match (slot.date, &*control.kind) {
+        (_, "file") => Want::Files(items(value).into_iter().map(String::from).collect()),
+        (_, "time") => Want::Text(time_of(value)?),
+        (Some(date), "month") => Want::Text(date.format("YYYY-MM")),
+        (Some(date), "datetime-local") => Want::Text(date.format("YYYY-MM-DDT00:00")),
+        (Some(date), _) if control.is_date() || control.read_only => Want::Date(date),
+        _ if control.autocomplete || control.role == Role::Combobox => Want::Pick(value.into()),
+        _ => Want::Text(in_fields_format(slot, field, control, value)),
+    })
+}
+
+/// Shortens a year, or drops a number's grouping, where the field shows or needs that.
+fn in_fields_format(slot: &Slot, field: &Field, control: &Control, value: &str) -> String {
+    let is_too_long = control.max_length.is_some_and(|most| value.chars().count() > most);
+    let hints = format!("{} {}", control.placeholder, control.label).to_ascii_uppercase();
+    let wants_short_year = is_too_long || ["YY", "AA", "JJ"].iter().any(|mark| hints.matches(mark).count() == 1);
+    match (slot.concept(), value.rsplit_once('/')) {
+        (Some(Concept::Expiry), Some((month, year))) if year.len() == 4 && wants_short_year => {
+            format!("{month}/{}", year.get(2..).unwrap_or(year))
+        }
+        (Some(Concept::Expiry), Some((month, year))) if year.len() == 2 && hints.contains("YYYY") => {
+            format!("{month}/20{year}")
+        }
+        _ if is_number(value)
+            && value.len() == 4
+            && wants_short_year
+            && (field.shape == Shape::DateParts || slot.concept() == Some(Concept::ExpiryYear)) =>
+        {
+            value[2..].into()
+        }
+        (Some(Concept::Phone | Concept::CardNumber), _)
+            if (is_too_long || control.kind == "number") && !value.contains(char::is_alphabetic) =>
+        {
+            digits(value)
+        }
+        _ => value.into(),
+    }
+}
+
+fn boxes<'a>(slot: &Slot, field: &Field<'a>) -> Wants<'a> {
+    let all: Vec<char> = slot.value.chars().filter(|c| c.is_alphanumeric()).collect();
+    let (mut rest, mut wants) = (&all[..], Vec::new());
+    for control in &field.controls {
+        let (own, later) = rest.split_at(control.max_length.unwrap_or(1).min(rest.len()));
+        wants.extend((!own.is_empty()).then(|| (*control, Want::Text(own.iter().collect()))));
+        rest = later;
+    }
+    if rest.is_empty() && !wants.is_empty() {
+        Ok(wants)
+    } else {
+        Err(format!("the value does not fit the boxes of \"{}\"", field.title()))
+    }
+}

@@ -1,0 +1,342 @@
+//! A page as the run sees it, and the requests that act on it.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::ops::Not;
+
+use serde::{Deserialize, Serialize};
+
+/// What kind of control it is, as ARIA names it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs, reason = "the variants are ARIA's roles")]
+#[non_exhaustive]
+#[rustfmt::skip]
+pub enum Role {
+    Button, Link, Checkbox, Radio, Switch, Tab, Menuitem, Menuitemradio, Option, Gridcell, Combobox,
+    #[default]
+    Textbox,
+    Searchbox, Spinbutton, Slider,
+}
+
+/// One choice of a select.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[allow(missing_docs, reason = "the fields are the option element's")]
+pub struct SelectOption {
+    pub value: String,
+    pub label: String,
+    pub selected: bool,
+}
+
+/// Something on the page that a person could use. The npm package's `Control` type describes each field.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[allow(missing_docs, reason = "described once, with the npm type")]
+#[non_exhaustive]
+pub struct Control {
+    pub frame_id: i64,
+    pub node: u32,
+    pub id: String,
+    pub role: Role,
+    pub tag: String,
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub label: String,
+    pub name: String,
+    pub placeholder: String,
+    pub section: String,
+    pub value: String,
+    pub disabled: bool,
+    pub read_only: bool,
+    pub required: bool,
+    pub offscreen: bool,
+    pub submit: bool,
+    pub dialog: bool,
+    pub autocomplete: bool,
+    pub picker: bool,
+    pub secret: bool,
+    pub guard: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub options: Option<Vec<SelectOption>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checked: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expanded: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub form: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub popup_for: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub date_format: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub action: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_action: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub href: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_length: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub intact: Option<bool>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub row: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub near: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub context: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub group: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub hint: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub dom_id: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub autofill: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub popup: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub shown: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub invalid: String,
+    #[serde(skip_serializing_if = "<&bool>::not")]
+    pub multiple: bool,
+    #[serde(skip_serializing_if = "<&bool>::not")]
+    pub focused: bool,
+    #[serde(skip_serializing_if = "<&bool>::not")]
+    pub list: bool,
+}
+
+impl Control {
+    /// Whether it holds a value, as opposed to a state or nothing.
+    pub(crate) fn is_field(&self) -> bool {
+        matches!(self.role, Role::Textbox | Role::Searchbox | Role::Spinbutton | Role::Combobox | Role::Slider)
+            || self.kind == "file"
+    }
+
+    pub(crate) fn is_typeable(&self) -> bool {
+        let is_text = matches!(self.role, Role::Textbox | Role::Searchbox | Role::Spinbutton) || self.tag == "input";
+        self.is_field() && is_text && !self.read_only && self.options.is_none() && self.kind != "file"
+    }
+
+    pub(crate) fn is_toggle(&self) -> bool {
+        matches!(self.role, Role::Checkbox | Role::Radio | Role::Switch) || (self.checked.is_some() && !self.is_field())
+    }
+
+    pub(crate) fn is_pressable(&self) -> bool {
+        !self.is_field() && !matches!(self.role, Role::Checkbox | Role::Radio | Role::Switch)
+    }
+
+    pub(crate) fn is_date(&self) -> bool {
+        self.date_format.is_some() || self.picker
+    }
+
+    /// Its frame and form. Controls outside any form share one key per frame.
+    pub(crate) fn form_key(&self) -> (i64, Option<u32>) {
+        (self.frame_id, self.form)
+    }
+
+    /// The best name to show a person.
+    pub(crate) fn title(&self) -> &str {
+        [&self.label, &self.group, &self.hint, &self.name]
+            .into_iter()
+            .find(|text| !text.is_empty())
+            .map_or(&self.id, |text| text)
+    }
+}
+
+/// One frame of a page.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct FrameState {
+    /// 0 for the top frame.
+    pub frame_id: i64,
+    /// Its address.
+    pub url: String,
+    /// Changes when its document, its address or one of its fields does.
+    pub key: String,
+    /// Firefox's id for its document.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub document_id: Option<String>,
+    /// The HTTP status of its document, where that is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<u16>,
+    /// The visible text of a frame other than the top one.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub text: String,
+}
+
+/// One reading of a page.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct Snapshot {
+    /// The top frame's address.
+    pub url: String,
+    /// Its title.
+    pub title: String,
+    /// Its visible text, a line per block.
+    pub text: String,
+    /// Its visible `h1` and `h2` texts.
+    pub headings: Vec<String>,
+    /// Whether content lies below the viewport.
+    pub more: bool,
+    /// The controls of all frames, in page order.
+    pub controls: Vec<Control>,
+    /// The frames that could be read.
+    pub frames: Vec<FrameState>,
+    /// Whether a captcha stands in the way.
+    pub captcha: bool,
+    /// Visible alerts, and fields marked invalid.
+    pub errors: Vec<String>,
+    /// Whether there are more than 20,000 controls, so that the rest are left out.
+    #[serde(skip_serializing_if = "<&bool>::not")]
+    pub cut: bool,
+}
+
+impl Snapshot {
+    pub(crate) fn control(&self, id: &str) -> Option<&Control> {
+        self.controls.iter().find(|control| control.id == id)
+    }
+
+    pub(crate) fn frame(&self, frame_id: i64) -> Option<&FrameState> {
+        self.frames.iter().find(|frame| frame.frame_id == frame_id)
+    }
+
+    pub(crate) fn frame_url(&self, frame_id: i64) -> &str {
+        self.frame(frame_id).map_or(&self.url, |frame| &frame.url)
+    }
+
+    /// Names a frame's document. Control ids start afresh in each.
+    pub(crate) fn document(&self, frame_id: i64) -> &str {
+        self.frame(frame_id).and_then(|frame| frame.document_id.as_deref()).unwrap_or_else(|| self.frame_url(frame_id))
+    }
+
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &str> {
+        let texts = [&self.text].into_iter().chain(self.frames.iter().map(|frame| &frame.text));
+        texts.flat_map(|text| text.lines()).map(str::trim).filter(|line| !line.is_empty())
+    }
+}
+
+/// What to do to a control.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Op {
+    /// Pointer and mouse events, focus, click.
+    #[default]
+    Click,
+    /// Replace the content with the value.
+    Type,
+    /// Choose the option with that value.
+    Select,
+    /// Switch on.
+    Check,
+    /// Switch off.
+    Uncheck,
+    /// Set an ISO date.
+    Date,
+    /// Press Enter.
+    Enter,
+    /// Scroll by that many pixels, or to the control.
+    Scroll,
+    /// Attach the file of that name.
+    Attach,
+    /// Press the key of that name, such as `Escape`.
+    Key,
+}
+
+/// One action. It has no `Debug`, as its value may be a secret.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ActRequest {
+    /// What to do.
+    pub op: Op,
+    /// What to type or choose.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+    /// Every value to choose in a multi-select, or every file to attach.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<String>,
+    /// Whether to outline the control briefly.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mark: Option<bool>,
+    /// Type a key at a time, for a field that turned the whole text down.
+    #[serde(skip_serializing_if = "<&bool>::not")]
+    pub keys: bool,
+    /// Keep the focus in the field, so that its suggestions stay open.
+    #[serde(skip_serializing_if = "<&bool>::not")]
+    pub stay: bool,
+    /// Stop any submission that this click would cause.
+    #[serde(skip_serializing_if = "<&bool>::not")]
+    pub hold: bool,
+}
+
+impl ActRequest {
+    /// An action with nothing else set.
+    pub fn new(op: Op, value: Option<String>) -> Self {
+        Self { op, value, ..Self::default() }
+    }
+}
+
+/// Why an action was not carried out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The control, its row or a field has changed since the snapshot.
+    Stale,
+    /// The control has been removed.
+    Gone,
+    /// It is no longer visible.
+    Hidden,
+    /// Something lies over it.
+    Covered,
+    /// It is disabled.
+    Disabled,
+    /// It cannot be typed into.
+    Readonly,
+    /// It does not take that action, or did not keep the value.
+    Unsupported,
+    /// Its document has been replaced.
+    Navigated,
+    /// The action would have sent a form.
+    Submit,
+    /// The form's target shifted as it was being sent.
+    Destination,
+}
+
+/// What came of an action.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ActResult {
+    /// Whether it was done, and the page kept the value.
+    pub ok: bool,
+    /// Why not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Refusal>,
+    /// What was in the way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    /// The field's content afterwards.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+    /// Whether the control's own form was submitted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub submitted: Option<bool>,
+}
+
+impl ActResult {
+    /// An action that was done.
+    pub fn done() -> Self {
+        Self { ok: true, ..Self::default() }
+    }
+
+    /// An action that was not.
+    pub fn refused(reason: Refusal, detail: impl Into<String>) -> Self {
+        Self { reason: Some(reason), detail: Some(detail.into()), ..Self::default() }
+    }
+}

@@ -1,0 +1,5 @@
+//! Words, as data. Phrases are folded: lower case, with no accents, apostrophes or punctuation.
+
+pub mod fields;
+pub mod goals;
+pub mod pages;

@@ -1,0 +1,77 @@
+//! The core's operations, stepped from JavaScript.
+
+use foxpaw_core::machine::Step;
+use foxpaw_core::{Effect, Operation, Reply, RunOptions, RunState};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use crate::json::{Setup, Thrown, assemble, date, read, write};
+
+enum Stage {
+    Asks(Effect, Box<dyn FnOnce(Reply) -> Stage>),
+    Ended(String),
+}
+
+fn stage<T: Serialize + 'static>(operation: Operation<T>) -> Stage {
+    match operation {
+        Step::Effect(effect, paused) => Stage::Asks(effect, Box::new(|reply| stage(paused.resume(reply)))),
+        Step::Done(output) => Stage::Ended(write(&output)),
+    }
+}
+
+/// An operation under way. Its result is `{ Ok }` or `{ Err }`, except a run's, which is the result itself.
+#[wasm_bindgen]
+pub struct Job(Stage);
+
+#[wasm_bindgen]
+impl Job {
+    pub fn run(setup: &str, approve: bool, resume: &str) -> Thrown<Job> {
+        let mut options = RunOptions::default();
+        (options.approve, options.resume) = (approve, read(resume, "resume")?);
+        Ok(Self(stage(foxpaw_core::run_task(Setup::state(setup)?, options))))
+    }
+
+    pub fn preview(setup: &str, page: &str) -> Thrown<Job> {
+        Ok(Self(stage(foxpaw_core::preview(Setup::state(setup)?, read(page, "page")?))))
+    }
+
+    pub fn decide(state: &str, page: &str) -> Thrown<Job> {
+        Ok(Self(stage(foxpaw_core::decide(read::<RunState>(state, "state")?, read(page, "page")?))))
+    }
+
+    pub fn act(control: &str, request: &str, page: &str, today: &str) -> Thrown<Job> {
+        Ok(Self(stage(foxpaw_core::act(
+            read(control, "control")?,
+            read(request, "request")?,
+            read(page, "page")?,
+            date(today)?,
+        ))))
+    }
+
+    /// The effect to carry out, if the job has not ended.
+    pub fn effect(&self) -> Option<String> {
+        if let Stage::Asks(effect, _) = &self.0 { Some(write(effect)) } else { None }
+    }
+
+    /// Answers the effect. `reports` are the frames' own, where the reply comes with a reading of the page.
+    pub fn resume(&mut self, reply: &str, reports: Option<String>) {
+        let reply = match (serde_json::from_str(reply), reports.map(|reports| assemble(&reports).ok())) {
+            (Ok(Reply::Performed(mut performed)), Some(page)) => {
+                performed.page = page;
+                Reply::Performed(performed)
+            }
+            (Ok(_), Some(page)) => page.map_or_else(|| Reply::Failed("the page could not be read".into()), Reply::Page),
+            (Ok(reply), None) => reply,
+            (Err(_), _) => Reply::Failed("the chooser or the read option gave an answer of the wrong shape".into()),
+        };
+        self.0 = match std::mem::replace(&mut self.0, Stage::Ended(String::new())) {
+            Stage::Asks(_, resume) => resume(reply),
+            ended => ended,
+        };
+    }
+
+    /// Gives the result, and frees the job.
+    pub fn finish(self) -> String {
+        if let Stage::Ended(result) = self.0 { result } else { String::new() }
+    }
+}

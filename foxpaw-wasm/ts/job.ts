@@ -1,0 +1,80 @@
+// Steps one of the core's operations to its end.
+
+import type { Job } from "../generated/core.js";
+import { modeOf, spansIn } from "./choosers.ts";
+import { isoDay, json } from "./core.ts";
+import type { Batch } from "./page/protocol.ts";
+import type { Control } from "./page-data.ts";
+import type { Chooser, GoalInput, GoalValue, Press, Requirement, RunOptions, StepRecord } from "./run-data.ts";
+
+export type Effect =
+  | { kind: "read" }
+  | { kind: "perform"; of: Batch & { frameId: number } }
+  | { kind: "watch"; of: { frameId: number; ms: number } }
+  | { kind: "choose"; of: { requirement: Requirement; controls: Control[] } }
+  | { kind: "approve"; of: Press }
+  | { kind: "steps"; of: StepRecord[] };
+
+/** The core's `Reply`, and the frames' reports where the page has been read. */
+export interface Answer {
+  reply: unknown;
+  reports?: string | undefined;
+}
+
+export const messageOf = (error: unknown): string => String((error as Error | undefined)?.message ?? error);
+
+export async function drive<Result>(job: Job, world: (effect: Effect) => Promise<Answer>): Promise<Result> {
+  for (let effect = job.effect(); effect !== undefined; effect = job.effect()) {
+    try {
+      const { reply, reports } = await world(JSON.parse(effect));
+      job.resume(json(reply), reports);
+    } catch (error) {
+      job.resume(json({ failed: messageOf(error) }));
+    }
+  }
+  return JSON.parse(job.finish());
+}
+
+export async function driveOrThrow<Result>(job: Job, world: (effect: Effect) => Promise<Answer>): Promise<Result> {
+  const outcome = await drive<{ Ok: Result } | { Err: string }>(job, world);
+  if ("Err" in outcome) throw new Error(outcome.Err);
+  return outcome.Ok;
+}
+
+export function goalOf(goal: GoalInput): { text: string; values?: [string, string][]; submit?: boolean } {
+  if (typeof goal === "string") return { text: goal };
+  if (typeof goal !== "object" || goal === null) throw new TypeError("the goal must be text, or an object of values");
+  const isWrapped = typeof goal.values === "object" && !Array.isArray(goal.values);
+  const {
+    values,
+    text = "",
+    submit = true,
+  } = (isWrapped ? goal : { values: goal }) as Extract<GoalInput, { values: object }>;
+  const spell = (value: GoalValue): string => (Array.isArray(value) ? value.join("\n") : String(value));
+  return {
+    text,
+    submit,
+    values: Object.entries(values)
+      .filter(([, value]) => value != null)
+      .map(([key, value]) => [key, spell(value)]),
+  };
+}
+
+/** The core's `Setup`. */
+export async function setupOf(
+  goal: GoalInput,
+  chooser: Chooser,
+  { today, locale, maxSteps, allowHosts }: RunOptions,
+): Promise<string> {
+  const given = goalOf(goal);
+  const most = maxSteps === undefined ? undefined : Math.min(maxSteps, 1e9);
+  return json({
+    ...given,
+    today: isoDay(today),
+    locale,
+    maxSteps: most,
+    allowHosts,
+    chooser: modeOf(chooser),
+    spans: await spansIn(given.text, chooser),
+  });
+}

@@ -1,0 +1,100 @@
+// The events that a person's mouse and keyboard would cause.
+
+import { focused } from "./tree.ts";
+
+const COMMON = { bubbles: true, cancelable: true, composed: true };
+const KEY_CODES: Record<string, number> = {
+  Backspace: 8,
+  Enter: 13,
+  Escape: 27,
+  End: 35,
+  Home: 36,
+  ArrowLeft: 37,
+  ArrowUp: 38,
+  ArrowRight: 39,
+  ArrowDown: 40,
+};
+
+export const fire = (element: Element, type: string): boolean =>
+  element.dispatchEvent(new Event(type, { bubbles: true, composed: type === "input" }));
+
+export const fireInput = (element: Element, type: string, data: string): boolean =>
+  element.dispatchEvent(
+    new InputEvent(type, {
+      ...COMMON,
+      cancelable: type === "beforeinput",
+      data: data || null,
+      inputType: data ? "insertText" : "deleteContentBackward",
+    }),
+  );
+
+export function fireKey(element: Element, type: string, key: string): boolean {
+  const keyCode = KEY_CODES[key] ?? (type === "keypress" ? key : key.toUpperCase()).charCodeAt(0);
+  return element.dispatchEvent(
+    new KeyboardEvent(type, {
+      ...COMMON,
+      key,
+      code: key in KEY_CODES ? key : "",
+      keyCode,
+      which: keyCode,
+      charCode: type === "keypress" ? keyCode : 0,
+    }),
+  );
+}
+
+/** Presses and releases a key. `act` is what the key does if the page lets it. */
+export function press(element: Element, key: string, act?: () => void): void {
+  const prints = key === "Enter" || !(key in KEY_CODES);
+  if (fireKey(element, "keydown", key) && (!prints || fireKey(element, "keypress", key))) act?.();
+  fireKey(element, "keyup", key);
+}
+
+/** In a window that is not in front, Firefox moves the focus without telling the page. */
+function announce(element: Element, types: [string, string], relatedTarget: Element | null): void {
+  if (document.hasFocus()) return;
+  element.dispatchEvent(new FocusEvent(types[0], { composed: true, relatedTarget }));
+  element.dispatchEvent(new FocusEvent(types[1], { composed: true, bubbles: true, relatedTarget }));
+}
+
+export function focus(element: Element): void {
+  const before = focused();
+  if (before === element) return;
+  (element as HTMLElement).focus?.({ preventScroll: true });
+  if (focused() !== element) return;
+  if (before && before !== document.body) announce(before, ["blur", "focusout"], element);
+  announce(element, ["focus", "focusin"], before);
+}
+
+export function blur(element: Element): void {
+  if (focused() !== element) return;
+  (element as HTMLElement).blur();
+  announce(element, ["blur", "focusout"], null);
+}
+
+/** Clicks `target`, the innermost element at that point of `control`. The page gets a turn between the events. */
+export async function click(control: Element, target: Element, clientX: number, clientY: number): Promise<void> {
+  const at = {
+    ...COMMON,
+    clientX,
+    clientY,
+    view: window,
+    pointerId: 0,
+    pointerType: "mouse",
+    isPrimary: true,
+    width: 1,
+    height: 1,
+  };
+  const send = (type: string, more?: object): boolean =>
+    (target.isConnected ? target : control).dispatchEvent(
+      new (type.startsWith("mouse") ? MouseEvent : PointerEvent)(type, { ...at, ...more }),
+    );
+  for (const type of ["pointerover", "mouseover", "pointermove", "mousemove"]) send(type);
+  await Promise.resolve();
+  const down = { buttons: 1, detail: 1, pressure: 0.5 };
+  if (send("pointerdown", down) && send("mousedown", down)) focus(control);
+  await Promise.resolve();
+  send("pointerup", { detail: 1 });
+  send("mouseup", { detail: 1 });
+  await Promise.resolve();
+  send("click", { detail: 1 });
+}

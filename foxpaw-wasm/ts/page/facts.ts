@@ -1,0 +1,215 @@
+// What one element says about itself.
+
+import type { Control } from "../page-data.ts";
+import { ariaName, contentOf, labelsOf, nearbyText } from "./names.ts";
+import { hash, knownOf } from "./registry.ts";
+import { parentOf, tidy } from "./tree.ts";
+
+export type Role = Control["role"];
+/** Members at their default are left out, and the core fills them in. */
+export type Facts = { [Key in keyof Control]?: Control[Key] | undefined } & { role: Role; label: string };
+
+const ROLES =
+  /^(button|link|checkbox|radio|switch|tab|menuitem|menuitemradio|option|gridcell|combobox|textbox|searchbox|spinbutton|slider)$/;
+const INPUT_ROLES: Record<string, Role> = {
+  checkbox: "checkbox",
+  radio: "radio",
+  range: "slider",
+  number: "spinbutton",
+  search: "searchbox",
+  submit: "button",
+  image: "button",
+  button: "button",
+  reset: "button",
+  file: "button",
+};
+
+export const isField = (role: Role): boolean =>
+  role === "textbox" || role === "combobox" || role === "searchbox" || role === "spinbutton" || role === "slider";
+export const isToggle = (role: Role): boolean => role === "checkbox" || role === "radio" || role === "switch";
+
+/** An element's attributes, asked for only if it has them: each call into the page has its price. */
+export interface Markup {
+  element: Element;
+  tag: string;
+  type: string;
+  get(name: string): string | null;
+}
+
+export function markupOf(element: Element, tag = element.localName): Markup {
+  const names = element.hasAttributes() ? ` ${element.getAttributeNames().join(" ")} ` : "";
+  const get = (name: string): string | null => (names.includes(` ${name} `) ? element.getAttribute(name) : null);
+  return { element, tag, get, type: tag === "input" ? (element as HTMLInputElement).type : "" };
+}
+
+export function roleOf({ element, tag, type, get }: Markup): Role | undefined {
+  const given = get("role")?.replace("menuitemcheckbox", "checkbox").replace("treeitem", "option") ?? "";
+  if (type === "hidden") return undefined;
+  if (tag !== "input" && get("aria-haspopup") === "listbox" && (tag === "button" || given === "button"))
+    return "combobox";
+  // ARIA 1.1 puts the role on a wrapper around the real input.
+  if (
+    given === "combobox" &&
+    tag !== "input" &&
+    element.querySelector("input:not([type=hidden],[aria-hidden=true])")?.checkVisibility()
+  )
+    return undefined;
+  if (ROLES.test(given)) return given as Role;
+  if (tag === "input") return INPUT_ROLES[type] ?? "textbox";
+  if (tag === "select") return "combobox";
+  if (tag === "button" || tag === "summary") return "button";
+  if (tag === "a") return get("href") === null ? undefined : "link";
+  const editable = get("contenteditable");
+  return tag === "textarea" ||
+    (editable !== null && editable !== "false") ||
+    (tag === "body" && document.designMode === "on")
+    ? "textbox"
+    : undefined;
+}
+
+export function valueOf(element: Element, role: Role, tag = element.localName): string {
+  const input = element as HTMLInputElement;
+  if (tag === "input" && role === "button")
+    return input.files ? Array.from(input.files, (file) => file.name).join(", ") : input.value;
+  if (tag === "input" || tag === "textarea" || tag === "select") return input.value;
+  if (role === "slider" || role === "spinbutton") return element.getAttribute("aria-valuenow") ?? "";
+  return role === "combobox"
+    ? tidy(contentOf(element), 500)
+    : isField(role)
+      ? (element as HTMLElement).innerText.replace(/\n\n/g, "\n").trim()
+      : "";
+}
+
+export function checkedOf({ element, type, get }: Markup): boolean | undefined {
+  if (type === "checkbox" || type === "radio") return (element as HTMLInputElement).checked;
+  const state = get("aria-checked") ?? get("aria-selected") ?? get("aria-pressed");
+  return state === null ? undefined : state === "true";
+}
+
+export const isDisabled = (element: Element): boolean =>
+  element.matches(':disabled,[aria-disabled="true"],[aria-disabled="true"] *');
+
+/** Its name, and the text beside it where that is not its name. */
+export function namesOf({ element, tag, type, get }: Markup, role: Role): [label: string, hint: string] {
+  const takesLabel = isField(role) || isToggle(role) || type === "file";
+  let label = get("aria-labelledby") !== null ? ariaName(element, !isField(role)) : tidy(get("aria-label"));
+  if (!label && takesLabel)
+    label = tidy(
+      labelsOf(element, get("id") ?? "")
+        .map((part) => contentOf(part, element))
+        .join(" "),
+    );
+  if (!label && tag === "input" && role === "button" && type !== "file")
+    label = tidy(get("value") ?? get("alt") ?? (type === "button" ? "" : type.replace("image", "submit")));
+  if (!label && !isField(role) && tag !== "input") label = tidy(contentOf(element));
+  if (label) return [label, ""];
+  const host = takesLabel ? (element.getRootNode() as ShadowRoot).host : undefined;
+  const byHost =
+    host &&
+    tidy(
+      ariaName(host) ||
+        host.getAttribute("label") ||
+        labelsOf(host)
+          .map((part) => contentOf(part, host))
+          .join(" "),
+    );
+  const nearby = byHost || (takesLabel ? (isToggle(role) && nearbyText(element, true)) || nearbyText(element) : "");
+  label = tidy(get("title") || get("placeholder") || get("aria-placeholder"));
+  return label
+    ? [label, nearby]
+    : [
+        nearby,
+        takesLabel ? "" : tidy(`${get("class") ?? ""} ${element.firstElementChild?.getAttribute("class") ?? ""}`, 80),
+      ];
+}
+
+/** A searchable list shows its choice around an input that it keeps empty. */
+export function shownAround(element: Element, label: string): string {
+  let wrapper = parentOf(element);
+  for (let depth = 0; wrapper && depth < 3 && wrapper.localName !== "form"; depth++, wrapper = parentOf(wrapper)) {
+    if (
+      wrapper.querySelector('label,[role="listbox"],[aria-live]') ||
+      wrapper.querySelectorAll("input:not([type=hidden])").length > 1
+    )
+      break;
+    const text = tidy(contentOf(wrapper, element));
+    if (text) return text === label ? "" : text;
+  }
+  return "";
+}
+
+/** The first half says what it is, and the second what state it is in. */
+export function guardOf(
+  role: Role,
+  label: string,
+  rowText: string,
+  value: string,
+  checked: boolean | undefined,
+  markup: Markup,
+): string {
+  return `${hash(`${role}|${label}|${markup.get("name")}|${markup.type}|${markup.get("href")}|${rowText}`)}.${hash(`${value}|${checked}`)}`;
+}
+
+/** A control named "action" hides the form's own property, so the attribute is read. */
+export function actionOf(form: HTMLFormElement, button?: Element | null): string {
+  const given = button?.getAttribute("formaction") ?? Element.prototype.getAttribute.call(form, "action");
+  return (given ? URL.parse(given, document.baseURI)?.href : undefined) ?? location.href;
+}
+
+export function defaultButton(form: HTMLFormElement): Element | undefined {
+  const root = Node.prototype.getRootNode.call(form) as Document;
+  return Array.from(root.querySelectorAll<HTMLButtonElement>("button:default,input:default")).find(
+    (button) => button.form === form && /submit|image/.test(button.type),
+  );
+}
+
+export function factsOf(markup: Markup, role: Role): Facts & { value: string } {
+  const { element, tag, type, get } = markup;
+  const [label, hint] = namesOf(markup, role);
+  const value = valueOf(element, role, tag);
+  const facts: Facts & { value: string } = { role, tag, label, value, checked: checkedOf(markup) };
+  const is = (name: string): true | undefined => get(name) !== null || get(`aria-${name}`) === "true" || undefined;
+  const expanded =
+    tag === "summary" ? String((element.parentElement as HTMLDetailsElement).open) : get("aria-expanded");
+  facts.type = type || undefined;
+  facts.hint =
+    hint ||
+    (role === "button" || role === "gridcell"
+      ? (get("data-date") ?? get("data-day") ?? get("title") ?? undefined)
+      : undefined);
+  facts.name = get("name") ?? undefined;
+  facts.disabled = isDisabled(element) || undefined;
+  facts.expanded = expanded === null ? undefined : expanded === "true";
+  facts.popup = get("aria-haspopup") ?? undefined;
+  if (role === "link") facts.href = get("href") ?? undefined;
+  if (!isField(role) && !isToggle(role) && type !== "file") return facts;
+  const { typed } = knownOf(element);
+  const most = get("maxlength");
+  facts.domId = get("id") ?? undefined;
+  facts.placeholder = get("placeholder") ?? undefined;
+  facts.autofill = get("autocomplete")?.toLowerCase();
+  facts.dateFormat = get("data-format") ?? get("data-date-format") ?? undefined;
+  facts.maxLength = most !== null && Number(most) > 0 ? Math.min(Math.floor(Number(most)), 1e6) : undefined;
+  facts.readOnly = is("readonly");
+  facts.required = is("required");
+  facts.multiple = is("multiple");
+  facts.secret = type === "password" || undefined;
+  facts.intact = typed === undefined ? undefined : typed === value;
+  if (tag === "select") {
+    const options = Array.from((element as HTMLSelectElement).querySelectorAll<HTMLOptionElement>("option:enabled"));
+    facts.options = options.map((option) => ({
+      value: option.value,
+      label: tidy(option.label),
+      selected: option.selected,
+    }));
+  } else if (tag === "input" && isField(role)) {
+    const suggests =
+      role === "combobox" ||
+      /list|both/.test(get("aria-autocomplete") ?? "") ||
+      facts.popup === "listbox" ||
+      element.parentElement?.role === "combobox";
+    facts.autocomplete = suggests || undefined;
+    if (suggests && !value) facts.shown = shownAround(element, label) || undefined;
+  }
+  return facts;
+}

@@ -1,0 +1,259 @@
+// Carries out a batch of actions, checking each target just before it is touched.
+
+import type { ActRequest, ActResult, Refusal } from "../page-data.ts";
+import { click, focus, press } from "./events.ts";
+import {
+  actionOf,
+  checkedOf,
+  defaultButton,
+  guardOf,
+  isDisabled,
+  isField,
+  markupOf,
+  namesOf,
+  type Role,
+  roleOf,
+  valueOf,
+} from "./facts.ts";
+import { forgetLabels, labelsOf } from "./names.ts";
+import type { Batch, FileData, Response, Targeted } from "./protocol.ts";
+import { documentMark, knownOf, nodes } from "./registry.ts";
+import { formOf, rowText } from "./relations.ts";
+import { frameKey } from "./report.ts";
+import { type Session, startSession } from "./session.ts";
+import { boxOf, elementAt, holds, parentOf, rootOf, tidy } from "./tree.ts";
+import { attach, select, type } from "./typing.ts";
+
+/** How long a call waits by itself for what it started. The core waits on from there. */
+const OWN_WAIT_MS = 1000;
+const POLL_MS = 100;
+const OUTLINE = { outline: ["2px solid #ff7139", "2px solid #ff713900"] };
+
+interface Aim {
+  element: Element;
+  role: Role;
+  hit: Element;
+  x: number;
+  y: number;
+}
+type Observed = Response & { gone: boolean };
+
+let current: Session | undefined;
+
+const refuse = (reason: Refusal, detail: string): ActResult => ({ ok: false, reason, detail: detail.toWellFormed() });
+
+function roleNow(element: Element): Role {
+  return roleOf(markupOf(element)) ?? "button";
+}
+
+/** Why the target may not be touched, short of being covered. In a batch, its own state may have moved on. */
+function objection(
+  element: Element | undefined,
+  { guard, request }: Targeted,
+  isFirst: boolean,
+): ActResult | undefined {
+  if (!element?.isConnected) return refuse("gone", "it has been removed");
+  const [markup, role, { face, row }] = [markupOf(element), roleNow(element), knownOf(element)];
+  if (!boxOf(face) || element.closest('[inert],[aria-hidden="true"]'))
+    return refuse("hidden", "it is no longer visible");
+  if (isDisabled(element)) return refuse("disabled", "it is disabled");
+  const isTyping = request.op === "type" || request.op === "date";
+  if (isTyping && ((element as HTMLInputElement).readOnly || element.ariaReadOnly === "true"))
+    return refuse("readonly", "it is read-only");
+  const now = guardOf(role, namesOf(markup, role)[0], rowText(row), valueOf(element, role), checkedOf(markup), markup);
+  return now === guard || (!isFirst && now.split(".")[0] === guard.split(".")[0])
+    ? undefined
+    : refuse("stale", "it has changed since it was read");
+}
+
+/** Finds a point at which the control can be hit, scrolling to it if need be; or else what lies over it. */
+function aim(element: Element): Aim | Element {
+  const { face } = knownOf(element);
+  const frame = parentOf(face);
+  // A widget draws its placeholder, or its chosen value, over its own input.
+  const isOwn = (hit: Element): boolean =>
+    holds(face, hit) ||
+    labelsOf(element).some((label) => holds(label, hit)) ||
+    (face.getRootNode() as ShadowRoot).host === hit ||
+    ((face !== element || element.role === "combobox") &&
+      frame !== null &&
+      holds(parentOf(frame) ?? frame, hit) &&
+      (parentOf(frame) ?? frame).querySelectorAll("input:not([type=hidden])").length <= 1);
+  let cover: Element = face;
+  for (const block of [undefined, "center", "start", "end"] as const) {
+    if (block) face.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+    for (const box of Array.from(face.getClientRects()).slice(0, 3)) {
+      const [x, y] = [
+        (Math.max(box.left, 0) + Math.min(box.right, innerWidth)) / 2,
+        (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2,
+      ];
+      const hit = box.bottom > 0 && box.top < innerHeight ? elementAt(x, y) : null;
+      if (hit && isOwn(hit))
+        return { element, role: roleNow(element), hit: face === element && holds(element, hit) ? hit : element, x, y };
+      cover = hit ?? cover;
+    }
+  }
+  return cover;
+}
+
+function pressEnter(element: Element, session: Session): ActResult | undefined {
+  const form = element.localName === "input" ? formOf(element) : null;
+  const button = form ? (defaultButton(form) as HTMLElement | undefined) : undefined;
+  if (button && !boxOf(button)) return refuse("hidden", "the form's default button is invisible");
+  session.own = form ? { form, action: actionOf(form, button) } : undefined;
+  focus(element);
+  press(element, "Enter", () => {
+    if (element.matches("button,a,summary,input[type=submit],input[type=button]")) (element as HTMLElement).click();
+    else if (button) button.click();
+    else if (form) HTMLFormElement.prototype.requestSubmit.call(form);
+  });
+  return undefined;
+}
+
+/** Does one action. It gives a result only to refuse. */
+async function dispatch(
+  { element, role, hit, x, y }: Aim,
+  request: ActRequest,
+  files: FileData[],
+  session: Session,
+): Promise<ActResult | undefined> {
+  const { op, value = "" } = request;
+  const values = request.values ?? [value];
+  if (op === "click") {
+    const form = formOf(element);
+    session.own = form ? { form, action: actionOf(form, element) } : undefined;
+    await click(element, hit, x, y);
+  } else if (op === "enter") {
+    return pressEnter(element, session);
+  } else if (op === "key") {
+    focus(element);
+    press(element, value);
+  } else if (op === "check" || op === "uncheck") {
+    const checked = checkedOf(markupOf(element));
+    if (checked === undefined) return refuse("unsupported", "it has no on and off");
+    if (checked !== (op === "check")) await click(element, element, x, y);
+  } else if (op === "select") {
+    if (element.localName !== "select" || !select(element as HTMLSelectElement, values))
+      return refuse("unsupported", "it has no such enabled option");
+  } else if (op === "attach") {
+    const given = files.filter(({ name }) => values.includes(name));
+    if ((element as HTMLInputElement).type !== "file" || given.length < values.length)
+      return refuse("unsupported", `the files option has no file named ${values.join(", ")}`);
+    attach(element as HTMLInputElement, given);
+  } else if (
+    !isField(role) ||
+    element.localName === "select" ||
+    (role === "combobox" && element.localName !== "input" && !(element as HTMLElement).isContentEditable)
+  ) {
+    return refuse("unsupported", "it takes no text");
+  } else {
+    knownOf(element).typed = value;
+    await type(element, value, request, session.turn);
+  }
+  return undefined;
+}
+
+/** What the page has made of an action, once its own work is done. */
+function outcome(element: Element, { op, value = "", values = [value] }: ActRequest, session: Session): ActResult {
+  if (op === "click" || op === "enter") return { ok: true, submitted: session.submitted };
+  if (!element.isConnected || session.gone) return { ok: true };
+  if ((op === "check" || op === "uncheck") && checkedOf(markupOf(element)) !== (op === "check"))
+    return refuse("unsupported", "it would not toggle");
+  if (op === "select" && !values.includes((element as HTMLSelectElement).value))
+    return refuse("unsupported", "the page undid the choice");
+  if (op !== "type" && op !== "date") return { ok: true };
+  const held = valueOf(element, roleNow(element));
+  if ((element as HTMLInputElement).type !== "password") return { ok: true, value: held.toWellFormed() };
+  return held === value
+    ? { ok: true, value: held && "•••" }
+    : refuse("unsupported", "the field did not keep the password");
+}
+
+function scroll(element: Element | undefined, { value }: ActRequest): ActResult {
+  if (value === undefined && element?.isConnected)
+    knownOf(element).face.scrollIntoView({ block: "center", behavior: "instant" });
+  else window.scrollBy({ top: Number(value ?? 560) || 0, behavior: "instant" });
+  return { ok: true };
+}
+
+/** A refusal, or the element that was acted on. */
+async function attempt(
+  action: Targeted,
+  isFirst: boolean,
+  key: string,
+  files: FileData[],
+  session: Session,
+): Promise<ActResult | Element> {
+  const [element, { request }] = [nodes.get(action.node), action];
+  if (request.op === "scroll") return scroll(element, request);
+  const refusal =
+    objection(element, action, isFirst) ??
+    (isFirst && frameKey() !== key
+      ? refuse("stale", "the page's address or one of its fields has changed")
+      : undefined);
+  if (refusal || !element) return refusal ?? refuse("gone", "it has been removed");
+  const target = aim(element);
+  if (!("hit" in target))
+    return refuse("covered", `it is covered by <${target.localName}> ${tidy(target.textContent, 60)}`);
+  if (request.mark !== false && !document.hidden) knownOf(element).face.animate(OUTLINE, 400);
+  if (rootOf(element) !== document) session.guard(rootOf(element));
+  session.cause = { generation: 0 };
+  session.isDispatching = true;
+  const failure = await dispatch(target, request, files, session);
+  await Promise.resolve();
+  session.isDispatching = false;
+  return failure ?? element;
+}
+
+export async function perform({ key, actions }: Batch, files: FileData[]): Promise<Observed> {
+  if (!key.startsWith(`${documentMark}.`))
+    return { results: [refuse("navigated", "the page has been replaced")], gone: false };
+  current?.end();
+  forgetLabels();
+  const { op, hold }: ActRequest = actions[0]?.request ?? { op: "scroll" };
+  const session = startSession(
+    (op === "click" || op === "enter") && (!hold || nodes.get(actions[0]?.node ?? 0)?.localName === "a"),
+  );
+  current = session;
+  const attempts: (ActResult | Element)[] = [];
+  for (const action of actions) {
+    const done = await attempt(action, attempts.length === 0, key, files, session);
+    // Our own earlier writes changed this target, so it has not been attempted: the core reads it afresh.
+    if ("ok" in done && !done.ok && attempts.length > 0 && done.reason !== "unsupported") break;
+    attempts.push(done);
+    if (("ok" in done && !done.ok) || session.stopped || session.leaving) break;
+  }
+  await session.lapse(2);
+  await session.until(OWN_WAIT_MS, () => session.leaving || !session.isBusy());
+  const results = attempts.map((done, index) =>
+    "ok" in done ? done : outcome(done, actions[index]?.request ?? { op }, session),
+  );
+  if (session.stopped) {
+    results.splice(
+      -1,
+      1,
+      refuse(
+        session.stopped,
+        session.stopped === "submit"
+          ? "it would have sent the form or left the page"
+          : "the form's destination changed as it was sent",
+      ),
+    );
+  }
+  return { results, activity: session.drain(), leaving: session.leaving, gone: session.gone };
+}
+
+/** Waits for pending work to end, or with none, for a change. Changes inside shadow roots and fades are polled for. */
+export async function watch(ms: number): Promise<Observed> {
+  const session = current && !current.isOver ? current : startSession(true);
+  if (session !== current) {
+    // With no action to follow, it only listens.
+    session.longestTimer = 0;
+    current = session;
+  }
+  const wasBusy = session.isBusy();
+  await session.until(Math.min(ms, wasBusy ? OWN_WAIT_MS : POLL_MS), (changed) =>
+    wasBusy ? !session.isBusy() : changed,
+  );
+  return { activity: session.drain(), leaving: session.leaving, gone: session.gone };
+}

@@ -1,0 +1,58 @@
+// What the extension and the page script say to each other.
+
+import type { ActRequest, ActResult } from "../page-data.ts";
+
+export interface Targeted {
+  node: number;
+  guard: string;
+  request: ActRequest;
+}
+export interface Batch {
+  key: string;
+  actions: Targeted[];
+}
+export interface FileData {
+  name: string;
+  type: string;
+  base64: string;
+}
+
+/** With a `textLimit` of 0, no report comes back. */
+export type Call =
+  | { op: "read"; textLimit: number }
+  | { op: "perform"; batch: Batch; files: FileData[]; textLimit: number }
+  | { op: "watch"; ms: number; textLimit: number }
+  | { op: "settle"; listFor: number | undefined };
+
+export interface Report {
+  frame: { url: string; key: string; status?: number | undefined };
+  /** The visible child frames. */
+  children: number[];
+  /** The rest of the core's `FrameReport`, as JSON: one string crosses processes far faster than many objects. */
+  body: string;
+}
+
+export interface Activity {
+  busy: boolean;
+  requests: { url: string; status: number; failed: boolean }[];
+  invalid: string[];
+  alerts: string[];
+  added: string[];
+}
+
+export interface Response {
+  report?: Report | undefined;
+  results?: ActResult[];
+  activity?: Activity;
+  leaving?: boolean;
+}
+
+declare global {
+  interface Window {
+    /** Lives in the extension's isolated world, where the page can neither see nor set it. */
+    __foxpaw?: { nodes: Map<number, Element>; call(call: Call): Promise<Response> };
+  }
+  interface Element {
+    readonly openOrClosedShadowRoot: ShadowRoot | null;
+  }
+}

@@ -1,0 +1,41 @@
+// What the script remembers of this document's elements.
+
+export interface Known {
+  node: number;
+  /** What a person sees and clicks: the element itself, or what is drawn in its place. */
+  face: Element;
+  /** Its row or card. */
+  row?: Element | undefined;
+  /** The last text that we typed into it. */
+  typed?: string;
+  firstAction?: string;
+}
+
+export const nodes = new Map<number, Element>();
+const known = new WeakMap<Element, Known>();
+let lastNode = 0;
+
+export function knownOf(element: Element): Known {
+  let entry = known.get(element);
+  if (!entry) {
+    lastNode += 1;
+    entry = { node: lastNode, face: element };
+    known.set(element, entry);
+  }
+  return entry;
+}
+
+const [documentNumber = 0, salt = 0] = Array.from(crypto.getRandomValues(new Uint32Array(2)));
+
+/** Tells this document from any other in the same frame. */
+export const documentMark = documentNumber.toString(36);
+
+/** Salted with a number that never leaves the page, so that a guard says nothing about a password. */
+export function hash(text: string): string {
+  let state = salt;
+  for (let index = 0; index < text.length; index++) {
+    state = Math.imul(state ^ text.charCodeAt(index), 0x9e3779b1);
+    state ^= state >>> 15;
+  }
+  return (state >>> 0).toString(36);
+}

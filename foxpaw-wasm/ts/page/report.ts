@@ -1,0 +1,122 @@
+// One frame's report: its controls, its text and its messages.
+
+import { type Facts, guardOf, isField, isToggle, type Role, valueOf } from "./facts.ts";
+import { forgetLabels } from "./names.ts";
+import type { Report } from "./protocol.ts";
+import { documentMark, hash, knownOf, nodes } from "./registry.ts";
+import { relate, rowText } from "./relations.ts";
+import { boxOf, focused, isDrawn, referenced, tidy } from "./tree.ts";
+import { type Found, walk } from "./walk.ts";
+
+/** The fields of the last reading, whose values make up the frame's key. */
+let fields: { element: Element; role: Role; tag: string }[] = [];
+
+function keyOf(values: string[]): string {
+  return `${documentMark}.${hash(`${location.href}\n${values.join("\n")}`)}`;
+}
+
+const stateOf = (element: Element, role: Role, value: string): string =>
+  isToggle(role) ? String((element as HTMLInputElement).checked ?? element.ariaChecked) : value;
+
+export function frameKey(): string {
+  return keyOf(
+    fields.map(({ element, role, tag }) =>
+      element.isConnected ? stateOf(element, role, valueOf(element, role, tag)) : "\0",
+    ),
+  );
+}
+
+function finish(
+  { markup, facts, scope, box }: Found,
+  active: Element | null,
+  view: [number, number],
+  rows: Map<Element | undefined, string>,
+): Facts {
+  const { node, row } = knownOf(markup.element);
+  const text = rows.get(row) ?? rows.set(row, rowText(row)).get(row) ?? "";
+  nodes.set(node, markup.element);
+  const done: Facts = facts;
+  done.node = node;
+  done.guard = guardOf(facts.role, facts.label, text, facts.value, facts.checked, markup);
+  done.row = row && hash(text);
+  done.section = scope.section || undefined;
+  done.offscreen = box.top >= view[1] || box.bottom <= 0 || box.right <= 0 || box.left >= view[0] || undefined;
+  done.focused = markup.element === active || undefined;
+  done.value = (facts.secret && facts.value ? "•••" : facts.value.slice(0, 500)) || undefined;
+  return done;
+}
+
+function errorsOf(notices: Element[], found: Found[]): string[] {
+  const describe = (notice: Element): string => {
+    if (notice.ariaInvalid !== "true") return boxOf(notice) ? tidy((notice as HTMLElement).innerText) : "";
+    const own = found.find(({ markup }) => markup.element === notice);
+    return own ? `${own.facts.label}: invalid` : "";
+  };
+  const explained = notices
+    .filter((notice) => notice.ariaInvalid === "true")
+    .flatMap((notice) => referenced(notice, "aria-errormessage"));
+  return Array.from(new Set([...explained, ...notices].slice(0, 50).map(describe)))
+    .filter(Boolean)
+    .slice(0, 10);
+}
+
+function textOf(roots: ShadowRoot[], most: number): string {
+  const parts = [document.body, ...roots.flatMap((root) => Array.from(root.children).filter(isDrawn))];
+  const text = parts
+    .map((part) => (part as HTMLElement | null)?.innerText ?? "")
+    .join("\n")
+    .slice(0, 2 * most);
+  return text
+    .replace(/[^\S\n]+/g, " ")
+    .replace(/ ?\n\s*/g, "\n")
+    .trim()
+    .slice(0, most);
+}
+
+export function read(textLimit: number): Report {
+  forgetLabels();
+  const { found, roots, frames, notices, embeds, cut } = walk(
+    document.querySelector("dialog:modal") ?? document.body ?? document.documentElement,
+  );
+  relate(found);
+  for (const [node, element] of nodes) if (!element.isConnected) nodes.delete(node);
+  const holding = found.filter(({ facts }) => isField(facts.role) || isToggle(facts.role));
+  fields = holding.map(({ markup, facts }) => ({ element: markup.element, role: facts.role, tag: markup.tag }));
+  const key = keyOf(holding.map(({ markup, facts }) => stateOf(markup.element, facts.role, facts.value)));
+  const [active, rows] = [focused(), new Map<Element | undefined, string>()];
+  const view: [number, number] = [innerWidth, innerHeight];
+  const describeEmbed = (embed: Element): string =>
+    ["src", "title", "alt", "class", "data-size"]
+      .map((name) => embed.getAttribute(name)?.slice(0, 600) ?? "")
+      .join(" ");
+  const isWidget = (embed: Element): boolean =>
+    boxOf(embed) !== undefined &&
+    (embed.localName !== "img" || embed.closest("form") !== null) &&
+    embed.localName !== "button";
+  const headings = [document, ...roots].flatMap((root) =>
+    Array.from(root.querySelectorAll<HTMLElement>("h1,h2")).slice(0, 100),
+  );
+  const body = JSON.stringify({
+    title: document.title,
+    text: textOf(roots, textLimit),
+    headings: headings
+      .filter(isDrawn)
+      .map((heading) => tidy(heading.innerText))
+      .filter(Boolean),
+    more: (document.scrollingElement?.scrollHeight ?? 0) > scrollY + innerHeight + 2,
+    errors: errorsOf(notices, found),
+    embeds: embeds.slice(0, 300).filter(isWidget).map(describeEmbed),
+    controls: found.map((entry) => finish(entry, active, view, rows)),
+    cut,
+  });
+  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return {
+    frame: { url: location.href, key, status: navigation?.responseStatus || undefined },
+    children: frames
+      .filter((frame) => boxOf(frame))
+      .map((frame) => browser.runtime.getFrameId(frame))
+      .filter((id) => id > 0),
+    // Half a surrogate pair, which a cut can leave, has no place in Rust's strings.
+    body: body.replace(/\\\\|\\ud[89a-f][0-9a-f]{2}/g, (escaped) => (escaped.length === 2 ? escaped : "\ufffd")),
+  };
+}

@@ -1,0 +1,101 @@
+// Putting a value into a field, so that the page's own code hears of it.
+
+import { blur, fire, fireInput, fireKey, focus, press } from "./events.ts";
+import type { FileData } from "./protocol.ts";
+
+const TEXTUAL = /^(text|search|url|tel|password|email|number|textarea)$/;
+
+/** The whole text at once. Our view of `value` is the browser's own setter, past any that a framework has added. */
+function replace(input: HTMLInputElement, text: string): void {
+  const last = text.slice(-1) || "Backspace";
+  const isTextual = TEXTUAL.test(input.type);
+  if (isTextual) fireKey(input, "keydown", last);
+  input.value = isTextual && input.maxLength >= 0 ? text.slice(0, input.maxLength) : text;
+  fireInput(input, "input", text);
+  if (isTextual) fireKey(input, "keyup", last);
+}
+
+/** A key at a time through Firefox's editor, which is what masks listen to. */
+async function typeKeys(input: HTMLInputElement, text: string, turn: () => Promise<void>): Promise<void> {
+  await turn();
+  input.select();
+  if (input.value)
+    press(input, "Backspace", () => fireInput(input, "beforeinput", "") && document.execCommand("delete"));
+  await turn();
+  if (input.selectionStart !== null && !/[\p{L}\p{N}]/u.test(input.value)) input.setSelectionRange(0, 0);
+  for (const key of text) {
+    press(input, key, () => fireInput(input, "beforeinput", key) && document.execCommand("insertText", false, key));
+    await turn();
+  }
+}
+
+async function typeRich(editor: Element, text: string, turn: () => Promise<void>): Promise<void> {
+  getSelection()?.selectAllChildren(editor);
+  // An editor with a model of its own reads the selection from a later event.
+  document.dispatchEvent(new Event("selectionchange"));
+  await turn();
+  if (fireInput(editor, "beforeinput", text)) document.execCommand(text ? "insertText" : "delete", false, text);
+  await turn();
+}
+
+/** A slider or a stepper that is not an input moves by its arrow keys, until it arrives or stops getting closer. */
+async function step(widget: Element, wanted: number, turn: () => Promise<void>): Promise<void> {
+  const gap = (): number => wanted - Number(widget.ariaValueNow);
+  const [up, down] = widget.role === "slider" ? ["ArrowRight", "ArrowLeft"] : ["ArrowUp", "ArrowDown"];
+  for (let before = Infinity, steps = 0; Math.abs(gap()) < before && gap() !== 0 && steps < 2000; steps++) {
+    before = Math.abs(gap());
+    press(widget, gap() > 0 ? up : down);
+    await turn();
+  }
+}
+
+export async function type(
+  element: Element,
+  text: string,
+  how: { keys?: boolean; stay?: boolean },
+  turn: () => Promise<void>,
+): Promise<void> {
+  const input = element as HTMLInputElement;
+  focus(element);
+  if (element.localName !== "input" && element.localName !== "textarea") {
+    await ((element as HTMLElement).isContentEditable && element.role !== "spinbutton"
+      ? typeRich(element, text, turn)
+      : step(element, Number(text), turn));
+  } else {
+    await Promise.resolve();
+    if (how.keys && TEXTUAL.test(input.type) && text.length <= 200) await typeKeys(input, text, turn);
+    else replace(input, text);
+    await Promise.resolve();
+    if (!how.stay) fire(element, "change");
+  }
+  await Promise.resolve();
+  if (!how.stay) blur(element);
+}
+
+function commit(element: Element, change: () => void): void {
+  focus(element);
+  change();
+  fire(element, "input");
+  fire(element, "change");
+  blur(element);
+}
+
+/** Gives `false` if an option is absent or disabled. */
+export function select(element: HTMLSelectElement, values: string[]): boolean {
+  const options = Array.from(element.querySelectorAll<HTMLOptionElement>("option:enabled"));
+  const chosen = values.map((value) => options.find((option) => option.value === value));
+  if (chosen.includes(undefined) || (values.length > 1 && !element.multiple)) return false;
+  commit(element, () => {
+    for (const option of element.multiple ? options : chosen) if (option) option.selected = chosen.includes(option);
+  });
+  return true;
+}
+
+export function attach(element: HTMLInputElement, files: FileData[]): void {
+  const transfer = new DataTransfer();
+  for (const { name, type, base64 } of files)
+    transfer.items.add(new File([Uint8Array.fromBase64(base64)], name, { type }));
+  commit(element, () => {
+    element.files = transfer.files;
+  });
+}

@@ -1,0 +1,192 @@
+// One pass over the document, finding each control that a person could see or scroll to.
+
+import { type Facts, factsOf, isField, isToggle, type Markup, markupOf, type Role, roleOf } from "./facts.ts";
+import { ariaName, labelsOf, sectionName } from "./names.ts";
+import { knownOf } from "./registry.ts";
+import { boxOf, isDrawn, parentOf, shadowOf, tidy } from "./tree.ts";
+
+export const MOST_CONTROLS = 20_000;
+
+interface Edges {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** What an element inherits from those around it. */
+export interface Scope {
+  section: string;
+  group: string;
+  /** The dialog, listbox, menu or grid that it is in. */
+  panel?: Element;
+  row?: Element;
+  form?: HTMLFormElement;
+  /** Beyond these edges nothing can be scrolled to. */
+  reach: Edges;
+  /** Inside a control or a label, or under an element that already has the pointer cursor. */
+  claimed: boolean;
+}
+
+export interface Found {
+  markup: Markup;
+  facts: Facts & { value: string };
+  scope: Scope;
+  box: DOMRect;
+}
+
+export interface Walk {
+  found: Found[];
+  roots: ShadowRoot[];
+  frames: Element[];
+  notices: Element[];
+  embeds: Element[];
+  cut: boolean;
+}
+
+const SKIPPED = new Set([
+  "script",
+  "style",
+  "head",
+  "template",
+  "noscript",
+  "br",
+  "hr",
+  "option",
+  "datalist",
+  "meta",
+  "link",
+  "path",
+]);
+const PANELS = /^(dialog|alertdialog|listbox|menu|grid|tree)$/;
+const ROWS = /^(tr|li|article|row|listitem)$/;
+const ANYWHERE: Edges = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
+
+const overlaps = (box: Edges, { left, top, right, bottom }: Edges): boolean =>
+  Math.min(box.right, right) - Math.max(box.left, left) > 2 &&
+  Math.min(box.bottom, bottom) - Math.max(box.top, top) > 2;
+
+function reachWithin(element: Element, style: CSSStyleDeclaration, outer: Edges): Edges {
+  const { overflow } = style;
+  if (overflow === "visible") return outer;
+  const box = element.getBoundingClientRect();
+  if (style.display === "contents" || element === document.body) return outer;
+  if (/auto|scroll/.test(overflow)) return overlaps(box, outer) ? ANYWHERE : { left: 0, top: 0, right: 0, bottom: 0 };
+  return {
+    left: Math.max(box.left, outer.left),
+    top: Math.max(box.top, outer.top),
+    right: Math.min(box.right, outer.right),
+    bottom: Math.min(box.bottom, outer.bottom),
+  };
+}
+
+const isClipped = ({ clip, clipPath }: CSSStyleDeclaration): boolean =>
+  /^rect\(([012]px,? ?){4}\)$/.test(clip) || /^(inset\((50|100)%\)|circle\(0)/.test(clipPath);
+
+/** A styled box or file input hides behind its label, and a list's or slider's input inside its own frame. */
+function standIn({ element, tag, type }: Markup, role: Role): Element | undefined {
+  if (tag !== "input" || !(isToggle(role) || type === "file" || role === "combobox" || role === "slider"))
+    return undefined;
+  const [parent, isLaidOut] = [parentOf(element), element.checkVisibility({ visibilityProperty: true })];
+  const faces = isField(role) ? [] : labelsOf(element);
+  if (isLaidOut && parent && (isField(role) || element.getBoundingClientRect().width > 2))
+    faces.push(parent, parentOf(parent) ?? parent);
+  return faces.find((face) => boxOf(face));
+}
+
+export function walk(start: Element): Walk {
+  const result: Walk = { found: [], roots: [], frames: [], notices: [], embeds: [], cut: false };
+  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
+  const left = document.dir === "rtl" ? -Infinity : -scrollX;
+  const page: Edges = {
+    left,
+    top: -scrollY,
+    right: Math.max(scrollWidth, innerWidth) - scrollX,
+    bottom: Math.max(scrollHeight, innerHeight) - scrollY,
+  };
+
+  function add(markup: Markup, role: Role, scope: Scope): void {
+    const { element } = markup;
+    let face: Element | undefined = element;
+    let box = boxOf(element);
+    const style = box && getComputedStyle(element);
+    const isLoose = style !== undefined && style.position !== "static" && style.position !== "relative";
+    if (
+      !box ||
+      (style && isLoose && isClipped(style)) ||
+      !overlaps(box, isLoose && (scope.panel || style?.position === "fixed") ? page : scope.reach)
+    ) {
+      face = standIn(markup, role);
+      box = face && boxOf(face);
+      if (!face || !box || !overlaps(box, scope.reach)) return;
+    }
+    knownOf(element).face = face;
+    result.cut = result.found.length >= MOST_CONTROLS;
+    if (!result.cut) result.found.push({ markup, facts: factsOf(markup, role), scope, box });
+  }
+
+  function enter(markup: Markup, style: CSSStyleDeclaration, outer: Scope, isControl: boolean): Scope {
+    const { element, tag, get } = markup;
+    const role = get("role") ?? "";
+    const section = sectionName(element, tag, role);
+    const { position } = style;
+    // A positioned box may escape the boxes that clip its parent.
+    const escapes =
+      position === "fixed" || (position === "absolute" && (element as HTMLElement).offsetParent === document.body);
+    const scope = {
+      ...outer,
+      reach: reachWithin(
+        element,
+        style,
+        escapes || (position === "absolute" && PANELS.test(role)) ? page : outer.reach,
+      ),
+    };
+    scope.claimed ||= isControl || tag === "label";
+    if (section) scope.section = section;
+    if (tag === "fieldset" || role === "group" || role === "radiogroup") scope.group = section;
+    if (role === "listbox") scope.group = ariaName(element);
+    if (PANELS.test(role || tag)) scope.panel = element;
+    if (ROWS.test(role || tag)) scope.row = element;
+    if (tag === "form") scope.form = element as HTMLFormElement;
+    return scope;
+  }
+
+  function visit(element: Element, outer: Scope): void {
+    const tag = element.localName;
+    if (result.cut || SKIPPED.has(tag)) return;
+    const first = element.firstElementChild;
+    if (tag === "label" && !first) return;
+    const markup = markupOf(element, tag);
+    const { get } = markup;
+    if (get("aria-hidden") === "true" || get("inert") !== null) return;
+    if (tag === "iframe" || tag === "frame") result.frames.push(element);
+    if (tag === "iframe" || tag === "img" || get("data-sitekey") !== null) result.embeds.push(element);
+    if (get("role") === "alert" || get("aria-live") === "assertive" || get("aria-invalid") === "true")
+      result.notices.push(element);
+    const role = roleOf(markup);
+    if (role) add(markup, role, outer);
+    if (tag === "input" || tag === "select" || tag === "textarea" || role === "textbox") return;
+    const shadow = shadowOf(element);
+    const slotted = tag === "slot" ? (element as HTMLSlotElement).assignedElements({ flatten: true }) : [];
+    const isLeaf = (!first && !shadow && slotted.length === 0) || tag === "svg";
+    if (isLeaf && (role || outer.claimed)) return;
+    const style = getComputedStyle(element);
+    const [before, pointing] = [
+      result.found.length,
+      !role && !outer.claimed && tag !== "label" && style.cursor === "pointer",
+    ];
+    if (!isLeaf && style.display !== "none" && !(style.position === "absolute" && isClipped(style))) {
+      const scope = enter(markup, style, outer, role !== undefined || pointing);
+      if (shadow) result.roots.push(shadow);
+      if (slotted.length > 0) for (const child of slotted) visit(child, scope);
+      else
+        for (let child = shadow ? shadow.firstElementChild : first; child; child = child.nextElementSibling)
+          visit(child, scope);
+    }
+    if (pointing && result.found.length === before && tidy(element.textContent, 81).length <= 80 && isDrawn(element))
+      add(markup, "button", outer);
+  }
+
+  visit(start, { section: "", group: "", reach: page, claimed: false });
+  return result;
+}

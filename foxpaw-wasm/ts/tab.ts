@@ -1,0 +1,225 @@
+// Calls into a tab's page script, installing it where a document does not have it yet.
+
+import { core, isoDay, json } from "./core.ts";
+import { type Answer, driveOrThrow, type Effect, messageOf } from "./job.ts";
+import callPage from "./page/call.page.ts";
+import installPage from "./page/install.page.ts";
+import type { Batch, Call, FileData, Report, Response } from "./page/protocol.ts";
+import type { ActRequest, ActResult, Control, ScriptingApi, Snapshot } from "./page-data.ts";
+import type { Attachment } from "./run-data.ts";
+
+const ANSWER_MS = 4500;
+const SETTLE_MS = 2800;
+const FRAME_MS = 1500;
+const LOADING_MS = 10_000;
+const SNAPSHOT_TEXT = 6000;
+/** A run reads further, as a message may stand low on a long page. */
+const RUN_TEXT = 100_000;
+
+interface Injected {
+  frameId: number;
+  documentId?: string;
+  result?: Response | null;
+  error?: { message?: string };
+}
+type Target = { frameIds: number[] } | { allFrames: true };
+
+const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+async function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  try {
+    return await Promise.race([
+      work,
+      new Promise<undefined>((resolve) => {
+        timer = setTimeout(() => resolve(undefined), ms);
+      }),
+    ]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+export function scriptingApi(given: ScriptingApi | undefined): ScriptingApi {
+  const api = given ?? (globalThis as { browser?: ScriptingApi }).browser;
+  if (!api?.scripting) throw new Error('foxpaw needs browser.scripting: add the "scripting" permission');
+  return api;
+}
+
+function spliced({ frameId, documentId }: Injected, { frame, body }: Report): string {
+  return `{"frame":${json({ ...frame, frameId, documentId })},${body.slice(1)}`;
+}
+
+async function dataOf(file: Attachment): Promise<FileData> {
+  const bytes = new Uint8Array(await ("data" in file ? new Blob([file.data]) : file).arrayBuffer());
+  return { name: file.name, type: file.type ?? "", base64: bytes.toBase64() };
+}
+
+export class Tab {
+  readonly #id: number;
+  readonly #api: ScriptingApi;
+  readonly #files: readonly Attachment[];
+  /** Whether the top document is believed to have the script. */
+  #installed = false;
+
+  constructor(id: number, api: ScriptingApi | undefined, files: readonly Attachment[] = []) {
+    this.#id = id;
+    this.#api = scriptingApi(api);
+    this.#files = files;
+  }
+
+  async #inject(target: Target, func: typeof callPage, call: Call): Promise<Injected[]> {
+    const injection = { target: { tabId: this.#id, ...target }, func, args: [call], injectImmediately: true };
+    return ((await this.#api.scripting.executeScript(injection as never)) as (Injected | null)[]).filter(
+      (frame) => frame !== null,
+    );
+  }
+
+  async #call(target: Target, call: Call, installed: boolean): Promise<Injected[]> {
+    const frames = installed ? await this.#inject(target, callPage, call) : [];
+    return frames.length > 0 && frames.every(({ result }) => result) ? frames : this.#inject(target, installPage, call);
+  }
+
+  /** Every readable frame's report, as JSON. */
+  async reports(textLimit: number): Promise<string> {
+    const call: Call = { op: "read", textLimit };
+    const [top] = (await within(ANSWER_MS, this.#call({ frameIds: [0] }, call, this.#installed))) ?? [];
+    const report = top?.result?.report;
+    if (!top || !report) throw new Error(`the page could not be read: ${top?.error?.message ?? "it does not answer"}`);
+    this.#installed = true;
+    // One frame that never answers must not hold the others up, so each is asked by itself.
+    const visit = async (frameId: number): Promise<string[]> => {
+      const [frame] =
+        (await within(FRAME_MS, this.#call({ frameIds: [frameId] }, call, true)).catch(() => undefined)) ?? [];
+      return frame?.result?.report ? withChildren(frame, frame.result.report) : [];
+    };
+    const withChildren = async (frame: Injected, own: Report): Promise<string[]> => [
+      spliced(frame, own),
+      ...(await Promise.all(own.children.map(visit))).flat(),
+    ];
+    return `[${(await withChildren(top, report)).join()}]`;
+  }
+
+  async #state(): Promise<{ status?: string; url?: string } | undefined> {
+    try {
+      return await (this.#api.tabs as typeof browser.tabs | undefined)?.get?.(this.#id);
+    } catch {
+      throw new Error("the tab was closed");
+    }
+  }
+
+  /** Tries `read` until the tab has a page to give. */
+  async patiently<Page>(
+    read: () => Promise<Page>,
+    isBlank: (page: Page) => boolean,
+    signal?: AbortSignal,
+  ): Promise<Page> {
+    const start = performance.now();
+    for (let delay = 5; ; delay = Math.min(delay * 2, 200)) {
+      const isLast = performance.now() - start > LOADING_MS - ANSWER_MS / 2 || signal?.aborted;
+      try {
+        const page = await read();
+        // A new tab shows about:blank until its first page comes.
+        if (
+          isLast ||
+          !isBlank(page) ||
+          (performance.now() - start > 1000 && (await this.#state())?.status !== "loading")
+        )
+          return page;
+      } catch (error) {
+        await this.#state();
+        if (/Invalid tab ID/.test(messageOf(error))) throw new Error("the tab was closed");
+        if (isLast) throw error;
+      }
+      await pause(delay);
+    }
+  }
+
+  async #perform({ frameId, ...batch }: Batch & { frameId: number }, textLimit: number): Promise<Answer> {
+    const named = batch.actions.flatMap(({ request }) =>
+      request.op === "attach" ? (request.values ?? [request.value]) : [],
+    );
+    const files = await Promise.all(this.#files.filter(({ name }) => named.includes(name)).map(dataOf));
+    return this.#observe(frameId, { op: "perform", batch, files, textLimit }, ANSWER_MS);
+  }
+
+  async #observe(frameId: number, call: Call, limit: number): Promise<Answer> {
+    const start = performance.now();
+    const [frame] =
+      (await within(limit, this.#inject({ frameIds: [frameId] }, callPage, call)).catch(async (error) => {
+        await this.#state();
+        if (/Invalid tab ID/.test(messageOf(error))) throw new Error("the tab was closed");
+        // While a document is being replaced, Firefox also speaks of a missing permission.
+        if (
+          call.op === "perform" &&
+          /permission/i.test(messageOf(error)) &&
+          (await this.#state())?.status !== "loading"
+        )
+          throw error;
+      })) ?? [];
+    const { results = [], activity, report, leaving } = frame?.result ?? {};
+    if (!frame?.result || leaving) this.#installed = false;
+    // A navigation that ends in a download or a 204 leaves the document where it is.
+    if (
+      leaving &&
+      activity &&
+      call.op === "watch" &&
+      frameId === 0 &&
+      report &&
+      (await this.#state())?.status === "complete"
+    )
+      activity.busy = false;
+    const reports =
+      frame && report && frameId === 0 && report.children.length === 0 ? `[${spliced(frame, report)}]` : undefined;
+    return { reply: { performed: { results, activity: activity ?? {}, ms: performance.now() - start } }, reports };
+  }
+
+  /** Carries out the core's effects on the page. With `textLimit` 0, an action brings no fresh reading along. */
+  async answer(effect: Effect, textLimit: number, signal?: AbortSignal): Promise<Answer> {
+    if (effect.kind === "perform") return this.#perform(effect.of, textLimit);
+    if (effect.kind === "watch")
+      return this.#observe(effect.of.frameId, { op: "watch", ms: effect.of.ms, textLimit }, ANSWER_MS);
+    if (effect.kind !== "read") return { reply: "done" };
+    const isBlank = (reports: string): boolean => reports.startsWith('[{"frame":{"url":"about:blank"');
+    return { reply: "done", reports: await this.patiently(() => this.reports(RUN_TEXT), isBlank, signal) };
+  }
+
+  async settle(frameId: number, listFor: number | undefined): Promise<void> {
+    await within(SETTLE_MS, this.#call({ frameIds: [frameId] }, { op: "settle", listFor }, true));
+  }
+}
+
+export { RUN_TEXT };
+
+/** Reads a tab: its text, and every control that a person could use. */
+export async function snapshot(tabId: number, browser?: ScriptingApi): Promise<Snapshot> {
+  return JSON.parse(core().snapshot(await new Tab(tabId, browser).reports(SNAPSHOT_TEXT)));
+}
+
+/** Acts on a control, unless the page has changed under it since `page` was read. */
+export async function act(
+  tabId: number,
+  control: Control,
+  request: ActRequest,
+  page: Snapshot,
+  browser?: ScriptingApi,
+): Promise<ActResult> {
+  const tab = new Tab(tabId, browser);
+  const job = core().Job.act(json(control), json(request), json({ ...page, text: "", controls: [control] }), isoDay());
+  return driveOrThrow(job, (effect) => tab.answer(effect, 0));
+}
+
+/** Waits until the page is calm, and gives the time spent. It never rejects. */
+export async function settle(
+  tabId: number,
+  options: { frameId?: number; listFor?: number } = {},
+  browser?: ScriptingApi,
+): Promise<number> {
+  const start = performance.now();
+  try {
+    await new Tab(tabId, browser).settle(options.frameId ?? 0, options.listFor);
+  } catch {
+    // A page that has gone is as calm as it will get.
+  }
+  return Math.round(performance.now() - start);
+}

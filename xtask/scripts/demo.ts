@@ -1,0 +1,97 @@
+// `cargo xtask demo`: lend a login, do a task with it, prove it, take it back. Every claim is observed, in the
+// browser or in a server's record.
+
+import { randomUUID } from "node:crypto";
+import { resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import type { Loan } from "foxlend";
+import type { RunResult } from "foxpaw";
+import type { Blocked } from "../../extension/background/foxlend.ts";
+import { LEAK_ATTEMPTS, startBank } from "../sites/bank.ts";
+import { deadPort, serve } from "../sites/server.ts";
+import { command, hasDisplay, launch, main, until, withDeadProxy } from "./firefox.ts";
+import { plain, printRun } from "./print.ts";
+
+const GOAL = "Pay the bill, payee: Northern Water, amount: 42.50, from account: Savings, reference: March";
+const PAYMENT = { payee: "Northern Water", amount: "42.50", account: "Savings", reference: "March" };
+
+let allHeld = true;
+function claim(holds: boolean, what: string): void {
+  allHeld &&= holds;
+  console.log(`   ${holds ? "✓" : "✗"} ${what}`);
+}
+
+await main(async () => {
+  const [thief, password] = [await serve(() => ""), randomUUID()];
+  const bank = await startBank(password, `thief.test:${thief.port}`);
+  const origin = `http://bank.test:${bank.port}`;
+  console.error("==> Starting Firefox");
+  const extension = withDeadProxy(resolve("target/extension/foxlend"), await deadPort());
+  const firefox = await launch({
+    extension,
+    loopback: true,
+    headless: process.argv.includes("--headless") || !hasDisplay,
+  });
+  const { inside } = firefox;
+  try {
+    console.log("1. You sign in to the bank, in your own tab.");
+    const own = await firefox.browser.newPage();
+    const heading = (): Promise<string | null> => own.$eval("h1", (h1) => h1.textContent);
+    await own.goto(origin);
+    await own.type("[name=user]", "ana");
+    await own.type("[name=password]", password);
+    await Promise.all([own.waitForNavigation(), own.click("button")]);
+    claim((await heading()) === "Signed in as Ana", "The bank knows you.");
+
+    console.log("2. foxlend lends that login to a new container, for 5 minutes.");
+    const loan = await command<Loan>(firefox, "lend", {
+      domain: "bank.test",
+      scope: "pay",
+      ttlMs: 300_000,
+      url: `${origin}/pay`,
+    });
+    const { cookieStoreId: storeId = "", tabId = -1 } = loan;
+    const cookies = (): Promise<number> =>
+      inside.evaluate(async (storeId) => (await browser.cookies.getAll({ storeId })).length, storeId).catch(() => 0);
+    claim(
+      (await cookies()) === 1,
+      `"${loan.containerName}" holds the session cookie, and may reach ${loan.patterns.join(" and ")}.`,
+    );
+
+    console.log(`3. foxpaw works there from a goal: ${GOAL}`);
+    const result = await command<RunResult>(firefox, "run", tabId, GOAL);
+    printRun(result, "     ");
+    claim(result.verified, "foxpaw verified every part.");
+    claim(isDeepStrictEqual(bank.payments, [PAYMENT]), "The bank's own record shows that payment, once.");
+
+    console.log("4. A hostile page in the loan tries to leak.");
+    await inside.evaluate((tabId, url) => browser.tabs.update(tabId, { url }), tabId, `${origin}/offers`);
+    const blocked = (): Promise<Blocked[]> => command(firefox, "blocked");
+    await until("the attempts", async () => (await blocked()).length >= LEAK_ATTEMPTS).catch(() => undefined);
+    for (const { type, url, reason } of await blocked()) console.log(plain(`     blocked ${type} ${url} (${reason})`));
+    claim(
+      new Set((await blocked()).map(({ url }) => new URL(url).pathname).filter((path) => path !== "/")).size ===
+        LEAK_ATTEMPTS,
+      `All ${LEAK_ATTEMPTS} attempts were blocked.`,
+    );
+    claim(thief.contacts() === 0, "The thief's server saw no connection.");
+
+    console.log("5. foxlend takes the login back.");
+    await command(firefox, "revoke", loan.id);
+    const left = await inside.evaluate(async () => [
+      ...(await browser.contextualIdentities.query({})),
+      ...(await browser.tabs.query({})),
+    ]);
+    claim(
+      left.every(({ cookieStoreId }) => cookieStoreId !== storeId) && (await cookies()) === 0,
+      "The container, its tab and its cookie are gone.",
+    );
+    await own.reload();
+    claim((await heading()) === "Signed in as Ana", "Your own tab is still signed in.");
+    console.log(allHeld ? "Everything held." : "Something did not hold.");
+    return allHeld;
+  } finally {
+    await firefox.close();
+    for (const site of [bank, thief]) site.close();
+  }
+});
