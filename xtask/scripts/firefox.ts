@@ -96,7 +96,7 @@ export async function launch({
     return tab;
   };
   try {
-    if (extension && !profile) await browser.installExtension(extension);
+    if (extension) await browser.installExtension(extension);
     return {
       browser,
       inside: extension ? await reopen() : await browser.newPage(),

@@ -41,7 +41,8 @@ pub fn pieces(address: &str, has: &impl Fn(Concept) -> bool) -> Vec<(Concept, St
             found.retain(|(_, text)| !text.is_empty());
         }
     }
-    if has(HouseNumber) {
+    // A street given by itself stays whole: it is meant for the field that its key names.
+    if has(HouseNumber) && !found.is_empty() {
         let (number, name): (Vec<&str>, Vec<&str>) =
             street.split(' ').partition(|word| word.starts_with(|c: char| c.is_ascii_digit()));
         if let [number] = number[..] {

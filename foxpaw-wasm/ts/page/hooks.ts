@@ -8,6 +8,8 @@ type Callable = (this: unknown, ...args: unknown[]) => unknown;
 type PageObject = Record<string, Callable>;
 
 declare function exportFunction(func: Callable, scope: Window): Callable;
+/** Gives the browser's own view of a page's object again, whose methods may be handed our functions. */
+declare function XPCNativeWrapper<Value>(value: Value): Value;
 
 /** A chain of timers longer than this is a page's own loop. */
 const GENERATIONS = 4;
@@ -56,7 +58,7 @@ export function hook(session: Session): () => void {
     const answer = proceed() as Promise<Response>;
     if (isCaused() || (session.isPress && !/^get$/i.test(method))) {
       const [end, url] = [request(), (resource as Request | undefined)?.url ?? String(resource)];
-      Promise.resolve(answer).then(
+      XPCNativeWrapper(answer).then(
         (response) => {
           // The page reads the body next, and acts only once that has come.
           const isStream = response.headers.get("content-type")?.includes("event-stream") || response.bodyUsed;

@@ -1,0 +1,27 @@
+// Widget libraries from npm, judged by the state that each library itself holds when the form is sent.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { build } from "esbuild";
+import { startPages } from "../../harness/pages.ts";
+import { WIDGETS } from "./widgets.ts";
+
+const pages = await startPages();
+after(() => pages.close());
+
+const PAGE = `<link rel="stylesheet" href="/app.css"><form method="post" action="/done"><div id="root"></div>
+  <input type="hidden" name="state" id="state"><p><button>Send</button></p></form>
+  <script>const set = (value) => { state.value = String(value) }</script><script src="/app.js"></script>`;
+
+for (const [name, [contents, goal, state]] of Object.entries(WIDGETS)) {
+  test(name, async () => {
+    const define = { "process.env.NODE_ENV": '"production"' };
+    const { outputFiles } = await build({ stdin: { contents, resolveDir: "." }, bundle: true, write: false, outfile: "app.js", define });
+    const file = (type, index) => (_, response) => response.setHeader("Content-Type", type) && (outputFiles[index]?.text ?? "");
+    await pages.show({ "/": PAGE, "/app.js": file("text/javascript", 0), "/app.css": file("text/css", 1) });
+    const result = await pages.run(goal);
+    const seen = JSON.stringify(result.verified ? result : [result, await pages.call(({ foxpaw }, tab) => foxpaw.snapshot(tab).then(foxpaw.pageText), pages.tab)]);
+    assert.deepEqual(pages.posts().map((post) => post.state), [state], seen);
+    assert.ok(result.verified, seen);
+  });
+}
