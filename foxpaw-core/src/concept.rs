@@ -13,7 +13,7 @@ use crate::vocabulary::fields::{FILLER, MILD, NAMES};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[rustfmt::skip]
 pub enum Concept {
-    Email, Username, Password, Pin, Given, Family, Middle, Name, Honorific, Company, JobTitle,
+    Email, Username, Nickname, Password, Pin, Given, Family, Middle, Name, Honorific, Company, JobTitle,
     /// Spanish "nombre" and its like: the given name beside a family name, else the whole name.
     GivenOrName,
     /// French "nom": the family name beside a given name, else the whole name.
@@ -141,6 +141,10 @@ impl Meaning {
         if look_inside && found.iter().all(|(entry, _)| entry.generic) {
             let unread = all.iter().enumerate().filter(|(at, _)| !found.iter().any(|(_, span)| span.contains(at)));
             found.extend(unread.filter_map(|(at, word)| Some((name_inside(word)?, at..at + 1))).collect::<Vec<_>>());
+        }
+        // "Passenger name" asks for a name, not for a number of passengers.
+        if found.last().is_some_and(|(entry, _)| entry.concept == Concept::Name) {
+            found.retain(|(entry, _)| !matches!(entry.concept, Concept::People | Concept::Children));
         }
         let generic = found.iter().all(|(entry, _)| entry.generic);
         let has_name = found.iter().any(|(entry, _)| entry.concept == Concept::Name);

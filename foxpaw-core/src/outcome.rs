@@ -62,13 +62,18 @@ fn concept_in(control: &Control, concept: Concept) -> bool {
     Concept::of_autocomplete(&control.autofill) == Some(concept) || (named.names(concept) && !named.generic)
 }
 
+/// The box for a picture's letters. The rest of its form can be filled first.
+pub fn is_captcha_field(control: &Control) -> bool {
+    control.is_typeable() && concept_in(control, Concept::Captcha)
+}
+
 /// What on this page only a person can supply. A sign-in box beside other content is no wall.
 pub fn wall(page: &Snapshot) -> Option<Handover> {
     let mut empty = page.controls.iter().filter(|control| control.is_typeable() && control.value.is_empty());
     let passwords =
         empty.clone().filter(|control| control.secret && !control.autofill.contains("new-password")).count();
     let is_code_box = |control: &Control| control.max_length == Some(1);
-    if page.captcha {
+    if page.captcha || empty.clone().any(is_captcha_field) {
         Some(Handover::Captcha)
     } else if empty.clone().filter(|c| is_code_box(c)).count() >= 4
         || empty.clone().any(|control| concept_in(control, Concept::OneTimeCode))

@@ -24,10 +24,9 @@ pub struct FrameReport {
     more: bool,
     controls: Vec<Control>,
     errors: Vec<String>,
-    /// The address, title and class of each visible frame, image or keyed widget.
+    /// The address, title and class of each visible frame or keyed widget.
     embeds: Vec<String>,
-    /// Child frames that a person cannot see.
-    hidden_frames: Vec<i64>,
+
     cut: bool,
 }
 
@@ -36,9 +35,9 @@ impl Snapshot {
     pub fn assemble(mut reports: Vec<FrameReport>) -> Option<Self> {
         reports.sort_by_key(|report| report.frame.frame_id);
         reports.first().filter(|top| top.frame.frame_id == 0)?;
-        let hidden: Vec<i64> = reports.iter().flat_map(|report| report.hidden_frames.clone()).collect();
+
         let mut page = Self::default();
-        for mut report in reports.into_iter().filter(|report| !hidden.contains(&report.frame.frame_id)) {
+        for mut report in reports {
             let frame_id = report.frame.frame_id;
             report.controls.iter_mut().for_each(|control| complete(control, frame_id));
             page.captcha |= has_captcha(&report);

@@ -168,7 +168,8 @@ impl Reader<'_> {
         if self.command(words).is_some() {
             return;
         }
-        let is_task = opening(words, TASK).is_some();
+        // "Contact with …" names a field.
+        let is_task = opening(words, TASK).is_some() && opening(words, Phrases("contact with")).is_none();
         let (mut start, whole) = (
             0,
             opening(words, UNSPLIT).is_some() || opening(words, NOT).is_some() || opening(words, TURN_ON).is_some(),

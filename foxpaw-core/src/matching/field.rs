@@ -85,11 +85,13 @@ impl<'a> Field<'a> {
         };
         for (at, (meaning, weight)) in sources.iter().enumerate() {
             // "Project name" is not a name, and a long sentence that mentions a phone is not a phone field.
-            let is_narrowed =
-                meaning.generic && at < 3 && meaning.rest.iter().any(|word| !is_mild(word) && !is_number(word));
+            let is_other = |word: &String| meaning.rest.contains(word) && !is_mild(word) && !is_number(word);
+            let is_narrowed = meaning.generic
+                && at < 3
+                && meaning.words.iter().take_while(|word| meaning.rest.contains(word)).last().is_some_and(is_other);
             let weight = weight
                 * if is_narrowed {
-                    0.3
+                    0.15
                 } else if meaning.generic {
                     0.6
                 } else {

@@ -39,9 +39,11 @@ fn lists_choices(field: &Field) -> bool {
 /// Other concepts whose field will do, and how well.
 fn stand_ins(slot: &Slot, concept: Concept) -> &'static [(Concept, f32)] {
     match concept {
-        Email => &[(Username, 0.5)],
+        Email => &[(Username, 0.5), (Newsletter, 0.3)],
+        Nickname => &[(Username, 0.5)],
+        Given => &[(Name, 0.1)],
         Username if is_email(&slot.value) => &[(Email, 0.8)],
-        Username => &[(Email, 0.3), (Name, 0.15)],
+        Username => &[(Nickname, 0.6), (Email, 0.3), (Name, 0.15)],
         Name => &[(CardName, 0.3), (Payee, 0.3)],
         CardName => &[(Name, 0.4)],
         Pin => &[(Password, 0.5)],
@@ -118,7 +120,10 @@ impl<'a, 'b> Index<'a, 'b> {
             Shape::Toggle => YES.has(&answer) || NO.has(&answer),
             _ if own.secret => is_password || (is_masked_kind && field.concept() == slot.concept()),
             // A password in a field that does not ask for one would be sent, and shown, as plain text.
-            _ if slot.key.names(Password) => field.concept() == Some(Password),
+            _ if slot.key.names(Password) => {
+                field.concept() == Some(Password)
+                    && field.label.rest.iter().all(|word| is_mild(word) || AGAIN.has(word))
+            }
             _ if own.kind == "email" && !is_email(&slot.value) => slot.key.names(Email) || slot.key.names(Username),
             _ if slot.date.is_some() => takes_dates(field) || !self.has_dates || by_words(slot, field) > 0.85,
             _ => !takes_dates(field) || slot.value.is_empty() || own.kind == "month",

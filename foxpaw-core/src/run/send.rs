@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use super::decide::{Act, ActEffect, Next, blocked};
 use crate::matching::setting;
-use crate::outcome::{Outcome, wall};
+use crate::outcome::{Outcome, is_captcha_field, wall};
 use crate::placement::{Placement, Want};
 use crate::preview::planned_fields;
 use crate::secret::Secrets;
@@ -212,15 +212,14 @@ impl RunState {
         Act { form: Some(form), ..self.act(page, sender, request, None, ActEffect::Send) }.into()
     }
 
-    /// Whether the form being filled has a password or a code that the goal does not give.
+    /// Whether the form being filled has a password, a code or a captcha that the goal does not give.
     fn waits_at_wall(&self, page: &Snapshot) -> bool {
         let forms: Vec<_> = self.unsent(page).iter().map(|control| control.form_key()).collect();
         self.submit
             && page.controls.iter().any(|c| {
                 forms.contains(&c.form_key())
                     && c.value.is_empty()
-                    && c.required
-                    && (c.secret || c.autofill == "one-time-code")
+                    && (is_captcha_field(c) || c.required && (c.secret || c.autofill == "one-time-code"))
             })
     }
 

@@ -9,18 +9,19 @@ pub const NAMES: &[(Concept, &str, &str)] = &[
     (
         Email,
         "email",
-        "email|e mail|email address|e mail address|?mail|mail address|email id|eml|courriel|adresse email|adresse e mail|adresse mail|adresse électronique|e mail adresse|emailadres|mailadresse|correo|correo electrónico|dirección de correo|indirizzo email|indirizzo e mail|endereço de e mail|adres e mail|e post|e postadresse|e posta|sähköposti|sähköpostiosoite|el paštas|el pašto adresas|e mail cím|e mailová adresa|почта|электронная почта|адрес электронной почты|эл почта|имейл|пошта|メール|メールアドレス|邮箱|电子邮件|郵箱|이메일|البريد",
+        "email|e mail|email address|e mail address|?mail|mail address|email id|eml|courriel|adresse email|adresse e mail|adresse mail|adresse électronique|e mail adresse|emailadres|mailadresse|correo|correo electrónico|correio electrónico|correio eletrônico|dirección de correo|indirizzo email|indirizzo e mail|endereço de e mail|adres e mail|e post|e postadresse|e posta|sähköposti|sähköpostiosoite|el paštas|el pašto adresas|e mail cím|e mailová adresa|почта|электронная почта|адрес электронной почты|эл почта|имейл|пошта|メール|メールアドレス|邮箱|电子邮件|郵箱|이메일|البريد",
     ),
     (
         Username,
         "username",
-        "username|user name|user id|userid|?user|?login|login name|login id|log in id|sign in id|account name|account id|member id|member name|member number|membership number|online id|screen name|nickname|nick|handle|display name|uname|usr|?account|?identifier|benutzername|benutzer|nutzername|identifiant|pseudo|nom d'utilisateur|usuario|nombre de usuario|nome utente|nome de usuário|gebruikersnaam|brugernavn|brukernavn|användarnamn|käyttäjätunnus|felhasználónév|nazwa użytkownika|kullanıcı adı|uživatelské jméno|prihlasovacie meno|логин|имя пользователя|ник|потребителско име|потребител|ユーザー名|用户名|账号|帐号|아이디|اسم المستخدم",
+        "username|user name|user id|userid|?user|?login|login name|login id|log in id|sign in id|account name|account id|member id|member name|member number|membership number|online id|membership id|customer id|customer number|client id|apple id|logon|log on id|uname|usr|?account|?identifier|benutzername|benutzer|nutzername|identifiant|pseudo|nom d'utilisateur|usuario|nombre de usuario|nome utente|nome de usuário|gebruikersnaam|brugernavn|brukernavn|användarnamn|käyttäjätunnus|felhasználónév|nazwa użytkownika|kullanıcı adı|uživatelské jméno|prihlasovacie meno|логин|имя пользователя|ник|потребителско име|потребител|ユーザー名|用户名|账号|帐号|아이디|اسم المستخدم",
     ),
     (
         Password,
         "current-password|new-password",
         "password|pass word|passcode|passphrase|passwd|pwd|?pass|?pw|passwort|kennwort|mot de passe|contraseña|clave|senha|wachtwoord|hasło|heslo|jelszó|adgangskode|passord|lösenord|salasana|slaptažodis|şifre|parola|пароль|парола|パスワード|密码|密碼|비밀번호|كلمة المرور",
     ),
+    (Nickname, "nickname", "nickname|nick|screen name|display name|handle|alias"),
     (Pin, "", "pin|pin number"),
     (
         Given,
@@ -163,9 +164,13 @@ pub const NAMES: &[(Concept, &str, &str)] = &[
     (
         OneTimeCode,
         "one-time-code",
-        "one time code|one time password|one time passcode|otp|totp|verification code|confirmation code|authentication code|sms code|2fa|two factor|digit code|?code|bestätigungscode|code de vérification|código de verificación",
+        "one time code|one time password|one time passcode|otp|totp|mfa|mfa code|verification code|confirmation code|authentication code|sms code|2fa|two factor|digit code|?code|bestätigungscode|code de vérification|código de verificación",
     ),
-    (Captcha, "", "captcha|security question|anti spam|код с картинки|验证码"),
+    (
+        Captcha,
+        "",
+        "captcha|anti spam|anti robot|characters you see|characters shown|code shown|text in the image|код с картинки|验证码",
+    ),
     (Quantity, "", "quantity|qty|how many|anzahl|menge|quantité|cantidad"),
     (Amount, "transaction-amount", "amount|sum|betrag|montant|importe"),
     (Payee, "", "payee|beneficiary|?recipient|pay to|empfänger|bénéficiaire|destinatario"),
@@ -219,7 +224,7 @@ pub const FILLER: Phrases = Phrases(
 pub const MILD: Phrases = Phrases(
     "billing|shipping|delivery|mailing|home|work|primary|main|contact|personal|full|new|current|old|account|customer|\
      number|no|date|code|credit|debit|card|payment|login|user|preferred|legal|daytime|day|residence|residential|first|\
-     recipient|sender|member|register|signup|form|address|flight|trip|travel|city|airport|id|create|desired",
+     recipient|sender|member|register|signup|form|address|flight|trip|travel|city|airport|id|create|desired|guest|passenger|traveller|traveler|applicant|patient|student|attendee|visitor|person|adult",
 );
 
 /// Two different members of one set name different fields.

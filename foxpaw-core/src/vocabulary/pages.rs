@@ -66,7 +66,7 @@ pub const ERROR_PAGE_FILLER: Phrases = Phrases(
 pub const CHALLENGE: Phrases = Phrases(
     "verify you are human|verify that you are human|verify youre human|are you a robot|im not a robot|i am not a robot|\
      prove you are human|prove youre human|confirm you are human|checking your browser|complete the captcha|solve the captcha|\
-     characters you see|characters shown|press and hold to confirm",
+     press and hold to confirm",
 );
 /// Parts of the address, title or class of a captcha's widget.
 pub const CAPTCHA_WIDGET: [&str; 5] = ["captcha", "turnstile", "challenges.cloudflare.com", "arkoselabs", "geetest"];

@@ -12,7 +12,7 @@ declare function exportFunction(func: Callable, scope: Window): Callable;
 declare function XPCNativeWrapper<Value>(value: Value): Value;
 
 /** A chain of timers longer than this is a page's own loop. */
-const GENERATIONS = 4;
+const GENERATIONS = 6;
 
 const withoutQuery = (url: string): string => (URL.parse(url, document.baseURI)?.href ?? "").split(/[?#]/)[0] ?? "";
 
@@ -20,7 +20,7 @@ const withoutQuery = (url: string): string => (URL.parse(url, document.baseURI)?
 export function hook(session: Session): () => void {
   const page = (
     window as unknown as {
-      wrappedJSObject: PageObject & Record<"XMLHttpRequest" | "HTMLFormElement", { prototype: PageObject }>;
+      wrappedJSObject: PageObject & Record<"XMLHttpRequest" | "HTMLFormElement" | "Response", { prototype: PageObject }>;
     }
   ).wrappedJSObject;
   const undo: (() => void)[] = [];
@@ -43,12 +43,20 @@ export function hook(session: Session): () => void {
     }
   }
 
-  function request(): (url: string, status: number, failed: boolean) => void {
+  /** Pending work. Whatever the page does as it ends is the action's doing too. */
+  function work(): () => void {
     const [done, generation] = [session.begin(), session.cause?.generation ?? 0];
+    return () => {
+      session.cause = { generation: generation + 1 };
+      session.lapse(4).then(done);
+    };
+  }
+
+  function request(): (url: string, status: number, failed: boolean) => void {
+    const end = work();
     return (url, status, failed) => {
       session.activity.requests.push({ url: withoutQuery(url), status, failed });
-      session.cause = { generation: generation + 1 };
-      session.lapse(6).then(done);
+      end();
     };
   }
   const isCaused = (): boolean => session.cause !== undefined && session.cause.generation <= GENERATIONS;
@@ -59,18 +67,21 @@ export function hook(session: Session): () => void {
     if (isCaused() || (session.isPress && !/^get$/i.test(method))) {
       const [end, url] = [request(), (resource as Request | undefined)?.url ?? String(resource)];
       XPCNativeWrapper(answer).then(
-        (response) => {
-          // The page reads the body next, and acts only once that has come.
-          const isStream = response.headers.get("content-type")?.includes("event-stream") || response.bodyUsed;
-          const body = isStream ? Promise.resolve() : response.clone().blob();
-          const finish = (): void => end(url, response.status, false);
-          body.then(finish, finish);
-        },
+        (response) => end(url, response.status, false),
         (error) => end(url, 0, error?.name !== "AbortError"),
       );
     }
     return answer;
   });
+  // The page reads a response's body next, and acts only once that has come.
+  for (const reader of ["json", "text", "blob", "arrayBuffer", "formData"]) {
+    wrap(page.Response.prototype, reader, (proceed) => {
+      const body = proceed() as Promise<unknown>;
+      const end = isCaused() ? work() : undefined;
+      if (end) XPCNativeWrapper(body).then(end, end);
+      return body;
+    });
+  }
   wrap(page.XMLHttpRequest.prototype, "send", (proceed, [body], self) => {
     if (isCaused() || (session.isPress && body)) {
       const [end, xhr] = [request(), self as XMLHttpRequest];

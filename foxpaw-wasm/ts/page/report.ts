@@ -86,12 +86,12 @@ export function read(textLimit: number): Report {
   const [active, rows] = [focused(), new Map<Element | undefined, string>()];
   const view: [number, number] = [innerWidth, innerHeight];
   const describeEmbed = (embed: Element): string =>
-    ["src", "title", "alt", "class", "data-size"]
+    ["src", "title", "class", "data-size"]
       .map((name) => embed.getAttribute(name)?.slice(0, 600) ?? "")
       .join(" ");
   const isWidget = (embed: Element): boolean =>
     boxOf(embed) !== undefined &&
-    (embed.localName !== "img" || embed.closest("form") !== null) &&
+    
     embed.localName !== "button";
   const headings = [document, ...roots].flatMap((root) =>
     Array.from(root.querySelectorAll<HTMLElement>("h1,h2")).slice(0, 100),

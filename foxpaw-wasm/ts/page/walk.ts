@@ -160,7 +160,7 @@ export function walk(start: Element): Walk {
     const { get } = markup;
     if (get("aria-hidden") === "true" || get("inert") !== null) return;
     if (tag === "iframe" || tag === "frame") result.frames.push(element);
-    if (tag === "iframe" || tag === "img" || get("data-sitekey") !== null) result.embeds.push(element);
+    if (tag === "iframe" || get("data-sitekey") !== null) result.embeds.push(element);
     if (get("role") === "alert" || get("aria-live") === "assertive" || get("aria-invalid") === "true")
       result.notices.push(element);
     const role = roleOf(markup);
