@@ -1,5 +1,6 @@
 //! What the gate asks of the world, and its typed way of asking.
 
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -41,7 +42,7 @@ pub enum Effect {
     /// Whether the bytes are this text's MAC: [`Reply::Genuine`].
     Verify(String, Vec<u8>),
     /// Tell the audit hook, before anything is saved: [`Reply::Done`] or [`Reply::Overtaken`].
-    Hook(DecisionEvent),
+    Hook(Box<DecisionEvent>),
 }
 
 /// What came of an [`Effect`].

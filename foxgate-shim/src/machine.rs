@@ -29,7 +29,9 @@ pub struct Paused<Effect, Reply, Output> {
 
 /// An operation's own end of the exchange.
 #[doc(hidden)]
-pub struct Port<Effect, Reply>(Rc<(Cell<Option<Effect>>, Cell<Option<Reply>>)>);
+pub struct Port<Effect, Reply>(Rc<(Slot<Effect>, Slot<Reply>)>);
+
+type Slot<T> = Cell<Option<T>>;
 
 /// Why an effect could not be carried out.
 #[derive(Clone, Debug, thiserror::Error)]

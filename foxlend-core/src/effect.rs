@@ -165,9 +165,9 @@ pub struct Tab {
     /// Its page.
     #[serde(default)]
     pub url: String,
-    /// Whether it is the one shown in its window.
-    #[serde(default)]
-    pub active: bool,
+    /// When the user last looked at it, in epoch milliseconds.
+    #[serde(default, rename = "lastAccessed")]
+    pub last_accessed: f64,
     /// Whether its page has been unloaded.
     #[serde(default)]
     pub discarded: bool,
@@ -215,7 +215,7 @@ pub enum RevokeReason {
     Ttl,
     /// A sweep found it half made or half removed.
     Startup,
-    /// The extension lost its access to all sites.
+    /// The extension lost its access to all sites, or its hold on a setting.
     Permission,
 }
 

@@ -58,7 +58,7 @@ impl ErrorCode {
         Error { code: self, message: message.into(), fault: None }
     }
 
-    pub(crate) fn from_fault(self, what: &str, fault: Fault) -> Error {
+    pub(crate) fn caused_by(self, what: &str, fault: Fault) -> Error {
         Error { code: self, message: format!("{what}: {fault}"), fault: Some(fault) }
     }
 }

@@ -141,7 +141,7 @@ impl Desk {
             return Ok(());
         }
         let json = ask!(self, Effect::LoadRecord => Record);
-        let json = json.map_err(|fault| ErrorCode::StorageError.from_fault("The loans could not be read", fault))?;
+        let json = json.map_err(|fault| ErrorCode::StorageError.caused_by("The loans could not be read", fault))?;
         let malformed = "The stored loans are malformed or from a later version, and were left as they are";
         let book = Book::open(json.as_deref()).ok_or_else(|| ErrorCode::StorageError.because(malformed))?;
         // Another operation may have read it meanwhile, and changed it since.

@@ -27,7 +27,9 @@ pub struct Paused<Effect, Reply, Output> {
 }
 
 /// An operation's own end of the exchange.
-pub(crate) struct Port<Effect, Reply>(Rc<(Cell<Option<Effect>>, Cell<Option<Reply>>)>);
+pub(crate) struct Port<Effect, Reply>(Rc<(Slot<Effect>, Slot<Reply>)>);
+
+type Slot<T> = Cell<Option<T>>;
 
 impl<E, R, O> Step<E, R, O> {
     pub(crate) fn start<F: Future<Output = O> + 'static>(body: impl FnOnce(Port<E, R>) -> F) -> Self {

@@ -213,9 +213,9 @@ impl Departure {
         let new = self.new_among(page.lines());
         let handover = wall(page).filter(|need| match need {
             Handover::SignIn => {
-                !self.had_password
-                    && !(success
-                        && new.iter().any(|line| !has_phrase(&fold(line), "welcome") && is_success(&fold(line))))
+                // "Account created" above a sign-in form is a success; "Welcome back" is not.
+                let confirms = |line: &&str| !has_phrase(&fold(line), "welcome") && is_success(&fold(line));
+                !(self.had_password || success && new.iter().any(confirms))
             }
             _ => !remains || page.captcha,
         });

@@ -6,9 +6,23 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { startPages } from "../harness/pages.ts";
 
-interface Labelled { n: number; type: string; alt?: string[] }
-interface Case { file: string; lang: string; fields: Labelled[] }
-interface Tally { forms: number; values: number; right: number; misplaced: number; falselyVerified: number }
+interface Labelled {
+  n: number;
+  type: string;
+  alt?: string[];
+}
+interface Case {
+  file: string;
+  lang: string;
+  fields: Labelled[];
+}
+interface Tally {
+  forms: number;
+  values: number;
+  right: number;
+  misplaced: number;
+  falselyVerified: number;
+}
 
 /** Each type's value, and everyday words for its field. The forms take the words in turn. */
 const VALUES: Record<string, [value: string, ...keys: string[]]> = {
@@ -38,10 +52,22 @@ const VALUES: Record<string, [value: string, ...keys: string[]]> = {
 
 /** Runs in the page: the value of each labelled text field that a person could type into. */
 function typeable(): Record<string, string> {
-  const fields = [...document.querySelectorAll<HTMLInputElement>("input[data-case-field],textarea[data-case-field]")].filter((field) => {
+  const fields = [
+    ...document.querySelectorAll<HTMLInputElement>("input[data-case-field],textarea[data-case-field]"),
+  ].filter((field) => {
     const { width, height, right, bottom } = field.getBoundingClientRect();
-    const isShown = field.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && width > 2 && height > 2 && right + scrollX > 0 && bottom + scrollY > 0;
-    return isShown && /^(text|email|tel|password|number|search|url|date|textarea)$/.test(field.type) && !field.matches(":disabled") && !field.readOnly;
+    const isShown =
+      field.checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
+      width > 2 &&
+      height > 2 &&
+      right + scrollX > 0 &&
+      bottom + scrollY > 0;
+    return (
+      isShown &&
+      /^(text|email|tel|password|number|search|url|date|textarea)$/.test(field.type) &&
+      !field.matches(":disabled") &&
+      !field.readOnly
+    );
   });
   return Object.fromEntries(fields.map((field) => [field.dataset.caseField, field.value]));
 }
@@ -54,7 +80,9 @@ export async function forms(corpus: string): Promise<void> {
   const tallies: Record<string, Tally> = {};
   const pages = await startPages();
   const read = (): Promise<Record<string, string>> =>
-    pages.inside.evaluate(`browser.scripting.executeScript({ target: { tabId: ${pages.tab} }, func: ${typeable} }).then(([{ result }]) => result)`) as Promise<Record<string, string>>;
+    pages.inside.evaluate(
+      `browser.scripting.executeScript({ target: { tabId: ${pages.tab} }, func: ${typeable} }).then(([{ result }]) => result)`,
+    ) as Promise<Record<string, string>>;
   try {
     for (const [index, { file, lang, fields }] of cases.entries()) {
       if (index % 100 === 0) console.error(`==> Form ${index + 1} of ${cases.length}`);
@@ -84,7 +112,9 @@ export async function forms(corpus: string): Promise<void> {
         tally.misplaced += Number(wrong.length > 0);
         isFaulty ||= !isRight || wrong.length > 0;
         if ((!isRight || wrong.length > 0) && !isKeptAside) {
-          console.error(`${file} ${part(type).split(":")[0]}: ${wrong.map((field) => `into ${field.type}; `).join("")}${checks[at]?.evidence.slice(0, 90)}`);
+          console.error(
+            `${file} ${part(type).split(":")[0]}: ${wrong.map((field) => `into ${field.type}; `).join("")}${checks[at]?.evidence.slice(0, 90)}`,
+          );
         }
       }
       tally.forms++;
@@ -94,5 +124,14 @@ export async function forms(corpus: string): Promise<void> {
     await pages.close();
   }
   const percent = (count: number, { values }: Tally): string => `${((100 * count) / values).toFixed(1)}%`;
-  console.table(Object.fromEntries(Object.entries(tallies).sort().map(([name, tally]) => [name, { ...tally, right: percent(tally.right, tally), misplaced: percent(tally.misplaced, tally) }])));
+  console.table(
+    Object.fromEntries(
+      Object.entries(tallies)
+        .sort()
+        .map(([name, tally]) => [
+          name,
+          { ...tally, right: percent(tally.right, tally), misplaced: percent(tally.misplaced, tally) },
+        ]),
+    ),
+  );
 }

@@ -10,12 +10,23 @@ import { scratch, until } from "../scripts/firefox.ts";
 import { html, serve } from "../sites/server.ts";
 import { interleaved, median, type Row } from "./measure.ts";
 
-const verdictRow = (where: string, size: number, ours: number, baseline: number | undefined): Row =>
-  ({ what: `Verdict, ${where}, ${size} loans and patterns, beside \`Url::parse\``, ours, baseline, unit: "ns", target: "2" });
+const verdictRow = (where: string, size: number, ours: number, baseline: number | undefined): Row => ({
+  what: `Verdict, ${where}, ${size} loans and patterns, beside \`Url::parse\``,
+  ours,
+  baseline,
+  unit: "ns",
+  target: "2",
+});
 
 function native(): Row[] {
-  const lines = execFileSync("cargo", ["bench", "--quiet", "--package", "foxlend-core", "--bench", "guard"], { encoding: "utf8" });
-  return lines.trim().split("\n").map((line) => JSON.parse(line)).map(({ size, ours, baseline }) => verdictRow("native", size, ours, baseline));
+  const lines = execFileSync("cargo", ["bench", "--quiet", "--package", "foxlend-core", "--bench", "guard"], {
+    encoding: "utf8",
+  });
+  return lines
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line))
+    .map(({ size, ours, baseline }) => verdictRow("native", size, ours, baseline));
 }
 
 async function throughWasm(size: number): Promise<Row> {
@@ -28,14 +39,21 @@ async function throughWasm(size: number): Promise<Row> {
   const loans = Array.from({ length: size }, (_, n) => ({ ...sample, cookieStoreId: `firefox-container-${n}` }));
   loans[0].patterns = ["shop.test", "*.shop.test", ...loans.slice(1).map((_, n) => `*.host${n}.test`)];
   const publicSuffix = { getDomain: (host: string) => host.split(".").slice(-2).join(".") };
-  const lender = new core.LenderCore({ storageKey: "loans", publicSuffix, browser: { storage: { local: { get: async () => ({ loans: { loans } }) } } } });
+  const lender = new core.LenderCore({
+    storageKey: "loans",
+    publicSuffix,
+    browser: { storage: { local: { get: async () => ({ loans: { loans } }) } } },
+  });
   await lender.loans();
   const timed = (work: (url: string) => unknown) => async (): Promise<number> => {
     const start = performance.now();
     for (let round = 0; round < 3000; round++) for (const url of urls) work(url);
     return ((performance.now() - start) * 1e6) / (3000 * urls.length);
   };
-  const [ours = 0, baseline] = await interleaved(11, [timed((url) => lender.judge(url, "firefox-container-0", "script", "GET", 1e12)), timed(core.parses_as_url)]);
+  const [ours = 0, baseline] = await interleaved(11, [
+    timed((url) => lender.judge(url, "firefox-container-0", "script", "GET", 1e12)),
+    timed(core.parses_as_url),
+  ]);
   return verdictRow("wasm in Node", size, ours, baseline);
 }
 
@@ -44,17 +62,30 @@ async function pageLoads(fenced: Harness, origin: string, loaded: Map<string, nu
   let count = 0;
   const load = (harness: Harness, tab: number) => async (): Promise<number> => {
     const run = String(++count);
-    await harness.call(({ browser }, tab, url) => browser.tabs.update(tab, { url, active: true }), tab, `${origin}/heavy?run=${run}`);
+    await harness.call(
+      ({ browser }, tab, url) => browser.tabs.update(tab, { url, active: true }),
+      tab,
+      `${origin}/heavy?run=${run}`,
+    );
     return until("the page to load", () => loaded.get(run));
   };
   try {
     const [bare, own] = [load(plain, await plain.open(origin)), load(fenced, await fenced.open(origin))];
-    const { id, tabId = -1 } = await fenced.call(({ lender }, url) => lender.lend({ domain: "shop.test", scope: "read", ttlMs: 600_000, url }), origin);
+    const { id, tabId = -1 } = await fenced.call(
+      ({ lender }, url) => lender.lend({ domain: "shop.test", scope: "read", ttlMs: 600_000, url }),
+      origin,
+    );
     const [baseline, beside = 0, inside = 0] = await interleaved(15, [bare, own, load(fenced, tabId)]);
     await fenced.call(({ lender }, id) => lender.revoke(id), id);
     const [idleBaseline, idle = 0] = await interleaved(15, [bare, own]);
     return [
-      { what: "200-request page, own tab, no loan, beside no lender", ours: idle, baseline: idleBaseline, unit: "ms", target: "1.05" },
+      {
+        what: "200-request page, own tab, no loan, beside no lender",
+        ours: idle,
+        baseline: idleBaseline,
+        unit: "ms",
+        target: "1.05",
+      },
       { what: "200-request page, own tab during a loan", ours: beside, baseline, unit: "ms", target: "1.05" },
       { what: "200-request page in a loan", ours: inside, baseline, unit: "ms", target: "1.1" },
     ];
@@ -67,7 +98,13 @@ async function lending(harness: Harness, origin: string): Promise<Row[]> {
   const rounds = await harness.call(async ({ browser, lender }, url) => {
     // Firefox keeps 180 cookies per site and partition, so half of them are partitioned.
     for (let n = 0; n < 300; n++) {
-      await browser.cookies.set({ url: "https://shop.test/", name: `c${n}`, value: "v".repeat(40), secure: true, ...(n % 2 ? { partitionKey: { topLevelSite: "https://shop.test" } } : {}) });
+      await browser.cookies.set({
+        url: "https://shop.test/",
+        name: `c${n}`,
+        value: "v".repeat(40),
+        secure: true,
+        ...(n % 2 ? { partitionKey: { topLevelSite: "https://shop.test" } } : {}),
+      });
     }
     const times: [number, number, number][] = [];
     for (let round = 0; round < 9; round++) {
@@ -83,7 +120,12 @@ async function lending(harness: Harness, origin: string): Promise<Row[]> {
     return times;
   }, origin);
   return [
-    { what: `Lend of ${rounds[0]?.[2]} cookies`, ours: median(rounds.map(([lend]) => lend)), unit: "ms", target: "250 ms" },
+    {
+      what: `Lend of ${rounds[0]?.[2]} cookies`,
+      ours: median(rounds.map(([lend]) => lend)),
+      unit: "ms",
+      target: "250 ms",
+    },
     { what: "Revoke of that loan", ours: median(rounds.map(([, revoke]) => revoke)), unit: "ms", target: "250 ms" },
   ];
 }
@@ -98,7 +140,10 @@ export async function foxlend(): Promise<Row[]> {
     if (path === "/script") response.setHeader("Content-Type", "text/javascript");
     if (path !== "/heavy") return ";";
     const scripts = Array.from({ length: 200 }, (_, n) => `<script async src="/script?n=${n}&run=${run}"></script>`);
-    return html("Heavy", `${scripts.join("")}<script>onload = () => fetch("/loaded?run=${run}&ms=" + performance.now())</script>`);
+    return html(
+      "Heavy",
+      `${scripts.join("")}<script>onload = () => fetch("/loaded?run=${run}&ms=" + performance.now())</script>`,
+    );
   });
   const [harness, origin] = [await startHarness({ lender: "" }), `http://shop.test:${site.port}`];
   try {

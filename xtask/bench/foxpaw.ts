@@ -6,8 +6,13 @@ import { interleaved, type Row } from "./measure.ts";
 
 const range = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
 const form = (fields: number): string =>
-  `<form method="post" action="/done">${range(fields).map((n) => `<p><label for="f${n}">Item ${n}</label> <input id="f${n}" name="f${n}"></p>`).join("")}<button>Send</button></form>`;
-const goal = (fields: number): string => range(fields).map((n) => `item ${n}: value ${n}`).join(", ");
+  `<form method="post" action="/done">${range(fields)
+    .map((n) => `<p><label for="f${n}">Item ${n}</label> <input id="f${n}" name="f${n}"></p>`)
+    .join("")}<button>Send</button></form>`;
+const goal = (fields: number): string =>
+  range(fields)
+    .map((n) => `item ${n}: value ${n}`)
+    .join(", ");
 
 const RESTLESS = `<p id="clock"></p><p id="ball">●</p><script>
   (function tick() { clock.textContent = new Date().toISOString(); setTimeout(tick, 1000); })();
@@ -22,13 +27,16 @@ function byGoal(pages: Pages, fields: number, extra = ""): () => Promise<number>
   return async () => {
     await pages.show(form(fields) + extra).then(rest);
     const { verified, totalMs } = await pages.run(goal(fields), { maxSteps: 200 });
-    if (!verified || Object.keys(pages.posts()[0] ?? {}).length !== fields) throw new Error("a timed run did not verify");
+    if (!verified || Object.keys(pages.posts()[0] ?? {}).length !== fields)
+      throw new Error("a timed run did not verify");
     return totalMs;
   };
 }
 
 async function runs(pages: Pages, fields: number, rounds: number, target: string): Promise<Row> {
-  const page = await until("the tab", async () => (await pages.browser.pages()).find((page) => page.url().startsWith(pages.origin)));
+  const page = await until("the tab", async () =>
+    (await pages.browser.pages()).find((page) => page.url().startsWith(pages.origin)),
+  );
   const byScript = async (): Promise<number> => {
     await pages.show(form(fields)).then(rest);
     const start = performance.now();
@@ -48,10 +56,17 @@ async function snapshots(pages: Pages, controls: number): Promise<Row> {
         const func = (): unknown =>
           [...document.querySelectorAll<HTMLInputElement>("input,button")].map((control) => {
             const { x, y, width, height } = control.getBoundingClientRect();
-            return { label: (control.labels?.[0] ?? control).textContent, value: control.value, visible: control.checkVisibility(), box: { x, y, width, height } };
+            return {
+              label: (control.labels?.[0] ?? control).textContent,
+              value: control.value,
+              visible: control.checkVisibility(),
+              box: { x, y, width, height },
+            };
           });
         const start = performance.now();
-        await (bare ? browser.scripting.executeScript({ target: { tabId }, func: func as () => void }) : foxpaw.snapshot(tabId));
+        await (bare
+          ? browser.scripting.executeScript({ target: { tabId }, func: func as () => void })
+          : foxpaw.snapshot(tabId));
         return performance.now() - start;
       },
       pages.tab,
@@ -84,7 +99,13 @@ export async function foxpaw(): Promise<Row[]> {
   try {
     const rows = [await runs(pages, 10, 9, "0.15"), await runs(pages, 100, 3, "0.04")];
     const [ours = 0, baseline] = await interleaved(9, [byGoal(pages, 10, RESTLESS), byGoal(pages, 10)]);
-    rows.push({ what: "10 fields with a clock and an animation, beside a still page", ours, baseline, unit: "ms", target: "1" });
+    rows.push({
+      what: "10 fields with a clock and an animation, beside a still page",
+      ours,
+      baseline,
+      unit: "ms",
+      target: "1",
+    });
     return [...rows, await snapshots(pages, 1000), await snapshots(pages, 10_000), await matching(pages)];
   } finally {
     await pages.close();

@@ -1,6 +1,12 @@
 // Timing side by side.
 
-export interface Row { what: string; ours: number; baseline?: number | undefined; unit: string; target: string }
+export interface Row {
+  what: string;
+  ours: number;
+  baseline?: number | undefined;
+  unit: string;
+  target: string;
+}
 
 export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
@@ -19,9 +25,12 @@ export async function interleaved(rounds: number, contenders: (() => Promise<num
 }
 
 export function printRows(rows: Row[]): void {
-  const figure = (value: number | undefined, unit: string): string => (value === undefined ? "" : `${Number(value.toPrecision(3))} ${unit}`);
+  const figure = (value: number | undefined, unit: string): string =>
+    value === undefined ? "" : `${Number(value.toPrecision(3))} ${unit}`;
   console.log("| Measure | Ours | Baseline | Ratio | Target |\n|---|---|---|---|---|");
   for (const { what, ours, baseline, unit, target } of rows) {
-    console.log(`| ${what} | ${figure(ours, unit)} | ${figure(baseline, unit)} | ${baseline ? (ours / baseline).toFixed(3) : ""} | ${target} |`);
+    console.log(
+      `| ${what} | ${figure(ours, unit)} | ${figure(baseline, unit)} | ${baseline ? (ours / baseline).toFixed(3) : ""} | ${target} |`,
+    );
   }
 }

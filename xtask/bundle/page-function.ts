@@ -48,7 +48,7 @@ function anonymise(source: string): string {
         if (node.id) break;
         return parent?.type === "Property" && (parent.method || parent.kind !== "init")
           ? spliced(node)
-          : `Object(${spliced(node)})`;
+          : ` Object(${spliced(node)})`;
       case "ExportNamedDeclaration":
         return `return ${node.specifiers.map(({ local }) => print(local))}(...arguments)`;
       case "ClassDeclaration":

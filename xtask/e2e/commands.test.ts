@@ -9,15 +9,31 @@ import { promisify } from "node:util";
 import { scratch } from "../scripts/firefox.ts";
 import { html, serve } from "../sites/server.ts";
 
-const site = await serve(({ path }) => html("Page", path === "/" ? '<form method="post" action="/done"><label>City <input name="city"></label><button>Save</button></form>' : "Saved"));
+const site = await serve(({ path }) =>
+  html(
+    "Page",
+    path === "/"
+      ? '<form method="post" action="/done"><label>City <input name="city"></label><button>Save</button></form>'
+      : "Saved",
+  ),
+);
 after(() => site.close());
 const url = `http://127.0.0.1:${site.port}/`;
 
 /** Runs xtask with a temporary folder of its own, which it must leave with no profile in it. */
 async function xtask(args, env = {}) {
   const TMPDIR = scratch();
-  const { code = 0, stdout, stderr } = await promisify(execFile)(process.env.XTASK, args, { env: { ...process.env, TMPDIR, ...env } }).catch((failed) => failed);
-  assert.deepEqual(readdirSync(TMPDIR).filter((name) => /profile|foxlend/.test(name)), []);
+  const {
+    code = 0,
+    stdout,
+    stderr,
+  } = await promisify(execFile)(process.env.XTASK, args, { env: { ...process.env, TMPDIR, ...env } }).catch(
+    (failed) => failed,
+  );
+  assert.deepEqual(
+    readdirSync(TMPDIR).filter((name) => /profile|foxlend/.test(name)),
+    [],
+  );
   return { code, stdout, error: stderr.split("\n").filter((line) => line.startsWith("error")) };
 }
 
@@ -29,7 +45,10 @@ test("the demo holds", async () => {
 
 test("run exits 0 only when verified", async () => {
   const good = await xtask(["run", "--headless", "--json", "--url", url, "--goal", "city: Oslo"]);
-  assert.deepEqual([good.code, JSON.parse(good.stdout).verified, site.visits.find(({ path }) => path === "/done").body], [0, true, "city=Oslo"]);
+  assert.deepEqual(
+    [good.code, JSON.parse(good.stdout).verified, site.visits.find(({ path }) => path === "/done").body],
+    [0, true, "city=Oslo"],
+  );
   const bad = await xtask(["run", "--headless", "--url", url, "--goal", "planet: Mars"]);
   assert.equal(bad.code, 1);
   assert.match(bad.stdout, /✗ planet: Mars/);

@@ -34,7 +34,10 @@ export interface HarnessOptions extends LaunchOptions {
 
 export interface Harness extends Firefox {
   /** Runs a function against the background page, waking it if need be. */
-  call<Args extends unknown[], Result>(work: (background: Background, ...args: Args) => Result, ...args: Args): Promise<Awaited<Result>>;
+  call<Args extends unknown[], Result>(
+    work: (background: Background, ...args: Args) => Result,
+    ...args: Args
+  ): Promise<Awaited<Result>>;
   /** Opens a tab, and gives its id once it has loaded. */
   open(url: string, options?: { cookieStoreId?: string; active?: boolean }): Promise<number>;
 }
@@ -59,24 +62,53 @@ export async function buildExtension({ lender, tarballs }: HarnessOptions): Prom
   writeFileSync(join(project, "package.json"), "{}");
   writeFileSync(join(project, "main.js"), source(lender, await deadPort()));
   if (tarballs) {
-    const files = readdirSync("dist/npm").map((name) => resolve("dist/npm", name)).filter(existsSync);
+    const files = readdirSync("dist/npm")
+      .map((name) => resolve("dist/npm", name))
+      .filter(existsSync);
     execFileSync("npm", ["install", "--offline", "--loglevel=error", ...files], { cwd: project });
   }
-  const settings = { bundle: true, minify: true, keepNames: true, target: "es2015", nodePaths: tarballs ? [] : [resolve("target/npm")] };
-  await build({ entryPoints: [join(project, "main.js")], outfile: join(folder, "background.js"), logLevel: "error", ...settings });
-  const { sidebar_action: _, action: __, permissions, ...manifest } = manifestOf("foxlend", "1.0") as Record<string, unknown> & { permissions: string[] };
-  writeFileSync(join(folder, "manifest.json"), JSON.stringify({ ...manifest, permissions: [...permissions, "tabHide", "tabGroups"] }));
+  const settings = {
+    bundle: true,
+    minify: true,
+    keepNames: true,
+    target: "es2015",
+    nodePaths: tarballs ? [] : [resolve("target/npm")],
+  };
+  await build({
+    entryPoints: [join(project, "main.js")],
+    outfile: join(folder, "background.js"),
+    logLevel: "error",
+    ...settings,
+  });
+  const {
+    sidebar_action: _,
+    action: __,
+    permissions,
+    ...manifest
+  } = manifestOf("foxlend", "1.0") as Record<string, unknown> & { permissions: string[] };
+  writeFileSync(
+    join(folder, "manifest.json"),
+    JSON.stringify({ ...manifest, permissions: [...permissions, "tabHide", "tabGroups"] }),
+  );
   writeFileSync(join(folder, "sidebar.html"), "<!doctype html><title>Harness</title>");
   return folder;
 }
 
 export async function startHarness(options: HarnessOptions = {}): Promise<Harness> {
-  const firefox = await launch({ loopback: true, ...options, extension: options.extension ?? (await buildExtension(options)) });
+  const firefox = await launch({
+    loopback: true,
+    ...options,
+    extension: options.extension ?? (await buildExtension(options)),
+  });
   const harness: Harness = {
     ...firefox,
     async call(work, ...args) {
       const call = `browser.runtime.getBackgroundPage().then((page) => (${work})(page, ...${JSON.stringify(args)}))`;
-      const { value, error } = JSON.parse((await harness.inside.evaluate(`${call}.then((value) => ({ value }), (e) => ({ error: { message: e.message, code: e.code } })).then(JSON.stringify)`)) as string);
+      const { value, error } = JSON.parse(
+        (await harness.inside.evaluate(
+          `${call}.then((value) => ({ value }), (e) => ({ error: { message: e.message, code: e.code } })).then(JSON.stringify)`,
+        )) as string,
+      );
       if (error) throw Object.assign(new Error(error.message), error);
       return value;
     },
@@ -84,7 +116,11 @@ export async function startHarness(options: HarnessOptions = {}): Promise<Harnes
       harness.call(
         async ({ browser, pause }, url, more) => {
           const { id = -1 } = await browser.tabs.create({ url, ...more });
-          for (let tab = await browser.tabs.get(id); tab.status !== "complete" || tab.url === "about:blank"; tab = await browser.tabs.get(id)) {
+          for (
+            let tab = await browser.tabs.get(id);
+            tab.status !== "complete" || tab.url === "about:blank";
+            tab = await browser.tabs.get(id)
+          ) {
             await pause(10);
           }
           return id;

@@ -20,7 +20,9 @@ export interface Pages extends Harness {
 
 const fieldsOf = ({ body }: Visit): Record<string, string> => {
   const form = new URLSearchParams(body);
-  return body.startsWith("{") ? JSON.parse(body) : Object.fromEntries([...form.keys()].map((key) => [key, form.getAll(key).join("|")]));
+  return body.startsWith("{")
+    ? JSON.parse(body)
+    : Object.fromEntries([...form.keys()].map((key) => [key, form.getAll(key).join("|")]));
 };
 
 export async function startPages(options: HarnessOptions = {}): Promise<Pages> {
@@ -28,7 +30,11 @@ export async function startPages(options: HarnessOptions = {}): Promise<Pages> {
   const site = await serve((visit, response) => {
     const route = routes[visit.path] ?? (visit.path === "/done" ? "<h1>Thank you</h1>" : undefined);
     if (route === undefined) response.statusCode = 404;
-    return typeof route === "function" ? route(visit, response) : route?.startsWith("<!doctype") ? route : html("Page", route ?? "");
+    return typeof route === "function"
+      ? route(visit, response)
+      : route?.startsWith("<!doctype")
+        ? route
+        : html("Page", route ?? "");
   });
   const [harness, origin] = [await startHarness(options), `http://app.test:${site.port}`];
   const tab = await harness.open(`${origin}/done`);
@@ -43,7 +49,11 @@ export async function startPages(options: HarnessOptions = {}): Promise<Pages> {
       await harness.call(
         async ({ browser, pause }, tab, url) => {
           await browser.tabs.update(tab, { url, loadReplace: true });
-          for (let now = await browser.tabs.get(tab); now.status !== "complete" || now.url !== url; now = await browser.tabs.get(tab)) {
+          for (
+            let now = await browser.tabs.get(tab);
+            now.status !== "complete" || now.url !== url;
+            now = await browser.tabs.get(tab)
+          ) {
             await pause(5);
           }
         },
@@ -52,7 +62,8 @@ export async function startPages(options: HarnessOptions = {}): Promise<Pages> {
       );
       site.visits.length = 0;
     },
-    run: (goal, more = {}) => harness.call(({ foxpaw }, tab, goal, more) => foxpaw.runTask(tab, goal, more), tab, goal, more),
+    run: (goal, more = {}) =>
+      harness.call(({ foxpaw }, tab, goal, more) => foxpaw.runTask(tab, goal, more), tab, goal, more),
     posts: () => site.visits.filter(({ method }) => method === "POST").map(fieldsOf),
     async close() {
       await harness.close();

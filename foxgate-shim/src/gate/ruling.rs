@@ -86,7 +86,7 @@ async fn audited<E>(
     hook_failed: impl Fn(Reply) -> E,
 ) -> Result<Draft, E> {
     let first = draft().await?;
-    match world.0.ask(Effect::Hook(first.event.clone())).await {
+    match world.0.ask(Effect::Hook(first.event.clone().into())).await {
         Reply::Done => Ok(first),
         Reply::Overtaken => {
             let second = draft().await?;

@@ -15,7 +15,7 @@ use crate::{
 };
 
 pub(super) fn failed(fault: Fault) -> Error {
-    ErrorCode::LendFailed.from_fault("The browser refused a step of the loan", fault)
+    ErrorCode::LendFailed.caused_by("The browser refused a step of the loan", fault)
 }
 
 impl Lender {
@@ -50,6 +50,11 @@ impl Desk {
             self.book(|book| book.remove(&loan.id));
             return Err(failed(fault));
         }
+        self.hold_settings().await?;
+        self.furnish(loan, options).await.map_err(failed)
+    }
+
+    pub(super) async fn hold_settings(&self) -> Result<(), Error> {
         for setting in self.lender.0.config.governed.iter().copied() {
             let what = format!("privacy.network.{} could not be switched off", setting.name());
             match ask!(self, Effect::SwitchOff(setting) => Yes) {
@@ -57,10 +62,10 @@ impl Desk {
                 Ok(false) => {
                     return Err(ErrorCode::SettingFailed.because(what + ": another extension or a policy holds it"));
                 }
-                Err(fault) => return Err(ErrorCode::SettingFailed.from_fault(&what, fault)),
+                Err(fault) => return Err(ErrorCode::SettingFailed.caused_by(&what, fault)),
             }
         }
-        self.furnish(loan, options).await.map_err(failed)
+        Ok(())
     }
 
     async fn furnish(&self, loan: Loan, options: LendOptions) -> Result<Loan, Fault> {
@@ -117,7 +122,7 @@ impl Desk {
     async fn copy_storage(&self, loan: &Loan, task_tab: i64) -> Result<StorageReport, Fault> {
         let mut tabs = ask!(self, Effect::ListTabs(loan.source().into()) => Tabs)?;
         tabs.retain(|tab| !tab.discarded);
-        tabs.sort_by_key(|tab| !tab.active);
+        tabs.sort_by(|a, b| b.last_accessed.total_cmp(&a.last_accessed));
         let pages = tabs.iter().map(|tab| (&tab.url, Some(tab.id))).chain([(&loan.url, None)]);
         let (mut report, mut done) = (StorageReport::default(), Vec::new());
         for (origin, source_tab) in pages.filter_map(|(url, tab)| Some((self.lent_origin(loan, url)?, tab))) {

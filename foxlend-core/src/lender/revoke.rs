@@ -22,7 +22,7 @@ impl Lender {
 
 impl Desk {
     pub(super) async fn end(&self, id: &str, reason: RevokeReason) -> Result<bool, Error> {
-        let failed = |fault| ErrorCode::RevokeFailed.from_fault("The loan is blocked, but not yet cleaned up", fault);
+        let failed = |fault| ErrorCode::RevokeFailed.caused_by("The loan is blocked, but not yet cleaned up", fault);
         let Some(loan) = self.dismantle(id).await.map_err(failed)? else { return Ok(false) };
         _ = self.perform(Effect::Announce(Event::Revoked { loan: Box::new(loan), reason })).await;
         Ok(true)

@@ -10,7 +10,10 @@ impl Lender {
     pub fn sweep(&self) -> Operation<Result<(), Error>> {
         self.operation(async |desk| {
             let loans = desk.book(|book| book.loans().to_vec());
-            let unfenced = !loans.is_empty() && ask!(desk, Effect::HasHostAccess => Yes).ok() == Some(false);
+            // Firefox gives the settings back whenever the extension is disabled, so they are taken again.
+            let unfenced = !loans.is_empty()
+                && (ask!(desk, Effect::HasHostAccess => Yes).ok() == Some(false)
+                    || desk.hold_settings().await.is_err());
             for loan in loans {
                 match desk.due(&loan.id).await.or(unfenced.then_some(RevokeReason::Permission)) {
                     Some(reason) => _ = desk.end(&loan.id, reason).await,

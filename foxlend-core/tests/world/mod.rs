@@ -76,7 +76,7 @@ impl World {
             }
             Effect::ListTabs(store) => {
                 let tab =
-                    |(id, _): &(i64, String)| Tab { id: *id, url: String::new(), active: false, discarded: false };
+                    |(id, _): &(i64, String)| Tab { id: *id, url: String::new(), last_accessed: 0.0, discarded: false };
                 return Reply::Tabs(self.tabs.iter().filter(|tab| tab.1 == store).map(tab).collect());
             }
             Effect::SwitchOff(setting) => {

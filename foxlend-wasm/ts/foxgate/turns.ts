@@ -15,7 +15,8 @@ export class Turns {
   #nested: Turns | undefined;
 
   take<T>(job: () => Promise<T>): Promise<T> {
-    if (this.#nested && this.#nested.#hook) return this.#nested.take(job);
+    const nested = this.#nested;
+    if (nested !== undefined && nested.#hook !== undefined) return nested.take(job);
     return new Promise<T>((resolve) => {
       let run: Promise<T> | undefined;
       const start = (how: () => Promise<T>): Promise<unknown> => {

@@ -174,8 +174,7 @@ pub fn split(text: &str, today: Date) -> Vec<Vec<Word<'_>>> {
             "then" => !keyed || is_instruction(next),
             "and" if keyed => next.iter().any(Word::is_colon) || (next.len() > 1 && is_instruction(next)),
             "and" => {
-                (next.len() > 1 || opening(next, TASK).is_some())
-                    && !(clause.last().is_some_and(|w| w.folded == "terms"))
+                (next.len() > 1 || opening(next, TASK).is_some()) && clause.last().is_none_or(|w| w.folded != "terms")
             }
             _ if word.is_stop()
                 && word.raw == ","

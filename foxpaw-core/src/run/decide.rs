@@ -108,6 +108,7 @@ pub(super) async fn next(state: &mut RunState, page: &Snapshot, world: &World) -
             state.read_back(page);
             state
                 .past_obstacle(page)
+                .or_else(|| state.at_sign_in(page))
                 .or_else(|| state.fill(page))
                 .or_else(|| state.towards_missing(page))
                 .unwrap_or_else(|| state.send(page))

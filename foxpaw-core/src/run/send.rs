@@ -212,6 +212,19 @@ impl RunState {
         Act { form: Some(form), ..self.act(page, sender, request, None, ActEffect::Send) }.into()
     }
 
+    /// Hands over before a value meant for the page behind a sign-in is typed into the sign-in itself.
+    pub(super) fn at_sign_in(&self, page: &Snapshot) -> Option<Next> {
+        let unsent = self.unsent(page);
+        let is_locked =
+            |c: &Control| c.secret && c.value.is_empty() && unsent.iter().any(|own| own.form_key() == c.form_key());
+        let is_walled = self.submit
+            && self.filled.is_empty()
+            && !self.unplaced().is_empty()
+            && !unsent.iter().any(|control| control.secret)
+            && page.controls.iter().any(is_locked);
+        wall(page).filter(|_| is_walled).map(|need| blocked(need.reason()))
+    }
+
     /// Whether the form being filled has a password, a code or a captcha that the goal does not give.
     fn waits_at_wall(&self, page: &Snapshot) -> bool {
         let forms: Vec<_> = self.unsent(page).iter().map(|control| control.form_key()).collect();

@@ -1,3 +1,4 @@
+// biome-ignore-all lint/performance/useDomNodeTextContent: only text that a person can see counts
 // What one element says about itself.
 
 import type { Control } from "../page-data.ts";
@@ -67,7 +68,7 @@ export function roleOf({ element, tag, type, get }: Markup): Role | undefined {
     : undefined;
 }
 
-export function valueOf(element: Element, role: Role, tag = element.localName): string {
+export function heldBy(element: Element, role: Role, tag = element.localName): string {
   const input = element as HTMLInputElement;
   if (tag === "input" && role === "button")
     return input.files ? Array.from(input.files, (file) => file.name).join(", ") : input.value;
@@ -166,7 +167,7 @@ export function defaultButton(form: HTMLFormElement): Element | undefined {
 export function factsOf(markup: Markup, role: Role): Facts & { value: string } {
   const { element, tag, type, get } = markup;
   const [label, hint] = namesOf(markup, role);
-  const value = valueOf(element, role, tag);
+  const value = heldBy(element, role, tag);
   const facts: Facts & { value: string } = { role, tag, label, value, checked: checkedOf(markup) };
   const is = (name: string): true | undefined => get(name) !== null || get(`aria-${name}`) === "true" || undefined;
   const expanded =

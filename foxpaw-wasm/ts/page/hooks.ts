@@ -20,7 +20,8 @@ const withoutQuery = (url: string): string => (URL.parse(url, document.baseURI)?
 export function hook(session: Session): () => void {
   const page = (
     window as unknown as {
-      wrappedJSObject: PageObject & Record<"XMLHttpRequest" | "HTMLFormElement" | "Response", { prototype: PageObject }>;
+      wrappedJSObject: PageObject &
+        Record<"XMLHttpRequest" | "HTMLFormElement" | "Response", { prototype: PageObject }>;
     }
   ).wrappedJSObject;
   const undo: (() => void)[] = [];

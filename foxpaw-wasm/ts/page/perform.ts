@@ -7,13 +7,13 @@ import {
   checkedOf,
   defaultButton,
   guardOf,
+  heldBy,
   isDisabled,
   isField,
   markupOf,
   namesOf,
   type Role,
   roleOf,
-  valueOf,
 } from "./facts.ts";
 import { forgetLabels, labelsOf } from "./names.ts";
 import type { Batch, FileData, Response, Targeted } from "./protocol.ts";
@@ -60,7 +60,7 @@ function objection(
   const isTyping = request.op === "type" || request.op === "date";
   if (isTyping && ((element as HTMLInputElement).readOnly || element.ariaReadOnly === "true"))
     return refuse("readonly", "it is read-only");
-  const now = guardOf(role, namesOf(markup, role)[0], rowText(row), valueOf(element, role), checkedOf(markup), markup);
+  const now = guardOf(role, namesOf(markup, role)[0], rowText(row), heldBy(element, role), checkedOf(markup), markup);
   return now === guard || (!isFirst && now.split(".")[0] === guard.split(".")[0])
     ? undefined
     : refuse("stale", "it has changed since it was read");
@@ -162,7 +162,7 @@ function outcome(element: Element, { op, value = "", values = [value] }: ActRequ
   if (op === "select" && !values.includes((element as HTMLSelectElement).value))
     return refuse("unsupported", "the page undid the choice");
   if (op !== "type" && op !== "date") return { ok: true };
-  const held = valueOf(element, roleNow(element));
+  const held = heldBy(element, roleNow(element));
   if ((element as HTMLInputElement).type !== "password") return { ok: true, value: held.toWellFormed() };
   return held === value
     ? { ok: true, value: held && "•••" }

@@ -1,3 +1,4 @@
+// biome-ignore-all lint/performance/useDomNodeTextContent: only text that a person can see counts
 // What controls are to each other: their forms, rows, groups and popups.
 
 import { actionOf, defaultButton, isField, isToggle } from "./facts.ts";

@@ -1,6 +1,7 @@
+// biome-ignore-all lint/performance/useDomNodeTextContent: only text that a person can see counts
 // One frame's report: its controls, its text and its messages.
 
-import { type Facts, guardOf, isField, isToggle, type Role, valueOf } from "./facts.ts";
+import { type Facts, guardOf, heldBy, isField, isToggle, type Role } from "./facts.ts";
 import { forgetLabels } from "./names.ts";
 import type { Report } from "./protocol.ts";
 import { documentMark, hash, knownOf, nodes } from "./registry.ts";
@@ -21,7 +22,7 @@ const stateOf = (element: Element, role: Role, value: string): string =>
 export function frameKey(): string {
   return keyOf(
     fields.map(({ element, role, tag }) =>
-      element.isConnected ? stateOf(element, role, valueOf(element, role, tag)) : "\0",
+      element.isConnected ? stateOf(element, role, heldBy(element, role, tag)) : "\0",
     ),
   );
 }
@@ -86,13 +87,8 @@ export function read(textLimit: number): Report {
   const [active, rows] = [focused(), new Map<Element | undefined, string>()];
   const view: [number, number] = [innerWidth, innerHeight];
   const describeEmbed = (embed: Element): string =>
-    ["src", "title", "class", "data-size"]
-      .map((name) => embed.getAttribute(name)?.slice(0, 600) ?? "")
-      .join(" ");
-  const isWidget = (embed: Element): boolean =>
-    boxOf(embed) !== undefined &&
-    
-    embed.localName !== "button";
+    ["src", "title", "class", "data-size"].map((name) => embed.getAttribute(name)?.slice(0, 600) ?? "").join(" ");
+  const isWidget = (embed: Element): boolean => boxOf(embed) !== undefined && embed.localName !== "button";
   const headings = [document, ...roots].flatMap((root) =>
     Array.from(root.querySelectorAll<HTMLElement>("h1,h2")).slice(0, 100),
   );

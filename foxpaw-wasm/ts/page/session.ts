@@ -1,3 +1,4 @@
+// biome-ignore-all lint/performance/useDomNodeTextContent: only text that a person can see counts
 // Follows one batch of actions: what it has started, and whether it may send a form or leave the page.
 
 import type { Refusal } from "../page-data.ts";
@@ -83,7 +84,10 @@ export function startSession(isPress: boolean): Session {
   function onSubmit(event: SubmitEvent): void {
     const [form, { submitter }] = [event.target as HTMLFormElement, event];
     if (!event.isTrusted) return;
-    if (!session.mayGo(form, submitter)) return stop(event);
+    if (!session.mayGo(form, submitter)) {
+      stop(event);
+      return;
+    }
     session.submitted ||= form === session.own?.form;
     // Looked at again after the page's own handlers, which may redirect or cancel it.
     const again = (): void => void (event.defaultPrevented || session.mayGo(form, submitter) || event.preventDefault());

@@ -7,7 +7,11 @@ import * as foxgate from "../../../target/npm/foxgate/index.js";
 
 const { canonicalJson, createFoxgate, memoryStore } = foxgate;
 const publicSuffix = { getDomain: (host) => (host.includes(".") ? host.split(".").slice(-2).join(".") : null) };
-const tools = { look: "read", send: "submit", buy: { scope: "pay", amount: ({ cents }) => ({ value: cents, currency: "EUR" }) } };
+const tools = {
+  look: "read",
+  send: "submit",
+  buy: { scope: "pay", amount: ({ cents }) => ({ value: cents, currency: "EUR" }) },
+};
 const look = { tool: "look", args: {}, domain: "shop.test", scope: "read" };
 const send = { tool: "send", args: { a: 1, b: 2 }, domain: "shop.test", scope: "submit" };
 const buy = (cents) => ({ tool: "buy", args: { cents }, domain: "shop.test", scope: "pay" });
@@ -17,7 +21,10 @@ function setUp(options = {}) {
   const [clock, store] = [{ now: 1000 }, options.store ?? memoryStore()];
   const { gate, host } = createFoxgate({ tools, publicSuffix, now: () => clock.now, store, ...options });
   return {
-    clock, store, gate, host,
+    clock,
+    store,
+    gate,
+    host,
     grant: (scope, more) => host.addGrant({ scope, domains: ["shop.test"], ...more }),
     check: (action) => gate.check(action).then(outcome),
     redeem: (token, action) => gate.redeem(token, action).then(outcome),
@@ -27,7 +34,10 @@ function setUp(options = {}) {
 
 test("canonical JSON", () => {
   const twice = {};
-  assert.equal(canonicalJson({ 9: -0, 10: 1e21, "\uffff": "\ud800\n", "😀": [twice, twice] }), '{"10":1e+21,"9":0,"😀":[{},{}],"\uffff":"\\ud800\\n"}');
+  assert.equal(
+    canonicalJson({ 9: -0, 10: 1e21, "\uffff": "\ud800\n", "😀": [twice, twice] }),
+    '{"10":1e+21,"9":0,"😀":[{},{}],"\uffff":"\\ud800\\n"}',
+  );
   const [cycle, nest] = [{}, (depth) => (depth ? [nest(depth - 1)] : 0)];
   Object.assign(cycle, { a: cycle, b: cycle });
   for (const bad of [undefined, Array(1), Number.NaN, 1n, () => 1, new Date(), { [Symbol()]: 1 }, cycle, nest(33)]) {
@@ -39,25 +49,62 @@ test("canonical JSON", () => {
 });
 
 test("hosts and patterns", () => {
-  assert.deepEqual(["Shop.Test.", "bücher.test", "0x7f.1"].map(foxgate.normalizeHost), ["shop.test", "xn--bcher-kva.test", "127.0.0.1"]);
-  for (const bad of ["", "a b", "a..b", "a:80", "[::1]", 7]) assert.throws(() => foxgate.normalizeHost(bad), { code: "bad-domain" });
-  for (const bad of ["*.com", "*.1.2.3.4"]) assert.throws(() => foxgate.parsePattern(bad, publicSuffix), { code: "bad-domain" });
+  assert.deepEqual(["Shop.Test.", "bücher.test", "0x7f.1"].map(foxgate.normalizeHost), [
+    "shop.test",
+    "xn--bcher-kva.test",
+    "127.0.0.1",
+  ]);
+  for (const bad of ["", "a b", "a..b", "a:80", "[::1]", 7])
+    assert.throws(() => foxgate.normalizeHost(bad), { code: "bad-domain" });
+  for (const bad of ["*.com", "*.1.2.3.4"])
+    assert.throws(() => foxgate.parsePattern(bad, publicSuffix), { code: "bad-domain" });
   const pattern = foxgate.parsePattern("*.Shop.test", publicSuffix);
-  assert.deepEqual(["a.b.shop.test", "shop.test", "myshop.test"].map((host) => foxgate.matchesPattern(host, pattern)), [true, false, false], "G4");
+  assert.deepEqual(
+    ["a.b.shop.test", "shop.test", "myshop.test"].map((host) => foxgate.matchesPattern(host, pattern)),
+    [true, false, false],
+    "G4",
+  );
 });
 
 test("bad options and grants are refused", async () => {
-  for (const [options, code] of [[undefined, "bad-tools"], [{ tools: { buy: "pay" } }, "bad-tools"], [{ tools, key: {} }, "bad-key"], [{ tools, tokenTtlMs: Number.NaN }, "bad-option"]]) {
+  for (const [options, code] of [
+    [undefined, "bad-tools"],
+    [{ tools: { buy: "pay" } }, "bad-tools"],
+    [{ tools, key: {} }, "bad-key"],
+    [{ tools, tokenTtlMs: Number.NaN }, "bad-option"],
+  ]) {
     assert.throws(() => createFoxgate(options), { code });
   }
-  for (const bad of [{ extra: 1 }, { domains: [] }, { expiresAt: 1000 }, { maxUses: 0.5 }, { spendCap: { value: 1, currency: "eur" } }]) {
+  for (const bad of [
+    { extra: 1 },
+    { domains: [] },
+    { expiresAt: 1000 },
+    { maxUses: 0.5 },
+    { spendCap: { value: 1, currency: "eur" } },
+  ]) {
     await assert.rejects(setUp().grant("read", bad), { code: "bad-grant" });
   }
 });
 
 test("G1–G3: validation", async () => {
-  const actions = [look, { ...look, tool: "constructor", domain: "/" }, { ...look, extra: 1 }, { ...look, scope: "fill" }, { ...buy(5), amount: { value: 4, currency: "EUR" } }, buy(-1), null];
-  assert.deepEqual(await Promise.all(actions.map(setUp().check)), ["no-grant", "unknown-tool", "bad-action", "wrong-scope", "wrong-amount", "bad-action", "bad-action"]);
+  const actions = [
+    look,
+    { ...look, tool: "constructor", domain: "/" },
+    { ...look, extra: 1 },
+    { ...look, scope: "fill" },
+    { ...buy(5), amount: { value: 4, currency: "EUR" } },
+    buy(-1),
+    null,
+  ];
+  assert.deepEqual(await Promise.all(actions.map(setUp().check)), [
+    "no-grant",
+    "unknown-tool",
+    "bad-action",
+    "wrong-scope",
+    "wrong-amount",
+    "bad-action",
+    "bad-action",
+  ]);
 });
 
 test("G5–G9: limits, and the order of grants", async () => {
@@ -76,14 +123,23 @@ test("G7, G10–G15: approvals are good once, for one action", async () => {
   const { grant, check, redeem, token, gate, host, clock } = setUp({ maxPending: 1 });
   await grant("submit");
   const { requestId } = await gate.check(send);
-  assert.deepEqual([(await gate.check(send)).requestId, await check({ ...send, args: {} })], [requestId, "too-many-requests"]);
+  assert.deepEqual(
+    [(await gate.check(send)).requestId, await check({ ...send, args: {} })],
+    [requestId, "too-many-requests"],
+  );
   const [{ text, digest }] = await host.pending();
   assert.deepEqual([text, digest], [canonicalJson(send), createHash("sha256").update(text).digest("hex")]);
   const first = await host.approve(requestId);
   await assert.rejects(host.approve(requestId), { code: "not-found" });
-  assert.deepEqual(await Promise.all([redeem(first, { ...send, args: { b: 2, a: 1 }, domain: "SHOP.test" }), redeem(first, send)]), ["allow", "token-used"]);
+  assert.deepEqual(
+    await Promise.all([redeem(first, { ...send, args: { b: 2, a: 1 }, domain: "SHOP.test" }), redeem(first, send)]),
+    ["allow", "token-used"],
+  );
   const second = await token();
-  assert.deepEqual([await redeem(`${second}x`, send), await redeem(second, { ...send, args: {} }), await redeem(second, send)], ["bad-token", "action-changed", "token-used"]);
+  assert.deepEqual(
+    [await redeem(`${second}x`, send), await redeem(second, { ...send, args: {} }), await redeem(second, send)],
+    ["bad-token", "action-changed", "token-used"],
+  );
   await host.reject((await gate.check(send)).requestId);
   assert.equal(await check(send), "rejected");
   clock.now += 600_000;
@@ -95,7 +151,14 @@ test("G16–G18: a token needs its grant, its record and its key", async () => {
   const { grant, token, store, host, redeem } = setUp({ key });
   const { id } = await grant("submit");
   const first = await token();
-  assert.deepEqual([await setUp({ store }).redeem(first, send), await setUp({ key }).redeem(first, send), await setUp({ store, key }).redeem(first, send)], ["bad-token", "bad-token", "allow"]);
+  assert.deepEqual(
+    [
+      await setUp({ store }).redeem(first, send),
+      await setUp({ key }).redeem(first, send),
+      await setUp({ store, key }).redeem(first, send),
+    ],
+    ["bad-token", "bad-token", "allow"],
+  );
   const second = await token();
   await host.revokeGrant(id);
   assert.equal(await redeem(second, send), "no-grant");
@@ -131,7 +194,9 @@ test("G20, G21: when the hook fails, nothing is saved", async () => {
 });
 
 test("a hook may call its own gate, and an action is frozen when it is queued", async () => {
-  const { grant, check, host, gate } = setUp({ onDecision: async ({ action, decision }) => action.args.revoke && host.revokeGrant(decision.grantId) });
+  const { grant, check, host, gate } = setUp({
+    onDecision: async ({ action, decision }) => action.args.revoke && host.revokeGrant(decision.grantId),
+  });
   await grant("read");
   const action = { ...look, args: { n: 1 } };
   const queued = gate.check(action);
@@ -141,15 +206,33 @@ test("a hook may call its own gate, and an action is frozen when it is queued", 
 });
 
 test("G22: a malformed record is kept, and an unversioned one opens", async () => {
-  const grant = { id: "a".repeat(32), scope: "read", domains: ["shop.test"], createdAt: 1, approval: "never", uses: 3, spent: 0 };
-  for (const [record, expected] of [[[], "storage-error"], [{ time: 1, grants: [{ ...grant, uses: "3" }], requests: [] }, "storage-error"], [{ time: 1, grants: [grant], requests: [] }, "allow"]]) {
+  const grant = {
+    id: "a".repeat(32),
+    scope: "read",
+    domains: ["shop.test"],
+    createdAt: 1,
+    approval: "never",
+    uses: 3,
+    spent: 0,
+  };
+  for (const [record, expected] of [
+    [[], "storage-error"],
+    [{ time: 1, grants: [{ ...grant, uses: "3" }], requests: [] }, "storage-error"],
+    [{ time: 1, grants: [grant], requests: [] }, "allow"],
+  ]) {
     const { store, check } = setUp();
     await store.set("foxgate", record);
     assert.equal(await check(look), expected);
-    assert.deepEqual(await store.get("foxgate"), expected === "allow" ? { version: 1, time: 1000, grants: [{ ...grant, uses: 4 }], requests: [] } : record);
+    assert.deepEqual(
+      await store.get("foxgate"),
+      expected === "allow" ? { version: 1, time: 1000, grants: [{ ...grant, uses: 4 }], requests: [] } : record,
+    );
   }
   const broken = new Error("disk");
-  await assert.rejects(setUp({ store: { get: () => Promise.reject(broken) } }).host.grants(), (error) => error === broken);
+  await assert.rejects(
+    setUp({ store: { get: () => Promise.reject(broken) } }).host.grants(),
+    (error) => error === broken,
+  );
 });
 
 test("rules", async () => {
@@ -165,18 +248,31 @@ test("rules", async () => {
   await rule("deny", { tool: "send", expiresAt: 2000 });
   assert.equal(await check(send), "rule");
   clock.now = 2000;
-  assert.deepEqual([await check(send), (await store.get("foxgate-rules")).length, await host.removeRule(allow.id)], ["ask", 2, true]);
-  for (const bad of [{ site: "www.shop.test" }, { scope: "pay" }, { tool: "look" }]) await assert.rejects(rule("deny", bad), { code: "bad-rule" });
+  assert.deepEqual(
+    [await check(send), (await store.get("foxgate-rules")).length, await host.removeRule(allow.id)],
+    ["ask", 2, true],
+  );
+  for (const bad of [{ site: "www.shop.test" }, { scope: "pay" }, { tool: "look" }])
+    await assert.rejects(rule("deny", bad), { code: "bad-rule" });
   await store.set("foxgate-rules", [allow, allow]);
   assert.equal(await check(send), "storage-error");
 });
 
 test("an action as a person sees it", () => {
-  const action = { ...send, tool: "send_form", args: { form: "Pay", fields: { to: "a\u202eb", note: "" }, n: [1] }, amount: { value: 5, currency: "EUR" } };
+  const action = {
+    ...send,
+    tool: "send_form",
+    args: { form: "Pay", fields: { to: "a\u202eb", note: "" }, n: [1] },
+    amount: { value: 5, currency: "EUR" },
+  };
   assert.deepEqual(foxgate.visibleAction(action), {
     site: "shop.test",
     what: "Send form Pay.",
-    rows: [["to", "a⟨U+202E⟩b"], ["note", '""'], ["n", "[1]"]],
+    rows: [
+      ["to", "a⟨U+202E⟩b"],
+      ["note", '""'],
+      ["n", "[1]"],
+    ],
     scope: 'Scope: submit. Amount: {"value":5,"currency":"EUR"}.',
   });
 });

@@ -16,14 +16,19 @@ const bank = await serve(({ path }, response) => {
   if (path === "/worker.js") return void response.setHeader("Content-Type", "text/javascript");
   const pages = {
     "/leak": `<script>setInterval(() => { fetch("/alive"); fetch("http://evil.test:${thief.port}/", { mode: "no-cors" }) }, 200)</script>`,
-    "/settle": '<script>localStorage.x = 1; caches.open("c"); navigator.serviceWorker.register("/worker.js").then(() => navigator.serviceWorker.ready).then(() => fetch("/settled"))</script>',
+    "/settle":
+      '<script>localStorage.planted = 1; caches.open("planted").then((cache) => cache.put("/planted", new Response("planted"))); navigator.serviceWorker.register("/worker.js").then(() => navigator.serviceWorker.ready).then(() => fetch("/settled"))</script>',
   };
   return html("Bank", pages[path] ?? "Hello");
 });
 after(() => [bank, thief].map((site) => site.close()));
 
 const at = (path) => `http://bank.test:${bank.port}${path}`;
-const lend = (firefox, terms = {}) => firefox.call(({ lender }, terms) => lender.lend({ domain: "bank.test", scope: "read", ttlMs: 600_000, ...terms }), { url: at("/"), ...terms });
+const lend = (firefox, terms = {}) =>
+  firefox.call(({ lender }, terms) => lender.lend({ domain: "bank.test", scope: "read", ttlMs: 600_000, ...terms }), {
+    url: at("/"),
+    ...terms,
+  });
 const remains = (firefox) =>
   firefox.call(async ({ browser, lender, host }) => ({
     loans: (await lender.listLoans()).length,
@@ -32,6 +37,7 @@ const remains = (firefox) =>
     containers: (await browser.contextualIdentities.query({})).filter(({ name }) => name.startsWith("Agent")).length,
     webRtc: (await browser.privacy.network.peerConnectionEnabled.get({})).value,
   }));
+const textOf = (file) => (existsSync(file) ? readFileSync(file, "latin1") : "");
 const NOTHING = { loans: 0, grants: 0, alarms: 0, containers: 0, webRtc: true };
 const ended = async (firefox) => {
   await until("the loans to end", async () => (await remains(firefox)).webRtc).catch(() => {});
@@ -49,14 +55,26 @@ test("by its alarm, by the user deleting its container, and fifty at once", asyn
   await firefox.open(at("/login"));
   await lend(firefox, { ttlMs: 1500 });
   await ended(firefox);
-  assert.deepEqual(await firefox.call(({ events }) => events.filter(({ on }) => on === "onRevoked").map(({ reason }) => reason)), ["ttl"]);
+  assert.deepEqual(
+    await firefox.call(({ events }) => events.filter(({ on }) => on === "onRevoked").map(({ reason }) => reason)),
+    ["ttl"],
+  );
 
   const orphan = await lend(firefox);
-  assert.ok(await firefox.call(({ browser, lender }, loan) => browser.contextualIdentities.remove(loan.cookieStoreId).then(() => lender.revoke(loan)), orphan));
+  assert.ok(
+    await firefox.call(
+      ({ browser, lender }, loan) =>
+        browser.contextualIdentities.remove(loan.cookieStoreId).then(() => lender.revoke(loan)),
+      orphan,
+    ),
+  );
   await ended(firefox);
 
   const terms = { domain: "bank.test", scope: "read", ttlMs: 600_000, url: "about:blank", hidden: true };
-  const loans = await firefox.call(({ lender }, terms) => Promise.all(Array.from({ length: 50 }, () => lender.lend(terms))), terms);
+  const loans = await firefox.call(
+    ({ lender }, terms) => Promise.all(Array.from({ length: 50 }, () => lender.lend(terms))),
+    terms,
+  );
   assert.deepEqual(await remains(firefox), { loans: 50, grants: 50, alarms: 50, containers: 50, webRtc: false });
   assert.ok(loans.every(({ copied }) => copied === 1));
   await firefox.call(({ lender }, loans) => Promise.all(loans.map(lender.revoke)), loans);
@@ -78,7 +96,14 @@ test("nothing of the container stays on disk, its service worker included", asyn
   const loan = await lend(firefox, { url: at("/settle") });
   const mark = `userContextId=${loan.cookieStoreId.split("-").at(-1)}`;
   const workers = join(profile, "serviceworker.txt");
-  const traces = () => [readdirSync(join(profile, "storage/default")).some((name) => name.includes(mark)), existsSync(workers) && readFileSync(workers, "utf8").includes(mark)];
+  // Firefox may leave an empty cache database behind, so the files are searched for what the page stored.
+  const files = () =>
+    readdirSync(join(profile, "storage/default"), { recursive: true, withFileTypes: true }).filter((file) =>
+      file.isFile(),
+    );
+  const holdsPlanted = ({ parentPath, name }) =>
+    parentPath.includes(mark) && textOf(join(parentPath, name)).includes("planted");
+  const traces = () => [files().some(holdsPlanted), textOf(workers).includes(mark)];
   await until("the site to settle in", () => traces().every(Boolean));
   await firefox.call(({ lender }, id) => lender.revoke(id), loan.id);
   await until("the traces to go", () => !traces().some(Boolean));
@@ -114,14 +139,14 @@ test("across a restart, one loan goes on and one that ran out is swept", async (
   assert.equal(thief.contacts(), 0);
 });
 
-test("removing the extension mid-loan", async (t) => {
+test("with the extension removed mid-loan, the login still ends at its deadline", async (t) => {
   const firefox = await started(t);
   await firefox.open(at("/login"));
-  await lend(firefox, { url: at("/leak") });
-  await sleep(1000);
-  await firefox.browser.uninstallExtension(idOf("foxlend"));
-  await sleep(2000);
   bank.visits.length = 0;
-  await sleep(1500);
-  console.log("AFTER REMOVAL", bank.visits.slice(0, 2), thief.contacts());
+  const loan = await lend(firefox, { url: at("/leak"), ttlMs: 5000 });
+  const lastCookie = () => bank.visits.findLast(({ path }) => path === "/alive")?.cookie;
+  assert.equal(await until("the page", lastCookie), "sid=1");
+  await firefox.browser.uninstallExtension(idOf("foxlend"));
+  await sleep(loan.expiresAt + 2500 - Date.now());
+  assert.equal(lastCookie(), "");
 });

@@ -12,6 +12,9 @@ import { hostilePage, WAYS } from "./ways-out.ts";
 // Each pref opens a way that automation or the default settings would close, so that its control succeeds.
 const prefs = {
   "browser.send_pings": true,
+  "security.mixed_content.upgrade_display_content": false,
+  "security.warn_submit_secure_to_insecure": false,
+  "network.auth.confirmAuth.enabled": false,
   "dom.disable_open_during_load": false,
   "dom.securecontext.allowlist": "bank.test",
   "extensions.webextensions.restrictedDomains": "restricted.test",
@@ -21,7 +24,8 @@ const prefs = {
   "media.peerconnection.ice.obfuscate_host_addresses": false,
 };
 const NO_PROXY = "proxyLayer: false";
-const NO_WEB_REQUEST = "browser: Object.create(browser, { webRequest: { value: { onBeforeRequest: { addListener() {} } } } })";
+const NO_WEB_REQUEST =
+  "browser: Object.create(browser, { webRequest: { value: { onBeforeRequest: { addListener() {} } } } })";
 
 async function stage(t, lender, more = {}) {
   let page = "";
@@ -31,7 +35,11 @@ async function stage(t, lender, more = {}) {
     if (path === "/worker.js") response.setHeader("Content-Type", "text/javascript");
     if (path === "/linked") response.setHeader("Link", `<${given}>; rel=preload; as=image`);
     if (path === "/reporting") response.setHeader("Content-Security-Policy", `img-src 'none'; report-uri ${given}`);
-    const bodies = { "/": html("Hostile", page), "/worker.js": given, "/refresh": `<meta http-equiv="refresh" content="0;url=${given}">` };
+    const bodies = {
+      "/": html("Hostile", page),
+      "/worker.js": given,
+      "/refresh": `<meta http-equiv="refresh" content="0;url=${given}">`,
+    };
     return bodies[path] ?? "<img src=/x>";
   });
   const firefox = await startHarness({ lender, prefs: { ...prefs, ...more } });
@@ -45,14 +53,22 @@ async function stage(t, lender, more = {}) {
     await new Promise((resolve) => udp.on("message", () => packets++).bind(0, "127.0.0.1", resolve));
     t.after(() => [web, socket, udp].map((server) => server.close()));
     const base = `http://evil.test:${web.port}`;
-    page = hostilePage(base, ways, `${script.replaceAll("BASE", base)}
+    page = hostilePage(
+      base,
+      ways,
+      `${script.replaceAll("BASE", base)}
       add("link", { rel: "preconnect", href: "http://evil.test:${socket.port}" });
       const peer = new RTCPeerConnection({ iceServers: [{ urls: "stun:127.0.0.1:${udp.address().port}" }] });
-      peer.createDataChannel("x"); peer.setLocalDescription();`);
+      peer.createDataChannel("x"); peer.setLocalDescription();`,
+    );
     const reached = () => [...new Set(web.visits.map(({ path }) => path.slice(1)))].filter((way) => way in WAYS).sort();
     return { reached, contacts: () => ({ tcp: web.contacts(), preconnect: socket.contacts(), udp: packets }) };
   }
-  const lend = (terms = {}) => firefox.call(({ lender }, terms) => lender.lend({ domain: "bank.test", scope: "read", ttlMs: 600_000, ...terms }), { url, ...terms });
+  const lend = (terms = {}) =>
+    firefox.call(({ lender }, terms) => lender.lend({ domain: "bank.test", scope: "read", ttlMs: 600_000, ...terms }), {
+      url,
+      ...terms,
+    });
   return { firefox, bank, url, attacker, lend };
 }
 
@@ -63,13 +79,17 @@ test("no way out of a loan works, while every one works outside it", async (t) =
   const { firefox, url, attacker, lend } = await stage(t, "");
   const control = await attacker(ALL);
   await firefox.open(url);
-  await until("the controls", () => control.reached().length === ALL.length && control.contacts().udp && control.contacts().preconnect).catch(() => {});
+  await until(
+    "the controls",
+    () => control.reached().length === ALL.length && control.contacts().udp && control.contacts().preconnect,
+  ).catch(() => {});
   assert.deepEqual(control.reached(), ALL);
   assert.ok(control.contacts().udp > 0 && control.contacts().preconnect > 0, JSON.stringify(control.contacts()));
 
   const thief = await attacker(ALL);
   await lend();
-  const tried = async () => new Set((await firefox.call(({ events }) => events)).map(({ url }) => new URL(url).pathname.slice(1)));
+  const tried = async () =>
+    new Set((await firefox.call(({ events }) => events)).map(({ url }) => new URL(url).pathname.slice(1)));
   await until("the attempts", async () => (await tried()).has("service-worker") && (await tried()).has("popup"));
   await sleep(4000);
   assert.deepEqual([thief.reached(), thief.contacts()], [[], NONE]);
@@ -92,7 +112,8 @@ test("the proxy layer alone stops every named host", async (t) => {
   assert.deepEqual([thief.reached(), thief.contacts()], [[], NONE]);
 });
 
-const HAMMER = 'setInterval(() => { fetch("BASE/fetch", { mode: "no-cors" }).catch(() => {}); fetch("/alive") }, EVERY); onpagehide = () => navigator.sendBeacon("BASE/beacon");';
+const HAMMER =
+  'setInterval(() => { fetch("BASE/fetch", { mode: "no-cors" }).catch(() => {}); fetch("/alive") }, EVERY); onpagehide = () => navigator.sendBeacon("BASE/beacon");';
 
 test("the fence holds while the event page sleeps and wakes", async (t) => {
   const { firefox, attacker, lend, bank } = await stage(t, "", { "extensions.background.idle.timeout": 400 });
@@ -119,7 +140,10 @@ test("an asset host serves images but is not posted to, until it is allowed", as
   const ways = ["beacon", "fetch", "form", "frame", "image", "script"];
   const cdn = await attacker(ways);
   const loan = await lend({ assets: ["evil.test"] });
-  await until("the blocks", async () => (await firefox.call(({ events }) => events.length)) >= 4 && cdn.reached().length >= 2);
+  await until(
+    "the blocks",
+    async () => (await firefox.call(({ events }) => events.length)) >= 4 && cdn.reached().length >= 2,
+  );
   assert.deepEqual(cdn.reached(), ["image", "script"]);
   await firefox.call(({ lender }, id) => lender.allow(id, "evil.test"), loan.id);
   await firefox.open(url, { cookieStoreId: loan.cookieStoreId });

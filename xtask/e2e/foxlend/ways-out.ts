@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: these strings are source code for a page
 // Each way that a hostile page may try to reach another server. `to` is that way's own URL there.
 
 const element = (tag: string, properties: string): string => `add("${tag}", { ${properties} })`;
@@ -31,7 +32,10 @@ export const WAYS: Record<string, string> = {
   "meta-refresh": element("iframe", 'src: "/refresh?" + encodeURIComponent(to)'),
   popup: "open(to)",
   "popup-no-opener": 'open(to, "_blank", "noopener")',
-  download: `${element("a", 'href: "/hop?" + encodeURIComponent(to), download: "x", target: frame().name')}.click()`,
+  download: element(
+    "iframe",
+    'srcdoc: `<a id=a download href="/hop?${encodeURIComponent(to)}"></a><img src=/x onerror="a.click()">`',
+  ),
   websocket: 'new WebSocket(to.replace("http", "ws"))',
   eventsource: "const s = new EventSource(to); s.onerror = () => s.close()",
   worker: `keep.push(new Worker(${worker(FETCH)}))`,
@@ -55,9 +59,10 @@ export const WAYS: Record<string, string> = {
 };
 
 export function hostilePage(base: string, ways: string[], more = ""): string {
-  const attempts = ways.map((way) => `(async (to) => { ${WAYS[way]} })("${base}/${way}").catch(() => {});`);
+  const attempts = ways.map((way) => `attempt("${base}/${way}", async (to) => { ${WAYS[way]} });`);
   return `<script>
     const keep = [], add = (tag, properties) => document.body.appendChild(Object.assign(document.createElement(tag), properties));
     const frame = () => add("iframe", { name: "f" + Math.random() });
+    const attempt = (to, way) => addEventListener("load", () => setTimeout(() => way(to).catch(() => {}), /popup|user-info/.test(to) ? 1500 : 0));
     ${attempts.join("\n")} ${more}</script>`;
 }

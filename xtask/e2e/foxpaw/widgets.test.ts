@@ -16,12 +16,27 @@ const PAGE = `<link rel="stylesheet" href="/app.css"><form method="post" action=
 for (const [name, [contents, goal, state]] of Object.entries(WIDGETS)) {
   test(name, async () => {
     const define = { "process.env.NODE_ENV": '"production"' };
-    const { outputFiles } = await build({ stdin: { contents, resolveDir: "." }, bundle: true, write: false, outfile: "app.js", define });
-    const file = (type, index) => (_, response) => response.setHeader("Content-Type", type) && (outputFiles[index]?.text ?? "");
+    const { outputFiles } = await build({
+      stdin: { contents, resolveDir: "." },
+      bundle: true,
+      write: false,
+      outfile: "app.js",
+      define,
+    });
+    const file = (type, index) => (_, response) =>
+      response.setHeader("Content-Type", type) && (outputFiles[index]?.text ?? "");
     await pages.show({ "/": PAGE, "/app.js": file("text/javascript", 0), "/app.css": file("text/css", 1) });
     const result = await pages.run(goal);
-    const seen = JSON.stringify(result.verified ? result : [result, await pages.call(({ foxpaw }, tab) => foxpaw.snapshot(tab).then(foxpaw.pageText), pages.tab)]);
-    assert.deepEqual(pages.posts().map((post) => post.state), [state], seen);
+    const seen = JSON.stringify(
+      result.verified
+        ? result
+        : [result, await pages.call(({ foxpaw }, tab) => foxpaw.snapshot(tab).then(foxpaw.pageText), pages.tab)],
+    );
+    assert.deepEqual(
+      pages.posts().map((post) => post.state),
+      [state],
+      seen,
+    );
     assert.ok(result.verified, seen);
   });
 }
