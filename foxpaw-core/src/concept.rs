@@ -107,6 +107,9 @@ pub fn opening_concept(words: &[&str]) -> Option<(Concept, usize)> {
 
 /// The longest name inside a word: `txtbillingzipcode`, or a script that has no spaces.
 fn name_inside(word: &str) -> Option<Entry> {
+    if word.len() < 5 {
+        return None;
+    }
     let starts: Vec<usize> = word.char_indices().map(|(at, _)| at).chain([word.len()]).take(32).collect();
     let shortest = if word.chars().any(|c| c >= '\u{1100}') { 2 } else { 5 };
     let of_length =
@@ -126,6 +129,9 @@ impl Meaning {
     }
 
     fn read(folded: &str, look_inside: bool) -> Self {
+        if folded.is_empty() {
+            return Self::default();
+        }
         let all: Vec<&str> = words(folded).take(24).collect();
         let (mut found, mut at) = (Vec::new(), 0);
         while let Some(rest) = all.get(at..).filter(|rest| !rest.is_empty()) {

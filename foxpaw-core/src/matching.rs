@@ -185,7 +185,7 @@ fn best_form(page: &Snapshot, fields: &[Field], fits: &[Candidates], wanted: &Wa
         (
             form,
             total - 0.04 * empty as f32 - if is_search { 0.05 } else { 0.0 }
-                + if page.controls.iter().any(names_task) { 0.3 } else { 0.0 },
+                + if !wanted.tasks.is_empty() && page.controls.iter().any(names_task) { 0.3 } else { 0.0 },
         )
     };
     let mut scored: Vec<_> = totals.into_iter().map(score).collect();

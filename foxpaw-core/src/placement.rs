@@ -31,6 +31,8 @@ pub struct Placement {
     /// The parts of the goal that it serves.
     pub parts: Vec<usize>,
     pub control_id: String,
+    /// Where the control stood in the snapshot, which is where to look first.
+    pub position: usize,
     pub frame_id: i64,
     pub document: String,
     pub label: String,
@@ -52,6 +54,7 @@ impl Placement {
         Self {
             parts,
             control_id: control.id.clone(),
+            position: page.controls.element_offset(control).unwrap_or(0),
             frame_id: control.frame_id,
             document: page.document(control.frame_id).into(),
             label: control.label.clone(),
@@ -74,11 +77,15 @@ impl Placement {
     pub fn locate<'a>(&self, page: &'a Snapshot) -> Option<&'a Control> {
         (page.document(self.frame_id) == self.document).then_some(())?;
         let is_same = |control: &&Control| {
-            let (now, then) = (fold(&control.label), fold(&self.label));
+            let is_reworded = || {
+                let (now, then) = (fold(&control.label), fold(&self.label));
+                now.starts_with(&then) || then.starts_with(&now)
+            };
             let shows_choice = matches!(self.want, Want::Pick(_) | Want::On(_) | Want::Date(_)) && self.tries > 0;
-            control.name == self.name && (now.starts_with(&then) || then.starts_with(&now) || shows_choice)
+            control.name == self.name && (control.label == self.label || shows_choice || is_reworded())
         };
-        page.control(&self.control_id).filter(is_same).or_else(|| {
+        let unmoved = page.controls.get(self.position).filter(|control| control.id == self.control_id);
+        unmoved.or_else(|| page.control(&self.control_id)).filter(is_same).or_else(|| {
             let mut alike = page.controls.iter().filter(|c| {
                 c.frame_id == self.frame_id && c.label == self.label && c.name == self.name && !c.is_pressable()
             });

@@ -9,12 +9,13 @@ pub fn fold(text: &str) -> String {
     let mut push = |c: char| match c {
         '\u{300}'..='\u{36f}' | '\'' | '’' => {}
         'ß' => folded.push_str("ss"),
+        _ if c.is_ascii_alphanumeric() => folded.push(c.to_ascii_lowercase()),
         _ if c.is_alphanumeric() => folded.extend(c.to_lowercase()),
         _ if !folded.is_empty() && !folded.ends_with(' ') => folded.push(' '),
         _ => {}
     };
     if text.is_ascii() {
-        text.chars().for_each(&mut push);
+        text.bytes().for_each(|byte| push(char::from(byte)));
     } else {
         icu_normalizer::DecomposingNormalizerBorrowed::new_nfd().normalize(text).chars().for_each(&mut push);
     }
@@ -131,7 +132,10 @@ impl Phrases {
     }
 
     pub fn occur_in(self, folded: &str) -> bool {
-        self.iter().any(|phrase| folded.contains(phrase) && has_phrase(folded, phrase))
+        // Most texts share no word with the list, which is far quicker to find out.
+        let may_occur = |word: &str| self.0.contains(word);
+        (folded.len() > 200 || words(folded).any(may_occur))
+            && self.iter().any(|phrase| folded.contains(phrase) && has_phrase(folded, phrase))
     }
 
     /// The number of words in the longest phrase that `folded` starts with.

@@ -56,7 +56,10 @@ impl RunState {
 
     /// Whether a press that the goal names is what sends the form.
     pub(super) fn is_the_send(&self, press: &Placement, page: &Snapshot) -> bool {
-        let Some(control) = press.locate(page).filter(|_| press.want == Want::Press && press.tries == 0) else {
+        let Some(control) = Some(press)
+            .filter(|press| press.want == Want::Press && press.tries == 0)
+            .and_then(|press| press.locate(page))
+        else {
             return false;
         };
         let verb = press.parts.first().and_then(|at| self.requirements.get(*at)).and_then(|part| part.verb);
@@ -96,11 +99,16 @@ impl RunState {
                 button.submit,
                 at > position,
             ];
-            (button.role == Role::Button && is_candidate && is_own_frame)
-                .then(|| ((traits, usize::MAX - at.abs_diff(position)), button))
+            (is_candidate && is_own_frame).then(|| ((traits, usize::MAX - at.abs_diff(position)), button))
         };
-        let button =
-            page.controls.iter().enumerate().filter_map(rank).max_by_key(|(rank, _)| *rank).map(|(_, button)| button);
+        let button = page
+            .controls
+            .iter()
+            .enumerate()
+            .filter(|(_, control)| control.role == Role::Button)
+            .filter_map(rank)
+            .max_by_key(|(rank, _)| *rank)
+            .map(|(_, button)| button);
         let by_enter = unsent.into_iter().rfind(|control| control.tag == "input" && control.is_typeable());
         match button {
             Some(button)
