@@ -145,11 +145,18 @@ impl Departure {
     /// The first sign of failure, quoted.
     pub fn trouble(&self, page: &Snapshot, values: &[String]) -> Option<String> {
         let says = |line: &str| format!("the page says \"{}\"", cut(line, 200));
-        let passing = self.activity.added.iter().chain(&self.activity.alerts).map(String::as_str);
+        let passing =
+            self.activity.added.iter().filter(|_| !self.is_search).chain(&self.activity.alerts).map(String::as_str);
         let is_label = |line: &str| page.controls.iter().any(|control| control.label == line);
-        // On a new page, prose far down or a link may use such words in passing.
+        // Search results, prose far down a new page, or a link may use such words in passing.
         let is_message = |line: &&str| line.len() < 300 && is_failure(&own_words(line, values)) && !is_label(line);
-        let reach = if self.has_left(page) && !self.form_remains(page) { 25 } else { usize::MAX };
+        let reach = if self.is_search {
+            4
+        } else if self.has_left(page) && !self.form_remains(page) {
+            25
+        } else {
+            usize::MAX
+        };
         let failure =
             self.new_among(page.lines()).into_iter().take(reach).chain(self.new_among(passing)).find(is_message);
         let alerts = self.new_among(page.errors.iter().map(String::as_str));

@@ -23,7 +23,7 @@ use crate::secret::Secrets;
 use crate::verify::{conclude, part_proof};
 use crate::{
     ActResult, Activity, Batch, Check, Effect, Op, Operation, Performed, Refusal, RefusalRecord, Reply, RunState,
-    Snapshot, StepRecord, Targeted, same_site,
+    Snapshot, StepRecord, Targeted, problem_of, same_site,
 };
 
 /// How long a request that an action started is waited for.
@@ -291,6 +291,8 @@ impl Run {
                 .map(|departure| departure.judge(&self.page, &values));
             let patience = match outcome {
                 Some(Outcome::Silent) => SILENCE_MS,
+                // An app may draw its first content a moment after its document has loaded.
+                Some(_) if problem_of(&self.page) == Some("empty page") => SILENCE_MS,
                 None if self.state.awaits_popup(&self.page) => APPEAR_MS,
                 _ => 0.0,
             };

@@ -241,7 +241,11 @@ impl RunState {
         self.stale = if is_transient { self.stale + 1 } else { 0 };
         let (key, form) = (control_key(page, &act.control), form_key(page, &act.control));
         let own = self.placements.iter().position(|placement| placement.key() == key);
-        self.log(act, result, own.is_some_and(|at| self.placements[at].sensitive), secrets);
+        let sensitive = own.is_some_and(|at| self.placements[at].sensitive);
+        // What a field kept of a secret is part of that secret, in a spelling that no scrub would know.
+        let discreet = ActResult { detail: Some("the field did not keep the value".into()), ..result.clone() };
+        let result = if sensitive && result.value.is_some() { &discreet } else { result };
+        self.log(act, result, sensitive, secrets);
         if !result.ok {
             if !is_transient {
                 self.note_refusal(act, result, own, key);

@@ -11,9 +11,9 @@ use super::want::wants;
 use crate::FLOOR;
 use crate::concept::Concept::{self, *};
 use crate::concept::is_mild;
-use crate::text::{fold, has_phrase, is_number, singular, words};
+use crate::text::{fold, is_number, singular, words};
 use crate::value::is_email;
-use crate::vocabulary::fields::{AGAIN, CONTRASTS, CURRENT, SHIPPING};
+use crate::vocabulary::fields::{AGAIN, CONTRASTS, CURRENT, SHIPPING, WHEN};
 use crate::vocabulary::goals::{NO, YES};
 
 /// Finds the few fields worth scoring, so that the work does not grow as slots times fields.
@@ -208,9 +208,7 @@ fn by_words(slot: &Slot, field: &Field) -> f32 {
 fn by_value(slot: &Slot, field: &Field) -> f32 {
     if slot.date.is_some() && takes_dates(field) {
         let is_vague = |word: &String| {
-            is_mild(word)
-                || has_phrase("deliver arrive pickup when tomorrow today next week", word)
-                || crate::date::resolve_date(word, Default::default()).is_some()
+            is_mild(word) || WHEN.has(word) || crate::date::resolve_date(word, Default::default()).is_some()
         };
         return match (slot.concept(), field.concept()) {
             _ if !slot.key.rest.iter().all(is_vague) && !field.label.words.iter().all(|word| is_mild(word)) => 0.0,

@@ -14,6 +14,7 @@ use crate::date::time_of;
 use crate::placement::Want;
 use crate::text::{digits, fold, is_number};
 use crate::value::{best, option_for, says};
+use crate::vocabulary::fields::WHEN;
 use crate::vocabulary::goals::{NO, YES};
 use crate::{Control, Role};
 
@@ -99,10 +100,24 @@ fn single(slot: &Slot, field: &Field, control: &Control, value: &str, topic: &[S
         (_, "time") => Want::Text(time_of(value)?),
         (Some(date), "month") => Want::Text(date.format("YYYY-MM")),
         (Some(date), "datetime-local") => Want::Text(date.format("YYYY-MM-DDT00:00")),
-        (Some(date), _) if control.is_date() || control.read_only => Want::Date(date),
+        // "reference: 1/2/2027" only looks like a date, so it stays as it is written.
+        (Some(date), _)
+            if control.is_date()
+                || control.read_only
+                || names_date(slot, field)
+                || value.contains(char::is_alphabetic) =>
+        {
+            Want::Date(date)
+        }
         _ if control.autocomplete || control.role == Role::Combobox => Want::Pick(value.into()),
         _ => Want::Text(in_fields_format(slot, field, control, value)),
     })
+}
+
+fn names_date(slot: &Slot, field: &Field) -> bool {
+    !slot.key.concepts.is_empty()
+        || slot.key.words.is_empty()
+        || slot.key.words.iter().chain(&field.words).any(|word| WHEN.has(word))
 }
 
 /// Shortens a year, or drops a number's grouping, where the field shows or needs that.

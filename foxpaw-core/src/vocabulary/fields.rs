@@ -236,6 +236,9 @@ pub const CONTRASTS: &[&[Phrases]] = &[
 pub const SHIPPING: Phrases = Phrases("shipping|ship|delivery|lieferadresse|livraison|envio");
 pub const CURRENT: Phrases = Phrases("current|old|existing|aktuelles|altes|actuel|ancien|actual|текущий|старый");
 
+/// Words that speak of a day without saying which of a form's dates is meant.
+pub const WHEN: Phrases = Phrases("date|day|when|deliver|arrive|arrival|pickup|due|next|coming|week|datum|fecha");
+
 /// A field that asks for the previous one's value again.
 pub const AGAIN: Phrases = Phrases(
     "confirm|confirmation|repeat|retype|re type|reenter|re enter|again|verify|conf|wiederholen|wiederholung|bestatigen|\

@@ -140,8 +140,7 @@ export function hook(session: Session): () => void {
   });
   wrap(page, "cancelAnimationFrame", (proceed, [id]) => (Number(id) < 0 ? timers.get(id)?.() : proceed()));
   wrap(page, "alert", (_, [text]) => void session.activity.alerts.push(String(text ?? "").slice(0, 300)));
-  // A press that got this far has been asked for, and approved where that is required.
-  wrap(page, "confirm", () => session.isPress);
+  wrap(page, "confirm", () => session.confirms);
   wrap(page, "prompt", () => null);
   // A script's click may not open a tab, so the page opens in this one.
   wrap(page, "open", (_, [url]) => {

@@ -211,9 +211,8 @@ export async function perform({ key, actions }: Batch, files: FileData[]): Promi
   current?.end();
   forgetLabels();
   const { op, hold }: ActRequest = actions[0]?.request ?? { op: "scroll" };
-  const session = startSession(
-    (op === "click" || op === "enter") && (!hold || nodes.get(actions[0]?.node ?? 0)?.localName === "a"),
-  );
+  const mayLeave = !hold || nodes.get(actions[0]?.node ?? 0)?.localName === "a";
+  const session = startSession((op === "click" || op === "enter") && mayLeave ? "press" : "fill");
   current = session;
   const attempts: (ActResult | Element)[] = [];
   for (const action of actions) {
@@ -245,12 +244,8 @@ export async function perform({ key, actions }: Batch, files: FileData[]): Promi
 
 /** Waits for pending work to end, or with none, for a change. Changes inside shadow roots and fades are polled for. */
 export async function watch(ms: number): Promise<Observed> {
-  const session = current && !current.isOver ? current : startSession(true);
-  if (session !== current) {
-    // With no action to follow, it only listens.
-    session.longestTimer = 0;
-    current = session;
-  }
+  if (!current || current.isOver) current = startSession("listen");
+  const session = current;
   const wasBusy = session.isBusy();
   await session.until(Math.min(ms, wasBusy ? OWN_WAIT_MS : POLL_MS), (changed) =>
     wasBusy ? !session.isBusy() : changed,

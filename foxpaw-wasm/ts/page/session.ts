@@ -14,6 +14,8 @@ export interface Session {
   activity: Activity;
   /** Whether the action is a click or Enter, which alone may send or follow a link. */
   isPress: boolean;
+  /** The answer to `confirm()`. A press has been asked for, and approved where that is required. */
+  confirms: boolean;
   isDispatching: boolean;
   isOver: boolean;
   /** The longest timer that counts as the action's own work. */
@@ -54,7 +56,9 @@ function retarget(element: Element | null, attribute: string): void {
   setTimeout(() => element.setAttribute(attribute, target));
 }
 
-export function startSession(isPress: boolean): Session {
+/** A session that only listens follows no action: it lets the page go where it likes, and answers no dialog with yes. */
+export function startSession(kind: "fill" | "press" | "listen"): Session {
+  const isPress = kind !== "fill";
   const pending = new Set<object>();
   const undo: (() => void)[] = [];
   const { port1, port2 } = new MessageChannel();
@@ -106,6 +110,7 @@ export function startSession(isPress: boolean): Session {
     isDispatching: false,
     isOver: false,
     longestTimer: isPress ? 2600 : 900,
+    confirms: kind === "press",
     cause: undefined,
     submitted: false,
     leaving: false,

@@ -265,6 +265,19 @@ test("a password verifies, and appears nowhere in the result", async () => {
   assert.doesNotMatch(JSON.stringify(result), /hunter/);
 });
 
+test("a card number that a field cuts short is not quoted", async () => {
+  await pages.show('<label>Card number <input maxlength="12"></label>');
+  const result = await pages.run("card number: 4111 1111 1111 1111, do not submit");
+  assert.deepEqual([result.verified, result.refusals.length], [false, 1]);
+  assert.doesNotMatch(JSON.stringify(result), /4111/);
+});
+
+test("a picture captcha's form is filled, and then handed over unsent", async () => {
+  await pages.show(form({ more: '<label>Captcha <input name="letters"></label>' }));
+  const { needs, steps } = await pages.run(GOAL);
+  assert.deepEqual([needs, steps.length, pages.posts()], ["captcha", 3, []]);
+});
+
 test("a press waits for its approval, which shows the values", async () => {
   await pages.show(form());
   const [result, asked] = await pages.call(
