@@ -95,38 +95,57 @@ async function pageLoads(fenced: Harness, origin: string, loaded: Map<string, nu
 }
 
 async function lending(harness: Harness, origin: string): Promise<Row[]> {
-  const rounds = await harness.call(async ({ browser, lender }, url) => {
-    // Firefox keeps 180 cookies per site and partition, so half of them are partitioned.
-    for (let n = 0; n < 300; n++) {
-      await browser.cookies.set({
-        url: "https://shop.test/",
-        name: `c${n}`,
-        value: "v".repeat(40),
-        secure: true,
-        ...(n % 2 ? { partitionKey: { topLevelSite: "https://shop.test" } } : {}),
-      });
-    }
-    const times: [number, number, number][] = [];
-    for (let round = 0; round < 9; round++) {
+  const rounds = await harness.call(async ({ browser, lender, pause }, url) => {
+    const timed = async (work: () => Promise<unknown>): Promise<number> => {
+      await pause(1000);
       const start = performance.now();
-      const loan = await lender.lend({ domain: "shop.test", scope: "read", ttlMs: 60_000, url });
-      const lent = performance.now() - start;
-      await new Promise((resolve) => setTimeout(resolve, 1500));
-      const ending = performance.now();
-      await lender.revoke(loan);
-      times.push([lent, performance.now() - ending, loan.copied]);
-      await new Promise((resolve) => setTimeout(resolve, 1000));
+      await work();
+      return performance.now() - start;
+    };
+    // Firefox keeps 180 cookies per site and partition, so half of them are partitioned.
+    const fill = (storeId: string): Promise<unknown> =>
+      Promise.all(
+        Array.from({ length: 300 }, (_, n) => {
+          const partition = n % 2 ? { partitionKey: { topLevelSite: "https://shop.test" } } : {};
+          return browser.cookies.set({
+            storeId,
+            url: "https://shop.test/",
+            name: `c${n}`,
+            value: "v".repeat(40),
+            secure: true,
+            ...partition,
+          });
+        }),
+      );
+    await fill("firefox-default");
+    const times = [];
+    for (let round = 0; round < 7; round++) {
+      const lend = await timed(() => lender.lend({ domain: "shop.test", scope: "read", ttlMs: 60_000, url }));
+      const [loan] = await lender.listLoans();
+      if (loan?.copied !== 300) throw new Error("a timed loan did not get every cookie");
+      const revoke = await timed(() => lender.revoke(loan));
+      const { cookieStoreId } = await browser.contextualIdentities.create({
+        name: "Bare",
+        color: "blue",
+        icon: "cart",
+      });
+      times.push({ lend, revoke, bare: await timed(() => fill(cookieStoreId)) });
+      await browser.contextualIdentities.remove(cookieStoreId);
     }
     return times;
   }, origin);
+  const [lend = 0, revoke = 0, baseline] = (["lend", "revoke", "bare"] as const).map((name) =>
+    median(rounds.map((round) => round[name])),
+  );
   return [
     {
-      what: `Lend of ${rounds[0]?.[2]} cookies`,
-      ours: median(rounds.map(([lend]) => lend)),
+      what: "Lend of 300 cookies, beside 300 bare `cookies.set` calls",
+      ours: lend,
+      baseline,
       unit: "ms",
       target: "250 ms",
     },
-    { what: "Revoke of that loan", ours: median(rounds.map(([, revoke]) => revoke)), unit: "ms", target: "250 ms" },
+    { what: "Revoke of that loan", ours: revoke, unit: "ms", target: "250 ms" },
   ];
 }
 
