@@ -11,7 +11,7 @@ use crate::concept::{Concept, Meaning};
 use crate::placement::Want;
 use crate::state::form_key;
 use crate::text::{cut, fold, fold_identifier, has_phrase};
-use crate::vocabulary::pages::{FAILURE, PENDING, REVIEW, STEP, SUCCESS, SUPPOSING};
+use crate::vocabulary::pages::{COMPLAINT, FAILURE, PENDING, REVIEW, STEP, SUCCESS, SUPPOSING};
 use crate::{Act, ActEffect, Activity, Control, Handover, RunState, Snapshot, problem_of, site_of};
 
 /// What a page looked like when something on it was pressed. It holds no values.
@@ -21,8 +21,8 @@ pub struct Departure {
     /// The form, if the press was a send.
     pub form: Option<String>,
     pub button: String,
-    /// The part that a plain press served.
-    pub part: Option<usize>,
+    /// The parts that a plain press, or a change that saves itself, served.
+    pub parts: Vec<usize>,
     frame_id: i64,
     /// Hashes of the top document and the frame's, and of their addresses.
     documents: [u32; 2],
@@ -84,6 +84,12 @@ pub fn wall(page: &Snapshot) -> Option<Handover> {
     }
 }
 
+/// Whether a page has no field yet, and either nothing to say or "loading".
+pub fn is_loading(page: &Snapshot) -> bool {
+    let is_waiting = |line: &str| line.len() < 40 && PENDING.occur_in(&fold(line));
+    !page.controls.iter().any(Control::is_field) && (page.lines().next().is_none() || page.lines().any(is_waiting))
+}
+
 /// A sentence, folded, without the goal's own values: a message that says "sorry" is not the page's apology.
 fn own_words(line: &str, values: &[String]) -> String {
     values
@@ -93,7 +99,7 @@ fn own_words(line: &str, values: &[String]) -> String {
 }
 
 fn is_failure(folded: &str) -> bool {
-    FAILURE.occur_in(folded) && !SUPPOSING.occur_in(folded)
+    (FAILURE.occur_in(folded) || COMPLAINT.occur_in(folded)) && !SUPPOSING.occur_in(folded)
 }
 
 fn is_success(folded: &str) -> bool {
@@ -149,7 +155,15 @@ impl Departure {
             self.activity.added.iter().filter(|_| !self.is_search).chain(&self.activity.alerts).map(String::as_str);
         let is_label = |line: &str| page.controls.iter().any(|control| control.label == line);
         // Search results, prose far down a new page, or a link may use such words in passing.
-        let is_message = |line: &&str| line.len() < 300 && is_failure(&own_words(line, values)) && !is_label(line);
+        let is_thanked = self.has_left(page) && !self.form_remains(page) && self.says_success(page, values);
+        let is_message = |line: &&str| {
+            let words = own_words(line, values);
+            let is_small_print = is_thanked
+                && !FAILURE.occur_in(&words)
+                && !SUCCESS.occur_in(&words)
+                && self.is_after_thanks(page, line);
+            line.len() < 300 && is_failure(&words) && !is_label(line) && !is_small_print
+        };
         let reach = if self.is_search {
             4
         } else if self.has_left(page) && !self.form_remains(page) {
@@ -177,6 +191,19 @@ impl Departure {
                 .or_else(|| self.failed_request(page))
                 .map(with_quote))
             .or(quoted)
+    }
+
+    fn is_after_thanks(&self, page: &Snapshot, line: &str) -> bool {
+        self.new_among(page.lines())
+            .into_iter()
+            .take_while(|earlier| *earlier != line)
+            .any(|earlier| is_success(&fold(earlier)))
+    }
+
+    /// Whether the page has only moved on, to a document whose scripts may have more to say.
+    pub fn is_tentative(&self, page: &Snapshot, values: &[String]) -> bool {
+        let is_scripted = page.frame(self.frame_id).is_some_and(|frame| frame.scripted);
+        is_scripted && self.has_left(page) && !self.is_search && !self.is_step() && !self.says_success(page, values)
     }
 
     /// Another site's failure, such as a blocked tracker's, counts only if this site was not asked at all.
@@ -253,7 +280,9 @@ impl Departure {
         let moved_on = if remains {
             (self.is_search && !new.is_empty()) || (!self.has_left(page) && echoes())
         } else {
-            self.has_left(page) || !new.is_empty()
+            // Unknown words in the form's place may as well be a refusal, where nothing shows that anything left the page.
+            let is_mute = self.activity.requests.is_empty() && !self.is_search && !self.is_step() && !echoes();
+            self.has_left(page) || (!new.is_empty() && !is_mute)
         };
         let moved_on = if self.fields.is_empty() { self.has_left(page) } else { moved_on };
         let is_enough = !self.needs_word || self.had_password || self.is_step();
@@ -290,7 +319,7 @@ impl RunState {
                 .map(hash)
                 .collect(),
             frame_id: act.control.frame_id,
-            part: act.index,
+            parts: act.index.into_iter().collect(),
             form: form.clone(),
             activity: Activity::default(),
             needs_word: false,

@@ -162,6 +162,9 @@ pub struct FrameState {
     /// The HTTP status of its document, where that is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<u16>,
+    /// Whether its document has scripts, and so may change by itself.
+    #[serde(skip_serializing_if = "<&bool>::not")]
+    pub scripted: bool,
     /// The visible text of a frame other than the top one.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub text: String,

@@ -45,6 +45,8 @@ pub struct Placement {
     pub proof: Option<String>,
     /// What it showed or said instead.
     pub failure: Option<String>,
+    /// The page answered the action with a failure, so what the control shows proves nothing.
+    pub rejected: bool,
     /// The run went on from this control's page, so its proof stands once the control has gone.
     pub sealed: bool,
 }
@@ -64,6 +66,7 @@ impl Placement {
             tries: 0,
             proof: None,
             failure: None,
+            rejected: false,
             sealed: false,
         }
     }

@@ -17,7 +17,7 @@ pub use self::decide::{Act, ActEffect, Next, decide};
 pub use self::single::act;
 use crate::effect::{Halt, World};
 use crate::machine::Step;
-use crate::outcome::{Departure, Outcome, hash, wall};
+use crate::outcome::{Departure, Outcome, hash, is_loading, wall};
 use crate::placement::{Placement, Want};
 use crate::secret::Secrets;
 use crate::verify::{conclude, part_proof};
@@ -30,6 +30,10 @@ use crate::{
 const BUSY_MS: f64 = 30_000.0;
 /// How long a page that shows no sign of a send gets to show one.
 const SILENCE_MS: f64 = 3000.0;
+/// How long a new page that says nothing either way gets to say no.
+const LINGER_MS: f64 = 1000.0;
+/// How long a page that is blank, or says that it is loading, gets to bring its form.
+const LOADING_MS: f64 = 8000.0;
 /// How long a list, a calendar or a missing field gets to appear.
 const APPEAR_MS: f64 = 600.0;
 
@@ -165,11 +169,12 @@ impl Run {
             if !same_site(&start, &self.page.url, &self.state.allow_hosts) {
                 return Ok(Some("the page moved to another site".into()));
             }
+            let patience = if is_loading(&self.page) { LOADING_MS } else { APPEAR_MS };
             let act = match decide::next(&mut self.state, &self.page, &self.world).await? {
                 Next::Act(act) => *act,
                 // A page that is still building itself may yet bring what is missing.
-                _ if waited < APPEAR_MS && self.state.may_improve(&self.page) => {
-                    waited += self.watch(0, APPEAR_MS - waited).await?.ms.max(50.0);
+                _ if waited < patience && self.state.may_improve(&self.page) => {
+                    waited += self.watch(0, patience - waited).await?.ms.max(50.0);
                     self.state.withheld = None;
                     continue;
                 }
@@ -261,6 +266,7 @@ impl Run {
         }
         let is_done = performed.results.iter().all(|result| result.ok);
         self.sending &= is_done;
+        let is_press = is_press || (is_done && self.state.note_self_saving(&acts, &self.page));
         if let reply @ (Reply::Aborted | Reply::Failed(_)) =
             self.world.ask(Effect::Steps(self.state.history[before..].to_vec())).await
         {
@@ -289,10 +295,13 @@ impl Run {
                 .as_ref()
                 .filter(|_| self.sending)
                 .map(|departure| departure.judge(&self.page, &values));
+            let is_tentative =
+                self.sending && self.state.departure.as_ref().is_some_and(|d| d.is_tentative(&self.page, &values));
             let patience = match outcome {
                 Some(Outcome::Silent) => SILENCE_MS,
                 // An app may draw its first content a moment after its document has loaded.
                 Some(_) if problem_of(&self.page) == Some("empty page") => SILENCE_MS,
+                Some(Outcome::Sent) if is_tentative => LINGER_MS,
                 None if self.state.awaits_popup(&self.page) => APPEAR_MS,
                 _ => 0.0,
             };

@@ -188,7 +188,7 @@ impl RunState {
     pub(crate) fn read_back(&mut self, page: &Snapshot) {
         let (today, refused) = (self.today, &self.refused);
         self.placements.retain_mut(|placement| {
-            let is_settled = placement.want == Want::Press && placement.tries > 0;
+            let is_settled = placement.rejected || (placement.want == Want::Press && placement.tries > 0);
             let Some(control) = placement.locate(page).filter(|_| !is_settled) else {
                 return placement.sealed || is_settled;
             };

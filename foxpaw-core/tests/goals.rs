@@ -73,6 +73,8 @@ fn prose() {
         "Book a table for 4 on Friday at 7pm under Ana Ruiz, phone 555 014 2233.",
         "Sign in as ana with password hunter2! and then click \"Export\"",
         "Sign up with the name Ana Ruiz, email ana@example.com and password \"pw\". Accept the terms and conditions, and submit.",
+        "Send a message to support as Ana Ruiz (ana@example.com) with the subject \"Mug\" saying \"It broke.\"",
+        "Sign up Ana Ruiz, ana@example.com, size M",
         "Transfer $25 to Bob with reference \"Lunch\"",
         "Fill in the contact form with name: Ana, subject: Help; don't send me offers",
         "My name is Ana Ruiz and my email is ana@example.com. Choose Express for delivery. Frobnicate the widget.",

@@ -102,6 +102,8 @@ export interface FrameState {
   documentId?: string;
   /** The HTTP status of its document, where that is known. */
   status?: number;
+  /** Its document has scripts, and so may change by itself. */
+  scripted?: boolean;
   /** The visible text of a frame other than the top one. */
   text?: string;
 }

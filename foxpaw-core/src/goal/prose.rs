@@ -248,6 +248,12 @@ impl Reader<'_> {
         {
             return;
         }
+        // "to support" only says more of the task.
+        if after(words, Phrases("to|for"))
+            .is_some_and(|rest| !rest.is_empty() && rest.iter().all(|word| is_in(word, TASK_OBJECT)))
+        {
+            return self.setting(words, words, Some(Verb::Task));
+        }
         let Some(rest) = after(words, TASK).filter(|_| opening(words, TURN_ON) < opening(words, TASK)) else {
             return self.setting(
                 words,
@@ -264,6 +270,12 @@ impl Reader<'_> {
                 self.plain(&words[..words.len() - sum.len()], "payee", self.literal(payee));
             }
             self.plain(words, "amount", sum[0].raw.trim_matches(['$', '€', '£']).into());
+        } else if rest.len() > 1
+            && rest.iter().all(|word| word.raw.starts_with(char::is_uppercase))
+            && opening(verb, ENROL).is_some()
+        {
+            self.setting(verb, verb, Some(Verb::Task));
+            self.plain(rest, "name", self.literal(rest));
         } else {
             self.setting(verb, verb, Some(Verb::Task));
             self.setting(skip(rest, ARTICLE), skip(rest, Phrases("for|me|us")), None);
@@ -274,7 +286,8 @@ impl Reader<'_> {
     fn key_before(&self, before: &[Word], otherwise: &str) -> String {
         let key = trim_end(skip(skip(before, Phrases("with|using|for|under")), ENTER), LINK);
         let key = trim_end(key, ARTICLE);
-        let is_empty = key.iter().all(|word| is_in(word, Phrases("with|using|as|the|my|use|at|under")));
+        let is_empty =
+            key.iter().all(|word| is_in(word, Phrases("with|using|as|the|my|use|at|under|saying|say|write")));
         if is_empty { otherwise.into() } else { self.key(key) }
     }
 
@@ -288,7 +301,7 @@ impl Reader<'_> {
             if opening(words, TURN_ON).is_some() && at <= 2 {
                 self.setting(words, &words[at..=at], None);
             } else {
-                let role = if opening(words, Phrases("as")).is_some() { "name" } else { "text" };
+                let role = if opening(words, Phrases("as")).is_some() { "name" } else { "message" };
                 self.plain(words, &self.key_before(others(at..at + 1), role), words[at].raw.into());
             }
             tail = if at == 0 { tail } else { at + 1 };
@@ -298,7 +311,14 @@ impl Reader<'_> {
             self.dated(words, key, date, &words[span.clone()]);
             tail = if span.start == 0 { tail } else { span.end };
         } else if let Some(at) = words.iter().position(|word| is_email(word.raw)) {
-            self.plain(words, &self.key_before(others(at..at + 1), "email"), words[at].raw.into());
+            let address = words[at].raw.trim_matches(['(', ')', '<', '>']);
+            // In "as Ana Ruiz (ana@example.com)", the words before the address are a part of their own.
+            if at > 0 && address != words[at].raw {
+                self.fragment(&words[..at]);
+                self.plain(&words[at..=at], "email", address.into());
+            } else {
+                self.plain(words, &self.key_before(others(at..at + 1), "email"), address.into());
+            }
             tail = if at == 0 { tail } else { at + 1 };
         } else if let Some(at) = (0..words.len().min(8)).find(|at| is_phone(&self.text(&words[*at..]))) {
             self.plain(words, &self.key_before(&words[..at], "phone"), self.text(&words[at..]));

@@ -157,7 +157,10 @@ impl RunState {
 
     fn is_due(&self, placement: &Placement) -> bool {
         let tries = if matches!(placement.want, Want::Text(_) | Want::Date(_) | Want::Options(_)) { TRIES } else { 1 };
-        placement.proof.is_none() && placement.tries < tries && !self.refused.contains(&placement.key())
+        placement.proof.is_none()
+            && !placement.rejected
+            && placement.tries < tries
+            && !self.refused.contains(&placement.key())
     }
 
     /// The action that brings a control to its wanted state.

@@ -1,9 +1,10 @@
 //! Getting to the fields: past a banner, or through the button that reveals them.
 
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::decide::{ActEffect, Next};
+use super::decide::{Act, ActEffect, Next};
 use crate::concept::Meaning;
 use crate::placement::Want;
 use crate::state::control_key;
@@ -83,7 +84,7 @@ impl RunState {
             let label = fold(&way.label);
             let named = Meaning::of(&label);
             let stays = way.href.as_deref().is_none_or(|href| href.starts_with('#'));
-            let is_own = |word: &alloc::string::String| key.words.contains(word) || EDIT.has(word);
+            let is_own = |word: &String| key.words.contains(word) || EDIT.has(word);
             let names_part = named.words.iter().all(is_own) && key.words.iter().any(|word| named.words.contains(word));
             let names_task = tasks.iter().any(|task| has_phrase(task, &label) || label == *task);
             let leads_on = is_shopping && !has_phrase(&label, "add") && !has_phrase(&label, "shopping");
@@ -121,25 +122,34 @@ impl RunState {
         way.map(press).or_else(|| self.dismissal(page, true).filter(|_| !is_filling))
     }
 
-    /// Fails the part behind the last plain press if the page answered it with an error.
+    /// Fails what the last plain press, or a change that saves itself, served if the page answered with an error.
     pub(crate) fn judge_press(&mut self, page: &Snapshot) {
         let Some(departure) = self.departure.take_if(|departure| departure.form.is_none()) else { return };
-        let is_item = departure
-            .part
-            .and_then(|at| self.requirements.get(at))
-            .is_some_and(|part| matches!(part.verb, Some(Verb::Add(_))));
+        let verb = departure.parts.first().and_then(|at| self.requirements.get(*at)?.verb);
         // An opened message may say anything; only its status and its alerts are the page's own word.
-        let is_opened =
-            departure.part.and_then(|at| self.requirements.get(at)).is_some_and(|part| part.verb == Some(Verb::Open));
-        let trouble = departure
-            .trouble(page, &self.folded_values())
-            .filter(|why| !is_opened || !why.starts_with("the page says") || !page.errors.is_empty());
-        let unmoved = ((is_item || is_opened) && !departure.has_changed(page))
-            .then(|| format!("nothing changed after pressing \"{}\"", departure.button));
-        let pressed =
-            self.placements.iter_mut().filter(|p| p.want == Want::Press && p.tries > 0 && p.label == departure.button);
-        if let (Some(why), Some(placement)) = (trouble.or(unmoved), pressed.last()) {
-            (placement.proof, placement.failure) = (None, Some(why));
+        let counts =
+            |why: &String| verb != Some(Verb::Open) || !why.starts_with("the page says") || !page.errors.is_empty();
+        let must_show = matches!(verb, Some(Verb::Open | Verb::Add(_))) && !departure.has_changed(page);
+        let unmoved = must_show.then(|| format!("nothing changed after pressing \"{}\"", departure.button));
+        let Some(why) = departure.trouble(page, &self.folded_values()).filter(counts).or(unmoved) else { return };
+        for placement in self.placements.iter_mut().filter(|placement| placement.tries > 0) {
+            if placement.parts.iter().any(|part| departure.parts.contains(part)) {
+                (placement.proof, placement.failure, placement.rejected) = (None, Some(why.clone()), true);
+            }
         }
+    }
+
+    /// With no form to send, a switch or a field saves itself, so the page's answer is judged like a press's.
+    pub(super) fn note_self_saving(&mut self, acts: &[Act], page: &Snapshot) -> bool {
+        let is_plain = |act: &Act| act.effect == ActEffect::Done && act.index.is_some();
+        let Some(first) = acts.first().filter(|_| acts.iter().all(is_plain)) else { return false };
+        if !self.submit || self.departure.is_some() || self.sender(page).is_some() {
+            return false;
+        }
+        self.depart(first, page, false);
+        self.departure
+            .iter_mut()
+            .for_each(|departure| departure.parts = acts.iter().filter_map(|act| act.index).collect());
+        true
     }
 }

@@ -312,11 +312,10 @@ impl RunState {
     /// Whether waiting a moment might change an ending: a part has no field yet, or the button is still disabled.
     pub(super) fn may_improve(&self, page: &Snapshot) -> bool {
         let is_absent = self.unplaced().iter().any(|at| !self.reasons.contains_key(at) || !self.history.is_empty());
-        let is_loading =
-            self.history.is_empty() && self.placements.is_empty() || !self.history.is_empty() && self.submit;
+        let is_early = self.history.is_empty() && self.placements.is_empty() || !self.history.is_empty() && self.submit;
         self.departure.is_none()
             && !page.captcha
-            && ((is_absent && is_loading) || self.withheld.as_deref() == Some("the submit button is disabled"))
+            && ((is_absent && is_early) || self.withheld.as_deref() == Some("the submit button is disabled"))
     }
 
     pub(super) fn press_to_approve(&self, act: &Act, page: &Snapshot) -> Option<Press> {

@@ -28,6 +28,8 @@ pub const TASK: Phrases = Phrases(
      reserve|order|buy|purchase|pay|transfer|send|submit|save|subscribe|apply|request|contact|fill in|fill out|fill|\
      complete|make|schedule|report|post|donate|reply|answer|ship|deliver|check out|checkout|place|confirm|continue|rsvp",
 );
+/// Those of them whose object is a person.
+pub const ENROL: Phrases = Phrases("register|sign up|enrol|enroll|subscribe");
 /// What those verbs act on, which names no field.
 pub const TASK_OBJECT: Phrases = Phrases(
     "a|an|the|my|me|us|it|this|that|for|of|in|up|out|new|form|page|site|account|flight|train|trip|ticket|table|room|hotel|\

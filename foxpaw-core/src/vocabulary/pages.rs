@@ -33,16 +33,21 @@ pub const SUCCESS: Phrases = Phrases(
      signed in|logged in|signed up|check your email|check your inbox|on its way|scheduled|posted|deleted|removed|signed out|\
      danke|vielen dank|erfolgreich|gesendet|gespeichert|merci|envoye|enregistre|gracias|enviado|guardado",
 );
+/// Words that undo even a thank-you.
 pub const FAILURE: Phrases = Phrases(
-    "error|errors|failed|failure|invalid|incorrect|wrong|is required|are required|required field|cannot|cant|could not|couldnt|\
-     unable|unsuccessful|not valid|not sent|not saved|not been|was not|were not|wasnt|isnt valid|did not|didnt|not accepted|\
-     not allowed|not available|not found|not recognised|not recognized|not possible|not completed|not submitted|no longer|unavailable|\
-     declined|denied|rejected|refused|already|is taken|in use|expired|timed out|try again|too short|too long|too many|too weak|\
-     must be|must contain|must have|must match|must accept|must agree|do not match|does not match|dont match|doesnt match|please enter|\
-     please provide|please select|please choose|please fill|please correct|please fix|missing|sorry|unfortunately|oops|\
-     problem|insufficient|exceeds|exceeded|sold out|out of stock|fully booked|locked|suspended|blocked|maintenance|\
-     nothing was|is closed|are closed|forbidden|fehler|ungultig|fehlgeschlagen|leider|erreur|invalide|echec|obligatoire|\
-     invalido|incorrecto|obligatorio|no se pudo",
+    "error|errors|failed|failure|invalid|incorrect|went wrong|could not|couldnt|unable|unsuccessful|not valid|not sent|not saved|\
+     not been|was not|were not|wasnt|not accepted|not completed|not submitted|not possible|declined|denied|rejected|refused|\
+     timed out|try again|unfortunately|insufficient|sold out|out of stock|fully booked|nothing was|forbidden|fehler|\
+     ungultig|fehlgeschlagen|leider|erreur|invalide|echec|invalido|incorrecto|no se pudo",
+);
+/// Words that mean failure unless the page also says that all went well.
+pub const COMPLAINT: Phrases = Phrases(
+    "wrong|is required|are required|required field|cannot|cant|isnt valid|did not|didnt|not allowed|not available|not found|\
+     not recognised|not recognized|not eligible|not enough|no longer|unavailable|already|is taken|in use|expired|too short|\
+     too long|too many|too weak|too late|must be|must contain|must have|must match|must accept|must agree|do not match|\
+     does not match|dont match|doesnt match|please enter|please provide|please select|please choose|please fill|\
+     please correct|please fix|missing|sorry|oops|problem|exceeds|exceeded|limit reached|quota|is full|are full|locked|\
+     suspended|blocked|maintenance|is closed|are closed|obligatoire|obligatorio",
 );
 /// A sentence that only supposes a failure.
 pub const SUPPOSING: Phrases = Phrases(

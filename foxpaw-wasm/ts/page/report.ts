@@ -107,7 +107,12 @@ export function read(textLimit: number): Report {
   });
   const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   return {
-    frame: { url: location.href, key, status: navigation?.responseStatus || undefined },
+    frame: {
+      url: location.href,
+      key,
+      status: navigation?.responseStatus || undefined,
+      scripted: document.scripts.length > 0,
+    },
     children: frames
       .filter((frame) => boxOf(frame))
       .map((frame) => browser.runtime.getFrameId(frame))

@@ -59,6 +59,8 @@ const SKIPPED = new Set([
   "path",
 ]);
 const PANELS = /^(dialog|alertdialog|listbox|menu|grid|tree)$/;
+/** How sites that use no ARIA mark an error message, in any language. */
+const ERROR_CLASS = /(^|[\s_-])(error|alert-danger|invalid-feedback)([_-](message|msg|text))?(\s|$)/;
 const ROWS = /^(tr|li|article|row|listitem)$/;
 const ANYWHERE: Edges = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 
@@ -161,7 +163,11 @@ export function walk(start: Element): Walk {
     if (get("aria-hidden") === "true" || get("inert") !== null) return;
     if (tag === "iframe" || tag === "frame") result.frames.push(element);
     if (tag === "iframe" || get("data-sitekey") !== null) result.embeds.push(element);
-    if (get("role") === "alert" || get("aria-live") === "assertive" || get("aria-invalid") === "true")
+    const isMarked =
+      ERROR_CLASS.test(get("class") ?? "") &&
+      !element.querySelector("input,select,textarea,button,label") &&
+      !roleOf(markup);
+    if (isMarked || get("role") === "alert" || get("aria-live") === "assertive" || get("aria-invalid") === "true")
       result.notices.push(element);
     const role = roleOf(markup);
     if (role) add(markup, role, outer);

@@ -103,9 +103,9 @@ test("webRequest alone misses only Firefox's restricted domains", async (t) => {
   assert.deepEqual(thief.reached(), ["restricted"]);
 });
 
-test("the proxy layer alone stops every named host", async (t) => {
+test("the proxy layer alone stops every way", async (t) => {
   const { attacker, lend, bank } = await stage(t, NO_WEB_REQUEST);
-  const thief = await attacker(ALL.filter((way) => !/^(ip|localhost)/.test(way)));
+  const thief = await attacker(ALL);
   await lend();
   await until("the page", () => bank.visits.some(({ path }) => path === "/worker.js"));
   await sleep(6000);

@@ -77,6 +77,34 @@ const PAIRS = {
     1,
   ],
   "an alert() box": [answering('alert("Invalid request")'), /Invalid request/, 1],
+  "an error known only by its class": [
+    answering(`f.outerHTML = '<p class="form-error">Virhe tallennuksessa</p>'`),
+    /Virhe/,
+    1,
+  ],
+  "unknown words in the form's place, with nothing sent": [
+    (bad) => ({ "/": onSubmit(bad ? 'f.outerHTML = "Come back in May"' : POST + THANKS), "/api": status(200) }),
+    /Come back in May/,
+    0,
+  ],
+  "a new page that says no a moment later": [
+    landing(
+      status(
+        200,
+        '<p id="o">Your order</p><script>setTimeout(() => { o.textContent = "Card declined" }, 500)</script>',
+      ),
+    ),
+    /declined/,
+    1,
+  ],
+  "a refusal above thanks, and small print below the twin's": [
+    (bad) => ({
+      "/": form(),
+      "/done": bad ? "<p>The course is full</p><p>Thanks</p>" : "<h1>Thanks</h1><p>You cannot change this later.</p>",
+    }),
+    /is full/,
+    1,
+  ],
   "an endless spinner": [answering('f.remove(); out.textContent = "Processing…"'), /no sign either way/, 1],
   "no sign either way": [answering(""), /was sent, but the page gives no sign either way/, 1],
   "a form that merely resets": [answering("f.reset()"), /no sign either way/, 1],
@@ -263,6 +291,16 @@ test("a password verifies, and appears nowhere in the result", async () => {
   assert.ok(result.verified, JSON.stringify(result));
   assert.equal(pages.site.visits[0].query.get("p"), "hunter 2&x");
   assert.doesNotMatch(JSON.stringify(result), /hunter/);
+});
+
+test("a switch that saves itself is verified only if the server takes it", async () => {
+  for (const code of [500, 200]) {
+    await pages.show({
+      "/": `<label><input type="checkbox" onchange="fetch('/api', { method: 'POST' })"> Dark mode</label>`,
+      "/api": status(code),
+    });
+    assert.equal((await pages.run("turn on dark mode")).verified, code === 200);
+  }
 });
 
 test("a card number that a field cuts short is not quoted", async () => {

@@ -138,6 +138,12 @@ check(
   { name: "Ana", city: "Oslo" },
 );
 check(
+  "a form that is still loading",
+  `<div id="o">Loading…</div><script>setTimeout(() => { o.innerHTML = '${form(CITY)}' }, 1500)</script>`,
+  "city: Oslo",
+  { city: "Oslo" },
+);
+check(
   "closed shadow roots",
   `<div id="host"></div><script>const inner = host.attachShadow({ mode: "closed" }).appendChild(document.createElement("div")); inner.attachShadow({ mode: "closed" }).innerHTML = '${form(CITY)}'</script>`,
   "city: Oslo",
