@@ -52,6 +52,11 @@ fn the_fuller_match_wins_and_a_tie_is_not_guessed() {
     check("work phone: 1", &["Home phone", "Work phone"], "Work phone=1");
     check("phone: 1", &["Home phone", "Work phone"], "? phone: 1");
     check("phone: 1, work phone: 2", &["Work phone", "Home phone"], "Home phone=1 | Work phone=2");
+    check(
+        "phone: 1, city: Oslo",
+        &["Evening phone", "Daytime phone", "Billing city", "City"],
+        "Daytime phone=1 | City=Oslo",
+    );
     check("city: Oslo, town: Bergen", &["City"], "City=Oslo | ? town: Bergen");
 }
 

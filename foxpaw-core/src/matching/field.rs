@@ -68,7 +68,8 @@ impl<'a> Field<'a> {
                 "{label} {placeholder} {hint} {name} {id} {} {} {}",
                 fold(&first.section),
                 fold(&first.group),
-                fold(&first.autofill)
+                // Sites mark any password as new, to keep browsers from filling it.
+                fold(first.autofill.trim_end_matches("new-password"))
             ),
             label: sources
                 .iter()
@@ -203,7 +204,7 @@ impl<'a> Field<'a> {
 }
 
 fn is_box(control: &Control) -> bool {
-    control.is_typeable() && control.max_length.is_some_and(|most| (1..=5).contains(&most))
+    control.is_typeable() && control.max_length.is_some_and(|most| (1..=4).contains(&most))
 }
 
 /// How many of the leading controls are boxes for one value: the later ones name nothing else.
@@ -322,7 +323,12 @@ fn read_neighbours(fields: &mut [Field]) {
                 _ => {}
             }
         }
-        if is_near(&[CardNumber, CardCode, ExpiryMonth]) || field.weight(Expiry) > 0.0 {
+        let is_whole_expiry = field.first().is_typeable()
+            && field.weight(Expiry) > 0.0
+            && field.first().max_length.is_some_and(|most| (5..=7).contains(&most));
+        if is_whole_expiry {
+            [Month, Year, ExpiryMonth, ExpiryYear].into_iter().for_each(|half| field.recast(half, Expiry));
+        } else if is_near(&[CardNumber, CardCode, ExpiryMonth]) || field.weight(Expiry) > 0.0 {
             let is_halved = field.first().options.is_some()
                 || field.weight(Month) + field.weight(Year) > 0.0 && !field.label.names(Expiry);
             field.recast(Month, ExpiryMonth);

@@ -13,7 +13,7 @@ use crate::concept::Concept::{self, *};
 use crate::concept::is_mild;
 use crate::text::{fold, is_number, singular, words};
 use crate::value::is_email;
-use crate::vocabulary::fields::{AGAIN, CONTRASTS, CURRENT, SHIPPING, WHEN};
+use crate::vocabulary::fields::{AGAIN, BILLING, CONTRASTS, CURRENT, SHIPPING, SPARE, WHEN};
 use crate::vocabulary::goals::{NO, YES};
 
 /// Finds the few fields worth scoring, so that the work does not grow as slots times fields.
@@ -98,10 +98,12 @@ impl<'a, 'b> Index<'a, 'b> {
         let has_choice = if lists_choices(field) { Some(wants(slot, field).is_ok()) } else { None };
         let nudges = [
             (has_choice == Some(true), 0.01),
-            (has_choice == Some(false), -0.05),
+            (has_choice == Some(false), -0.2),
             (own.required, 0.006),
             (own.disabled || (own.read_only && !own.picker && own.role != crate::Role::Combobox), -0.1),
             (SHIPPING.occur_in(&field.setting), 0.008),
+            (BILLING.occur_in(&field.setting) && !BILLING.occur_in(&slot.folded), -0.012),
+            (SPARE.occur_in(&field.setting) && !SPARE.occur_in(&slot.folded), -0.012),
             (own.secret && CURRENT.occur_in(&field.setting) && !CURRENT.occur_in(&slot.folded), -0.02),
             (
                 own.max_length.is_some_and(|most| most < slot.value.chars().count()) && field.shape == Shape::Single,

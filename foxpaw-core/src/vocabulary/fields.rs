@@ -63,12 +63,12 @@ pub const NAMES: &[(Concept, &str, &str)] = &[
     (
         Street,
         "street-address|address-line1",
-        "?address|?addr|street|street address|street name|address line 1|address 1|addr 1|line 1|street 1|street address 1|address line|address line one|first line of address|?adresse|straße|strasse|straße und hausnummer|straße hausnummer|anschrift|adresszeile 1|rue|voie|numéro et rue|adresse 1|?dirección|calle|domicilio|?indirizzo|?endereço|rua|morada|logradouro|straat|?adres|ulica|ulice|?adresa|gade|vej|vejnavn|gateadresse|gatuadress|katuosoite|lähiosoite|?osoite|utca|?cím|gatvė|?adresas|διεύθυνση|?адрес|улица|番地|?住所|?地址|详细地址|?주소|العنوان",
+        "?address|?addr|street|street address|street name|address line 1|address 1|addr 1|line 1|street 1|street address 1|address line|address line one|first line of address|search address|search for address|find address|address finder|?adresse|straße|strasse|straße und hausnummer|straße hausnummer|anschrift|adresszeile 1|rue|voie|numéro et rue|adresse 1|?dirección|calle|domicilio|?indirizzo|?endereço|rua|morada|logradouro|straat|?adres|ulica|ulice|?adresa|gade|vej|vejnavn|gateadresse|gatuadress|katuosoite|lähiosoite|?osoite|utca|?cím|gatvė|?adresas|διεύθυνση|?адрес|улица|番地|?住所|?地址|详细地址|?주소|العنوان",
     ),
     (
         Street2,
         "address-line2",
-        "address line 2|address 2|addr 2|line 2|street 2|street address 2|street address line 2|address line two|second address line|second line of address|apartment|apt|suite|flat|?unit|?floor|?building|additional address|address continued|extended address|adresszusatz|zusatz|adresszeile 2|adresse 2|complément|complément d'adresse|appartement|piso|departamento|apartamento|complemento|dirección 2|interno|appartamento|toevoeging|mieszkanie|leilighet|lejlighed|emelet|квартира|апартамент|建物",
+        "address line 2|address 2|addr 2|line 2|street 2|street address 2|street address line 2|address line two|second address line|second line of address|apartment|apt|additional info|additional information|suite|flat|?unit|?floor|?building|additional address|address continued|extended address|adresszusatz|zusatz|adresszeile 2|adresse 2|complément|complément d'adresse|appartement|piso|departamento|apartamento|complemento|dirección 2|interno|appartamento|toevoeging|mieszkanie|leilighet|lejlighed|emelet|квартира|апартамент|建物",
     ),
     (
         Street3,
@@ -230,9 +230,13 @@ pub const MILD: Phrases = Phrases(
 /// Two different members of one set name different fields.
 pub const CONTRASTS: &[&[Phrases]] = &[
     &[Phrases("home|private|personal"), Phrases("work|office|business")],
-    &[Phrases("billing|bill|invoice|rechnung|rechnungsadresse|facturation"), SHIPPING],
+    &[BILLING, SHIPPING],
     &[CURRENT, Phrases("new|neues|nouveau|nueva|nuova|новый")],
 ];
+pub const BILLING: Phrases = Phrases("billing|bill|invoice|rechnung|rechnungsadresse|facturation");
+/// A second way to be reached, which a plain key does not mean.
+pub const SPARE: Phrases =
+    Phrases("alternate|alternative|alt|secondary|other|evening|additional|backup|recovery|friend|friends");
 pub const SHIPPING: Phrases = Phrases("shipping|ship|delivery|lieferadresse|livraison|envio");
 pub const CURRENT: Phrases = Phrases("current|old|existing|aktuelles|altes|actuel|ancien|actual|текущий|старый");
 

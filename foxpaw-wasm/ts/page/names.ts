@@ -99,6 +99,15 @@ function beside(from: Element, side: "previousSibling" | "nextSibling", skip: El
   return "";
 }
 
+/** The text of the cell over this one, where a table sets a row of labels over a row of fields. */
+function above(cell: HTMLTableCellElement, skip: Element): string {
+  const row = cell.parentElement as HTMLTableRowElement;
+  const labels = row.previousElementSibling as HTMLTableRowElement | null;
+  const label =
+    labels?.cells?.length === row.cells.length && !holdsField(labels) ? labels.cells[cell.cellIndex] : undefined;
+  return label ? textOf(label, skip) : "";
+}
+
 /** What a person would take for the label: the text before a field or after a box, or a label floating over it. */
 export function nearbyText(element: Element, after = false): string {
   let node: Element | null = element;
@@ -110,7 +119,8 @@ export function nearbyText(element: Element, after = false): string {
     const next = node.nextElementSibling;
     const floats = !after && next?.localName === "label" && node.parentElement?.querySelectorAll(FIELDS).length === 1;
     const text = beside(node, after || floats ? "nextSibling" : "previousSibling", element);
-    if (text !== "") return text ?? "";
+    const heading = !text && node.localName === "td" ? above(node as HTMLTableCellElement, element) : "";
+    if (heading || text !== "") return heading || (text ?? "");
   }
   return "";
 }

@@ -76,6 +76,14 @@ check(
   { a: "Oslo", b: "0150", t: "on", trap1: "", trap2: "", trap3: "" },
 );
 check(
+  "labels in a row over their fields",
+  form(
+    '<table><tr><td>Town</td><td>Post code</td></tr><tr><td><input name="a"></td><td><input name="b"></td></tr></table>',
+  ),
+  "city: Oslo, zip: 0150",
+  { a: "Oslo", b: "0150" },
+);
+check(
   "one value over several boxes",
   form(`<fieldset><legend>Verification code</legend>${range(1, 4)
     .map((n) => `<input name="c" maxlength="1" aria-label="Digit ${n}">`)
