@@ -97,8 +97,8 @@ pub struct Control {
     pub popup: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub shown: String,
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub invalid: String,
+    #[serde(skip_serializing_if = "<&bool>::not")]
+    pub guessed: bool,
     #[serde(skip_serializing_if = "<&bool>::not")]
     pub multiple: bool,
     #[serde(skip_serializing_if = "<&bool>::not")]

@@ -258,7 +258,9 @@ impl Run {
         let mut performed =
             self.ask(Effect::Perform(Batch { frame_id, key, actions: acts.iter().map(target).collect() })).await?;
         if performed.results.is_empty() {
-            performed.results.push(ActResult::refused(Refusal::Navigated, "the page was replaced"));
+            // A press that got no answer may well have landed, so it is never repeated: the page will tell.
+            let lost = ActResult::refused(Refusal::Navigated, "the page was replaced");
+            performed.results.push(if is_press { ActResult::done() } else { lost });
         }
         let (before, secrets) = (self.state.history.len(), Secrets::of(&self.state));
         for (act, result) in acts.iter().zip(&performed.results) {
@@ -302,7 +304,9 @@ impl Run {
                 // An app may draw its first content a moment after its document has loaded.
                 Some(_) if problem_of(&self.page) == Some("empty page") => SILENCE_MS,
                 Some(Outcome::Sent) if is_tentative => LINGER_MS,
-                None if self.state.awaits_popup(&self.page) => APPEAR_MS,
+                None if self.state.awaits_popup(&self.page) || (is_press && self.state.awaits_change(&self.page)) => {
+                    APPEAR_MS
+                }
                 _ => 0.0,
             };
             let left = if activity.busy { BUSY_MS - total } else { patience - idle };

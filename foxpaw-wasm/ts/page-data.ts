@@ -88,6 +88,8 @@ export interface Control {
   /** What a list widget displays around its empty input. */
   shown?: string;
   maxLength?: number;
+  /** It has no accessible name, so `label` is the text beside it. */
+  guessed?: boolean;
   multiple?: boolean;
   focused?: boolean;
   /** Whether it still holds exactly what foxpaw last typed. This is how a password is checked. */

@@ -157,7 +157,12 @@ export class Tab {
         )
           throw error;
       })) ?? [];
-    const { results = [], activity, report, leaving } = frame?.result ?? {};
+    // A document without our script is a new one, in which nothing was done.
+    const untouched: Response =
+      frame?.result === null
+        ? { results: [{ ok: false, reason: "navigated", detail: "the page has been replaced" }] }
+        : {};
+    const { results = [], activity, report, leaving } = frame?.result ?? untouched;
     if (!frame?.result || leaving) this.#installed = false;
     // A navigation that ends in a download or a 204 leaves the document where it is.
     if (

@@ -57,7 +57,8 @@ impl<'a> Field<'a> {
         let (name, id) = (fold_identifier(&first.name), fold_identifier(&first.dom_id));
         let is_example = is_email(&first.placeholder);
         let sources = [
-            (Meaning::of(&label), 1.0),
+            // Text that merely stands beside a field may belong to its neighbour.
+            (Meaning::of(&label), if first.guessed { 0.65 } else { 1.0 }),
             (if placeholder == label || is_example { Meaning::default() } else { Meaning::of(&placeholder) }, 0.7),
             (Meaning::of(&hint), if label.is_empty() || label == placeholder { 0.8 } else { 0.3 }),
             (Meaning::of_identifier(&name), 0.6),

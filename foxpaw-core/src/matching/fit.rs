@@ -24,6 +24,7 @@ pub struct Index<'a, 'b> {
     /// Fields that a value may pick by itself: dates and lists of choices.
     special: Vec<usize>,
     has_dates: bool,
+    has_one_password: bool,
 }
 
 fn takes_dates(field: &Field) -> bool {
@@ -65,7 +66,9 @@ impl<'a, 'b> Index<'a, 'b> {
             field.evidence.iter().for_each(|(concept, _)| by_concept.entry(*concept).or_default().push(at));
         }
         let special = (0..fields.len()).filter(|at| takes_dates(&fields[*at]) || lists_choices(&fields[*at])).collect();
-        Self { fields, by_word, by_concept, special, has_dates: fields.iter().any(takes_dates) }
+        let has_one_password =
+            fields.iter().filter(|field| field.first().secret && field.repeats.is_none()).count() == 1;
+        Self { fields, by_word, by_concept, special, has_one_password, has_dates: fields.iter().any(takes_dates) }
     }
 
     /// Each field that fits at least [`FLOOR`].
@@ -87,7 +90,7 @@ impl<'a, 'b> Index<'a, 'b> {
     }
 
     fn fit(&self, slot: &Slot, field: &Field) -> f32 {
-        if !self.is_possible(slot, field) || is_contrary(slot, field) {
+        if !self.is_possible(slot, field) || is_contrary(slot, field, self.has_one_password) {
             return 0.0;
         }
         let named = by_concept(slot, field).max(by_words(slot, field));
@@ -134,12 +137,15 @@ impl<'a, 'b> Index<'a, 'b> {
 }
 
 /// "Work phone" for a home phone, or a confirmation for the value itself.
-fn is_contrary(slot: &Slot, field: &Field) -> bool {
+fn is_contrary(slot: &Slot, field: &Field, has_one_password: bool) -> bool {
+    // With one password on the page, only what a person can read tells an old one from a new one.
+    let label = (has_one_password && field.first().secret).then(|| fold(&field.first().label));
+    let setting = label.as_ref().unwrap_or(&field.setting);
     let differs = |sides: &&[crate::text::Phrases]| {
         sides
             .iter()
             .find(|side| side.occur_in(&slot.folded))
-            .is_some_and(|own| !own.occur_in(&field.setting) && sides.iter().any(|side| side.occur_in(&field.setting)))
+            .is_some_and(|own| !own.occur_in(setting) && sides.iter().any(|side| side.occur_in(setting)))
     };
     let numbers = |words: &[String]| words.iter().filter(|word| is_number(word)).cloned().collect::<Vec<_>>();
     let (asked, offered) = (numbers(&slot.key.rest), numbers(&field.label.rest));
@@ -158,7 +164,7 @@ fn share(words: &[String], test: impl Fn(&str) -> bool) -> f32 {
 
 fn by_concept(slot: &Slot, field: &Field) -> f32 {
     let strength = |concept: &Concept| {
-        let offers = field.label.names(*concept) && field.weight(*concept) >= 0.45;
+        let offers = field.label.names(*concept) && field.weight(*concept) >= 0.35;
         let own = Some(field.strength(*concept)).filter(|own| *own >= 0.5).unwrap_or(if offers { 0.45 } else { 0.0 });
         let other = stand_ins(slot, *concept).iter().find(|(other, _)| field.concept() == Some(*other));
         own.max(other.map_or(0.0, |(other, worth)| worth * field.strength(*other)))

@@ -122,14 +122,23 @@ impl RunState {
         way.map(press).or_else(|| self.dismissal(page, true).filter(|_| !is_filling))
     }
 
+    /// Whether the last press was to open or add something, and the page shows nothing of that yet.
+    pub(super) fn awaits_change(&self, page: &Snapshot) -> bool {
+        self.departure.as_ref().is_some_and(|departure| {
+            let verb = departure.parts.first().and_then(|at| self.requirements.get(*at)?.verb);
+            matches!(verb, Some(Verb::Open | Verb::Add(_))) && !departure.has_changed(page)
+        })
+    }
+
     /// Fails what the last plain press, or a change that saves itself, served if the page answered with an error.
     pub(crate) fn judge_press(&mut self, page: &Snapshot) {
+        let must_show = self.awaits_change(page);
         let Some(departure) = self.departure.take_if(|departure| departure.form.is_none()) else { return };
         let verb = departure.parts.first().and_then(|at| self.requirements.get(*at)?.verb);
         // An opened message may say anything; only its status and its alerts are the page's own word.
         let counts =
             |why: &String| verb != Some(Verb::Open) || !why.starts_with("the page says") || !page.errors.is_empty();
-        let must_show = matches!(verb, Some(Verb::Open | Verb::Add(_))) && !departure.has_changed(page);
+
         let unmoved = must_show.then(|| format!("nothing changed after pressing \"{}\"", departure.button));
         let Some(why) = departure.trouble(page, &self.folded_values()).filter(counts).or(unmoved) else { return };
         for placement in self.placements.iter_mut().filter(|placement| placement.tries > 0) {

@@ -68,7 +68,7 @@ pub const NAMES: &[(Concept, &str, &str)] = &[
     (
         Street2,
         "address-line2",
-        "address line 2|address 2|addr 2|line 2|street 2|street address 2|street address line 2|address line two|second address line|second line of address|apartment|apt|additional info|additional information|suite|flat|?unit|?floor|?building|additional address|address continued|extended address|adresszusatz|zusatz|adresszeile 2|adresse 2|complément|complément d'adresse|appartement|piso|departamento|apartamento|complemento|dirección 2|interno|appartamento|toevoeging|mieszkanie|leilighet|lejlighed|emelet|квартира|апартамент|建物",
+        "address line 2|address 2|addr 2|line 2|street 2|street address 2|street address line 2|address line two|second address line|second line of address|apartment|apt|suite|flat|?unit|?floor|?building|additional address|address continued|extended address|adresszusatz|zusatz|adresszeile 2|adresse 2|complément|complément d'adresse|appartement|piso|departamento|apartamento|complemento|dirección 2|interno|appartamento|toevoeging|mieszkanie|leilighet|lejlighed|emelet|квартира|апартамент|建物",
     ),
     (
         Street3,

@@ -91,7 +91,10 @@ export const isDisabled = (element: Element): boolean =>
   element.matches(':disabled,[aria-disabled="true"],[aria-disabled="true"] *');
 
 /** Its name, and the text beside it where that is not its name. */
-export function namesOf({ element, tag, type, get }: Markup, role: Role): [label: string, hint: string] {
+export function namesOf(
+  { element, tag, type, get }: Markup,
+  role: Role,
+): [label: string, hint: string, guessed?: true] {
   const takesLabel = isField(role) || isToggle(role) || type === "file";
   let label = get("aria-labelledby") !== null ? ariaName(element, !isField(role)) : tidy(get("aria-label"));
   if (!label && takesLabel)
@@ -116,12 +119,12 @@ export function namesOf({ element, tag, type, get }: Markup, role: Role): [label
     );
   const nearby = byHost || (takesLabel ? (isToggle(role) && nearbyText(element, true)) || nearbyText(element) : "");
   label = tidy(get("title") || get("placeholder") || get("aria-placeholder"));
-  return label
-    ? [label, nearby]
-    : [
-        nearby,
-        takesLabel ? "" : tidy(`${get("class") ?? ""} ${element.firstElementChild?.getAttribute("class") ?? ""}`, 80),
-      ];
+  if (label) return [label, nearby];
+  if (nearby) return byHost ? [nearby, ""] : [nearby, "", true];
+  return [
+    "",
+    takesLabel ? "" : tidy(`${get("class") ?? ""} ${element.firstElementChild?.getAttribute("class") ?? ""}`, 80),
+  ];
 }
 
 /** A searchable list shows its choice around an input that it keeps empty. */
@@ -166,9 +169,9 @@ export function defaultButton(form: HTMLFormElement): Element | undefined {
 
 export function factsOf(markup: Markup, role: Role): Facts & { value: string } {
   const { element, tag, type, get } = markup;
-  const [label, hint] = namesOf(markup, role);
+  const [label, hint, guessed] = namesOf(markup, role);
   const value = heldBy(element, role, tag);
-  const facts: Facts & { value: string } = { role, tag, label, value, checked: checkedOf(markup) };
+  const facts: Facts & { value: string } = { role, tag, label, guessed, value, checked: checkedOf(markup) };
   const is = (name: string): true | undefined => get(name) !== null || get(`aria-${name}`) === "true" || undefined;
   const expanded =
     tag === "summary" ? String((element.parentElement as HTMLDetailsElement).open) : get("aria-expanded");

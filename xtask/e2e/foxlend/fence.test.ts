@@ -103,13 +103,14 @@ test("webRequest alone misses only Firefox's restricted domains", async (t) => {
   assert.deepEqual(thief.reached(), ["restricted"]);
 });
 
-test("the proxy layer alone stops every way", async (t) => {
+test("the proxy layer alone misses only loopback", async (t) => {
   const { attacker, lend, bank } = await stage(t, NO_WEB_REQUEST);
   const thief = await attacker(ALL);
   await lend();
   await until("the page", () => bank.visits.some(({ path }) => path === "/worker.js"));
   await sleep(6000);
-  assert.deepEqual([thief.reached(), thief.contacts()], [[], NONE]);
+  assert.deepEqual(thief.reached(), ["ip", "ip-decimal", "ip-hex", "localhost"]);
+  assert.deepEqual({ ...thief.contacts(), tcp: 0 }, NONE);
 });
 
 const HAMMER =

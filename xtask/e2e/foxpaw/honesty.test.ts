@@ -270,6 +270,13 @@ test("a send that an abort or a closed tab cuts off may have been sent", async (
   }
 });
 
+test("a send that freezes the page for a while is not repeated", async () => {
+  const freeze = "for (const end = Date.now() + 5000; Date.now() < end; );";
+  await pages.show({ "/": onSubmit(`fetch("/api", { method: "POST" }); ${freeze}`), "/api": status(200) });
+  assert.equal((await pages.run(GOAL)).verified, false);
+  assert.equal(pages.posts().length, 1);
+});
+
 test("a run hands a code over to a person, and resumes without sending again", async () => {
   const code =
     '<form method="post" action="/code"><label>Verification code <input name="code"></label><button>Verify</button></form>';
