@@ -152,7 +152,9 @@ impl RunState {
     pub(super) fn note_self_saving(&mut self, acts: &[Act], page: &Snapshot) -> bool {
         let is_plain = |act: &Act| act.effect == ActEffect::Done && act.index.is_some();
         let Some(first) = acts.first().filter(|_| acts.iter().all(is_plain)) else { return false };
-        if !self.submit || self.departure.is_some() || self.sender(page).is_some() {
+        let awaits_press =
+            self.placements.iter().any(|placement| placement.want == Want::Press && placement.tries == 0);
+        if !self.submit || awaits_press || self.departure.is_some() || self.sender(page).is_some() {
             return false;
         }
         self.depart(first, page, false);

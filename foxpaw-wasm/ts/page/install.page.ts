@@ -6,11 +6,7 @@ import { nodes } from "./registry.ts";
 import { read } from "./report.ts";
 import { settle } from "./settle.ts";
 
-/** Firefox may still route a call to a document that has just been left. */
-let isLeft = false;
-
 async function answer(call: Call): Promise<Response> {
-  if (isLeft && call.op === "read") return {};
   if (document.readyState === "loading") {
     await new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve, { once: true }));
   }
@@ -22,13 +18,6 @@ async function answer(call: Call): Promise<Response> {
 }
 
 export default function install(call: Call): Promise<Response> {
-  if (!window.__foxpaw) {
-    window.__foxpaw = { nodes, call: answer };
-    for (const type of ["pagehide", "pageshow"]) {
-      window.addEventListener(type, ({ isTrusted }) => {
-        if (isTrusted) isLeft = type === "pagehide";
-      });
-    }
-  }
+  window.__foxpaw ??= { nodes, call: answer };
   return window.__foxpaw.call(call);
 }
