@@ -46,6 +46,8 @@ pub enum Verb {
     Task,
     /// Put this many of the item in the cart.
     Add(u32),
+    /// Empty the field, if the form has one.
+    Blank,
 }
 
 /// One part of a goal. It has no `Debug`, as its value may be a secret.
@@ -71,13 +73,16 @@ pub struct Requirement {
     /// A date as the goal spells it, for a field that takes plain text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub written: Option<String>,
+    /// The value came from [`Goal::with_secrets`].
+    #[serde(skip_serializing_if = "core::ops::Not::not")]
+    pub secret: bool,
 }
 
 impl Requirement {
-    /// Whether its value is a password, a card, a bank account or a national id.
-    pub(crate) fn is_sensitive(&self) -> bool {
+    /// Whether its value is a password, a card, a bank account or a national id, or was given as a secret.
+    pub fn is_sensitive(&self) -> bool {
         let is_named = || Meaning::of(&fold(&self.key)).concepts.iter().any(|concept| concept.is_sensitive());
-        self.value.as_ref().is_some_and(|value| is_card_number(value) || is_named())
+        self.value.as_ref().is_some_and(|value| self.secret || is_card_number(value) || is_named())
     }
 }
 
@@ -134,6 +139,35 @@ impl Goal {
             }
         };
         Self { requirements: values.into_iter().map(requirement).collect(), submit }.within_limits()
+    }
+
+    /// Adds fields that must be empty. One that the form does not have fails nothing.
+    pub fn with_blanks<'a>(mut self, keys: impl IntoIterator<Item = &'a str>) -> Result<Self, Error> {
+        self.requirements.extend(keys.into_iter().map(|key| Requirement {
+            text: alloc::format!("{key}: (blank)"),
+            key: fold_identifier(key),
+            kind: Kind::Value,
+            verb: Some(Verb::Blank),
+            ..Default::default()
+        }));
+        self.within_limits()
+    }
+
+    /// Puts each secret in place of its `{{NAME}}` in the values. A secret is never parsed, and never reported.
+    pub fn with_secrets(mut self, secrets: &[(String, String)]) -> Result<Self, Error> {
+        for part in &mut self.requirements {
+            let Some(value) = &mut part.value else { continue };
+            let mut pieces = value.split("{{");
+            let mut whole = String::from(pieces.next().unwrap_or_default());
+            for piece in pieces {
+                let known = |(name, rest)| Some((&secrets.iter().find(|(own, _)| own == name)?.1, rest));
+                let secret = piece.split_once("}}").and_then(known);
+                part.secret |= secret.is_some();
+                whole.extend(secret.map_or(["{{", piece], |(secret, rest)| [secret, rest]));
+            }
+            *value = whole;
+        }
+        self.within_limits()
     }
 
     fn within_limits(self) -> Result<Self, Error> {

@@ -53,21 +53,23 @@ mod text;
 mod value;
 mod verify;
 mod vocabulary;
+mod wall;
 
 pub use chooser::{Choice, FLOOR, LABEL_CAP, choose_by_rule, extract_by_rule, labels_for_model};
 pub use date::{Date, Order, read_date, resolve_date};
 pub use effect::{Activity, Batch, Effect, Operation, Performed, Press, Reply, Request, Targeted};
 pub use goal::{Goal, Kind, MAX_GOAL_BYTES, MAX_PARTS, Requirement, Verb};
 pub use page::{ActRequest, ActResult, Control, FrameState, Op, Refusal, Role, SelectOption, Snapshot};
-pub use page_text::{Change, change_text, page_text};
+pub use page_text::{Change, change_text, page_text, shows_password};
 pub use preview::{FormPlan, PlannedField, preview};
 pub use reading::{FrameReport, problem_of};
-pub use risk::{allowed_by, risky};
+pub use risk::{allowed_by, commits, risky};
 pub use run::{Act, ActEffect, Handover, Next, Resume, RunOptions, RunResult, Status, act, decide, run_task};
 pub use site::{same_site, site_of};
 pub use state::{Chooser, RefusalRecord, RunState, StepRecord};
 pub use text::{names_value, nearly_names};
-pub use verify::{Check, Verdict, verify};
+pub use verify::{Check, Delivery, Verdict, verify};
+pub use wall::wall;
 
 /// Input that cannot be run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -7,11 +7,12 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
-use crate::concept::{Concept, Meaning};
+use crate::concept::Concept;
 use crate::placement::Want;
 use crate::state::form_key;
-use crate::text::{cut, fold, fold_identifier, has_phrase};
-use crate::vocabulary::pages::{COMPLAINT, FAILURE, PENDING, REVIEW, STEP, SUCCESS, SUPPOSING};
+use crate::text::{cut, fold, has_phrase};
+use crate::vocabulary::pages::{COMPLAINT, FAILURE, NOT_YET, PENDING, REVIEW, SEARCH, STEP, SUCCESS, SUPPOSING};
+use crate::wall::{concept_in, wall};
 use crate::{Act, ActEffect, Activity, Control, Handover, RunState, Snapshot, problem_of, site_of};
 
 /// What a page looked like when something on it was pressed. It holds no values.
@@ -57,39 +58,6 @@ fn field_name(control: &Control) -> u32 {
     hash(if control.name.is_empty() { &control.label } else { &control.name })
 }
 
-fn concept_in(control: &Control, concept: Concept) -> bool {
-    let named = Meaning::of(&fold_identifier(&format!("{} {}", control.label, control.name)));
-    Concept::of_autocomplete(&control.autofill) == Some(concept) || (named.names(concept) && !named.generic)
-}
-
-/// The box for a picture's letters. The rest of its form can be filled first.
-pub fn is_captcha_field(control: &Control) -> bool {
-    control.is_typeable() && concept_in(control, Concept::Captcha)
-}
-
-/// What on this page only a person can supply. A sign-in box beside other content is no wall.
-pub fn wall(page: &Snapshot) -> Option<Handover> {
-    let mut empty = page.controls.iter().filter(|control| control.is_typeable() && control.value.is_empty());
-    let passwords =
-        empty.clone().filter(|control| control.secret && !control.autofill.contains("new-password")).count();
-    let is_code_box = |control: &Control| control.max_length == Some(1);
-    if page.captcha || empty.clone().any(is_captcha_field) {
-        Some(Handover::Captcha)
-    } else if empty.clone().filter(|c| is_code_box(c)).count() >= 4
-        || empty.clone().any(|control| concept_in(control, Concept::OneTimeCode))
-    {
-        Some(Handover::Code)
-    } else {
-        (passwords == 1 && empty.nth(3).is_none()).then_some(Handover::SignIn)
-    }
-}
-
-/// Whether a page has no field yet, and either nothing to say or "loading".
-pub fn is_loading(page: &Snapshot) -> bool {
-    let is_waiting = |line: &str| line.len() < 40 && PENDING.occur_in(&fold(line));
-    !page.controls.iter().any(Control::is_field) && (page.lines().next().is_none() || page.lines().any(is_waiting))
-}
-
 /// A sentence, folded, without the goal's own values: a message that says "sorry" is not the page's apology.
 fn own_words(line: &str, values: &[String]) -> String {
     values
@@ -103,8 +71,7 @@ fn is_failure(folded: &str) -> bool {
 }
 
 fn is_success(folded: &str) -> bool {
-    let is_future =
-        ["will be", "once", "to complete", "to be", "not", "when"].iter().any(|phrase| has_phrase(folded, phrase));
+    let is_future = NOT_YET.occur_in(folded);
     SUCCESS.occur_in(folded)
         && !is_failure(folded)
         && !PENDING.occur_in(folded)
@@ -191,6 +158,14 @@ impl Departure {
                 .or_else(|| self.failed_request(page))
                 .map(with_quote))
             .or(quoted)
+    }
+
+    /// The worst HTTP status that the press met, and whether a request of the page's own site got no answer.
+    pub fn answers(&self, page: &Snapshot) -> (Option<u16>, bool) {
+        let site = site_of(page.frame_url(self.frame_id));
+        let mut own = self.activity.requests.iter().filter(|request| site_of(&request.url) == site);
+        let documents = [0, self.frame_id].into_iter().filter_map(|frame| page.frame(frame)?.status);
+        (documents.chain(own.clone().map(|request| request.status)).max(), own.any(|request| request.failed))
     }
 
     fn is_after_thanks(&self, page: &Snapshot, line: &str) -> bool {
@@ -306,9 +281,7 @@ impl RunState {
         let button = if act.control.is_pressable() { act.control.label.clone() } else { String::new() };
         let searching = format!("{} {}", fold(&button), fold(&act.control.section));
         let departure = Departure {
-            is_search: ["search", "find", "filter", "suchen", "rechercher", "buscar"]
-                .iter()
-                .any(|word| has_phrase(&searching, word))
+            is_search: SEARCH.occur_in(&searching)
                 || filled()
                     .any(|control| control.role == crate::Role::Searchbox || concept_in(control, Concept::Search)),
             had_password: filled().any(|control| control.secret),

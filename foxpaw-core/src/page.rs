@@ -203,6 +203,13 @@ impl Snapshot {
         self.controls.iter().find(|control| control.id == id)
     }
 
+    /// The button or link that an action on `control` presses. Enter in a field presses its form's first submit button.
+    pub fn pressed_by<'a>(&'a self, control: &'a Control, op: Op) -> Option<&'a Control> {
+        let default =
+            || self.controls.iter().find(|c| op == Op::Enter && c.submit && c.form_key() == control.form_key());
+        Some(control).filter(|control| control.is_pressable()).or_else(default)
+    }
+
     pub(crate) fn frame(&self, frame_id: i64) -> Option<&FrameState> {
         self.frames.iter().find(|frame| frame.frame_id == frame_id)
     }

@@ -46,6 +46,14 @@ fn is_hidden_value(control: &Control) -> bool {
         || named.into_iter().chain(Concept::of_autocomplete(&control.autofill)).any(Concept::is_sensitive)
 }
 
+/// Whether a picture of the page would show a password, as after a "Show" button.
+pub fn shows_password(page: &Snapshot) -> bool {
+    page.controls.iter().any(|control| {
+        let is_password = control.secret || crate::wall::concept_in(control, Concept::Password);
+        control.is_field() && control.kind != "password" && !control.value.is_empty() && is_password
+    })
+}
+
 fn line(control: &Control) -> String {
     let role =
         serde_json::to_value(control.role).ok().and_then(|role| role.as_str().map(String::from)).unwrap_or_default();

@@ -37,6 +37,8 @@ pub struct FormPlan {
     pub fields: Vec<PlannedField>,
     /// The control behind each of `fields`.
     pub control_ids: Vec<String>,
+    /// The parts of the goal that each of `fields` serves, by their place in it.
+    pub parts: Vec<Vec<usize>>,
     /// The parts that no control of this page fits.
     pub unmatched: Vec<String>,
     /// Why it would not be sent.
@@ -97,6 +99,7 @@ pub fn preview(mut state: RunState, page: Snapshot) -> Operation<Result<FormPlan
             button: sender.filter(|sender| sender.is_pressable()).map(|sender| sender.label.clone()),
             fields: planned_fields(&state, &page),
             control_ids: values(&state).map(|placement| placement.control_id.clone()).collect(),
+            parts: values(&state).map(|placement| placement.parts.clone()).collect(),
             unmatched: state.unplaced().into_iter().map(|at| secrets.scrub(&state.requirements[at].text)).collect(),
             blocked: blocked.map(|reason| secrets.scrub(&reason)),
         })

@@ -5,6 +5,8 @@ use alloc::vec::Vec;
 
 use crate::text::{Phrases, fold, words};
 use crate::vocabulary::goals::{NOT, RISKS};
+use crate::vocabulary::pages::{ACTS, DISMISS, EDIT};
+use crate::{Control, Role};
 
 /// "Place your order" and "log me out" are read as "place order" and "log out".
 fn without_determiners(text: &str) -> String {
@@ -20,6 +22,22 @@ fn risk_of(label: &str) -> Option<&'static (&'static str, Phrases, Phrases)> {
 /// What pressing a control with this label would risk.
 pub fn risky(label: &str) -> Option<&'static str> {
     risk_of(label).map(|(name, ..)| *name)
+}
+
+/// Whether a click on this control may change something on the site. Any button may, unless it plainly only opens
+/// or closes something; a link may if it leads nowhere or its words say so.
+pub fn commits(control: &Control) -> bool {
+    let label = fold(&control.label);
+    let leads_on = control.href.as_deref().is_some_and(|href| {
+        !matches!(href.trim(), "" | "#") && !href.trim().to_ascii_lowercase().starts_with("javascript:")
+    });
+    let only_shows = (leads_on && ACTS.opening(&label).is_none())
+        || control.expanded.is_some()
+        || !matches!(&*control.popup, "" | "false")
+        || matches!(control.role, Role::Tab | Role::Option | Role::Gridcell)
+        || EDIT.has(&label)
+        || DISMISS.has(&label);
+    control.is_pressable() && (control.submit || risky(&control.label).is_some() || !only_shows)
 }
 
 /// Whether the label is harmless, or the goal has a verb that asks for its risk. Quoted text, addresses, and

@@ -17,13 +17,14 @@ pub use self::decide::{Act, ActEffect, Next, decide};
 pub use self::single::act;
 use crate::effect::{Halt, World};
 use crate::machine::Step;
-use crate::outcome::{Departure, Outcome, hash, is_loading, wall};
+use crate::outcome::{Departure, Outcome, hash};
 use crate::placement::{Placement, Want};
 use crate::secret::Secrets;
 use crate::verify::{conclude, part_proof};
+use crate::wall::{is_loading, wall};
 use crate::{
-    ActResult, Activity, Batch, Check, Effect, Op, Operation, Performed, Refusal, RefusalRecord, Reply, RunState,
-    Snapshot, StepRecord, Targeted, problem_of, same_site,
+    ActResult, Activity, Batch, Check, Delivery, Effect, Op, Operation, Performed, Refusal, RefusalRecord, Reply,
+    RunState, Snapshot, StepRecord, Targeted, problem_of, same_site,
 };
 
 /// How long a request that an action started is waited for.
@@ -74,6 +75,8 @@ pub struct Resume {
 pub struct RunOptions {
     /// Ask through [`Effect::Approve`] before a press that pays, sends or deletes.
     pub approve: bool,
+    /// With `approve`, also ask before any other press that [`crate::commits`].
+    pub approve_all: bool,
     /// Where an earlier run of this goal handed over.
     pub resume: Option<Resume>,
 }
@@ -122,6 +125,11 @@ pub struct RunResult {
     pub refusals: Vec<RefusalRecord>,
     /// The parts that no control fits.
     pub unmatched: Vec<String>,
+    /// What became of the form, and so whether it is safe to run the goal again.
+    pub delivery: Delivery,
+    /// The HTTP status of 400 or more that the run ended on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub http_status: Option<u16>,
     /// What a person must supply.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub needs: Option<Handover>,
@@ -181,7 +189,9 @@ impl Run {
                 Next::Blocked { reason } => return Ok(Some(reason)),
                 Next::Done => return Ok(None),
             };
-            if let Some(press) = self.state.press_to_approve(&act, &self.page).filter(|_| options.approve) {
+            if let Some(press) =
+                self.state.press_to_approve(&act, &self.page, options.approve_all).filter(|_| options.approve)
+            {
                 match self.world.ask(Effect::Approve(press)).await {
                     Reply::Approved(true) => {}
                     Reply::Approved(false) => {
@@ -336,7 +346,10 @@ impl Run {
         let (verdict, secrets) = (conclude(&self.page, &self.state, interrupted), Secrets::of(&self.state));
         let needs = wall(&self.page).filter(|need| blocked_reason.as_deref() == Some(need.reason()));
         let has_read = !self.page.url.is_empty();
+        let (http_status, _) = self.state.departure.clone().unwrap_or_default().answers(&self.page);
         RunResult {
+            delivery: if self.sending { Delivery::Unknown } else { Delivery::of(&self.page, &self.state) },
+            http_status: http_status.filter(|status| *status >= 400),
             goal: secrets.scrub(&self.state.goal),
             url: secrets.scrub(&self.page.url),
             status,

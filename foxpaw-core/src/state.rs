@@ -175,12 +175,12 @@ impl RunState {
         self.placements.iter().filter(move |placement| placement.parts.contains(&part))
     }
 
-    /// The parts that have no place yet. The task's own verb needs none.
+    /// The parts that have no place yet. The task's own verb needs none, and nor does a blank.
     pub(crate) fn unplaced(&self) -> Vec<usize> {
         let placed: BTreeSet<usize> =
             self.placements.iter().flat_map(|placement| placement.parts.iter().copied()).collect();
         (0..self.requirements.len())
-            .filter(|at| !placed.contains(at) && self.requirements[*at].verb != Some(Verb::Task))
+            .filter(|at| !placed.contains(at) && !matches!(self.requirements[*at].verb, Some(Verb::Task | Verb::Blank)))
             .collect()
     }
 

@@ -36,6 +36,44 @@ pub struct Verdict {
     pub problem: Option<&'static str>,
 }
 
+/// What became of a run's form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Delivery {
+    /// Its last step was never sent.
+    Unsent,
+    /// The site took it.
+    Sent,
+    /// The site turned it down.
+    Rejected,
+    /// It may or may not have gone through.
+    Unknown,
+}
+
+impl Delivery {
+    pub(crate) fn of(page: &Snapshot, state: &RunState) -> Self {
+        let Some(departure) = state.departure.as_ref().filter(|departure| departure.form.is_some()) else {
+            let is_held_back = state.tried.is_empty() || state.withheld.is_some();
+            return match (state.sent, is_held_back) {
+                (true, false) => Self::Sent,
+                (false, true) => Self::Unsent,
+                _ => Self::Unknown,
+            };
+        };
+        // A server that failed, or never answered, may have done the work first.
+        let (status, is_unanswered) = departure.answers(page);
+        let is_refusal = status.is_none_or(|status| status < 500)
+            && !is_unanswered
+            && (problem_of(page).is_none() || status.is_some_and(|status| status >= 400));
+        match departure.judge(page, &state.folded_values()) {
+            Outcome::Sent if state.sent => Self::Sent,
+            Outcome::Rejected(_) if is_refusal => Self::Rejected,
+            _ => Self::Unknown,
+        }
+    }
+}
+
 pub(crate) type Proof = Result<String, String>;
 
 /// Judges a run on `page`. After a send, values are read in `sent_from`, the page just before it.
@@ -81,7 +119,8 @@ pub(crate) fn conclude(page: &Snapshot, state: &RunState, interrupted: Option<&s
     }
     let problem = problem_of(page);
     // That nothing was sent proves no goal by itself.
-    let is_proven = !state.requirements.is_empty() && checks.iter().all(|check| check.ok);
+    let is_proven =
+        state.requirements.iter().any(|part| part.verb != Some(Verb::Blank)) && checks.iter().all(|check| check.ok);
     Verdict { verified: is_proven && problem.is_none(), checks, problem }
 }
 
@@ -96,6 +135,7 @@ pub(crate) fn part_proof(state: &RunState, part: usize, send: &Proof) -> Proof {
             Err("the item was not added".into())
         }
         _ if !proofs.is_empty() => Ok(proofs.join("; ")),
+        Some(Verb::Blank) => Ok("the form has no such field".into()),
         Some(Verb::Task) if state.submit => send.clone(),
         Some(Verb::Task) if state.placements.is_empty() => Err("nothing was filled in".into()),
         Some(Verb::Task) => Ok("filled in, and not sent, as asked".into()),

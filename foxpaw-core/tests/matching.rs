@@ -223,3 +223,28 @@ proptest! {
         prop_assert!(!output.contains(&secret) && !output.contains("4111"), "{}", output);
     }
 }
+
+fn checked_plan(goal: Goal, page: Snapshot) -> String {
+    let plan = plan(RunState::new("", goal, Date::default()), page);
+    assert!(plan.sends, "{:?}", plan.blocked);
+    plan.fields.iter().map(|field| format!("{}={}", field.label, field.value)).collect::<Vec<_>>().join(" | ")
+}
+
+#[test]
+fn a_blank_empties_its_field_and_needs_none() {
+    let goal = Goal::of_values([("City".into(), "Oslo".into())], true).unwrap();
+    let goal = goal.with_blanks(["Phone", "Name", "Fax"]).unwrap();
+    let page = form(&["First name", "Last name", "City", "Phone", "Notes"]);
+    assert_eq!(checked_plan(goal, page), "City=Oslo | Phone= | First name= | Last name=");
+}
+
+#[test]
+fn a_secret_is_neither_parsed_nor_shown() {
+    let secrets = [("A".to_owned(), "x, \"y\": {{B}}".to_owned()), ("B".to_owned(), "pw".to_owned())];
+    for text in ["username: {{A}}, password: {{B}}", "Sign in as {{A}} with password {{B}}"] {
+        let goal = Goal::parse(text, Date::default(), Order::MonthFirst).unwrap().with_secrets(&secrets).unwrap();
+        let values: Vec<_> = goal.requirements.iter().filter_map(|part| part.value.as_deref()).collect();
+        assert_eq!(values, [&secrets[0].1, "pw"], "{text}");
+        assert_eq!(checked_plan(goal, form(&["Username", "Password:password"])), "Username=••• | Password=•••");
+    }
+}

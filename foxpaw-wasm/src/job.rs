@@ -25,9 +25,9 @@ pub struct Job(Stage);
 
 #[wasm_bindgen]
 impl Job {
-    pub fn run(setup: &str, approve: bool, resume: &str) -> Thrown<Job> {
+    pub fn run(setup: &str, approve: bool, approve_all: bool, resume: &str) -> Thrown<Job> {
         let mut options = RunOptions::default();
-        (options.approve, options.resume) = (approve, read(resume, "resume")?);
+        (options.approve, options.approve_all, options.resume) = (approve, approve_all, read(resume, "resume")?);
         Ok(Self(stage(foxpaw_core::run_task(Setup::state(setup)?, options))))
     }
 

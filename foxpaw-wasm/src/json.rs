@@ -30,6 +30,10 @@ pub fn assemble(reports: &str) -> Thrown<Snapshot> {
 pub struct Setup {
     text: String,
     values: Option<Vec<(String, String)>>,
+    #[serde(default)]
+    blank: Vec<String>,
+    #[serde(default)]
+    secrets: Vec<(String, String)>,
     submit: Option<bool>,
     today: Date,
     locale: Option<String>,
@@ -48,7 +52,7 @@ impl Setup {
         let given = Goal::of_values(self.values.clone().unwrap_or_default(), self.submit.unwrap_or(true))?;
         goal.requirements.splice(..0, given.requirements);
         goal.submit &= given.submit;
-        Ok(goal)
+        Ok(goal.with_blanks(self.blank.iter().map(String::as_str))?.with_secrets(&self.secrets)?)
     }
 
     pub fn state(json: &str) -> Thrown<RunState> {

@@ -6,6 +6,7 @@ import type { Snapshot } from "./page-data.ts";
 import type { Change, ChangeOptions, Goal, GoalInput, IsoDate, PageTextOptions } from "./run-data.ts";
 
 export { glinerChooser, ruleChooser } from "./choosers.ts";
+export { highlight } from "./highlight.ts";
 export * from "./loop.ts";
 export type * from "./page-data.ts";
 export * from "./run.ts";

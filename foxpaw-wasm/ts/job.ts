@@ -41,7 +41,7 @@ export async function driveOrThrow<Result>(job: Job, world: (effect: Effect) => 
   return outcome.Ok;
 }
 
-export function goalOf(goal: GoalInput): { text: string; values?: [string, string][]; submit?: boolean } {
+export function goalOf(goal: GoalInput): { text: string; values?: [string, string][]; submit?: boolean; blank?: readonly string[] } {
   if (typeof goal === "string") return { text: goal };
   if (typeof goal !== "object" || goal === null) throw new TypeError("the goal must be text, or an object of values");
   const isWrapped = typeof goal.values === "object" && !Array.isArray(goal.values);
@@ -49,11 +49,13 @@ export function goalOf(goal: GoalInput): { text: string; values?: [string, strin
     values,
     text = "",
     submit = true,
+    blank = [],
   } = (isWrapped ? goal : { values: goal }) as Extract<GoalInput, { values: object }>;
   const spell = (value: GoalValue): string => (Array.isArray(value) ? value.join("\n") : String(value));
   return {
     text,
     submit,
+    blank,
     values: Object.entries(values)
       .filter(([, value]) => value != null)
       .map(([key, value]) => [key, spell(value)]),
@@ -64,7 +66,7 @@ export function goalOf(goal: GoalInput): { text: string; values?: [string, strin
 export async function setupOf(
   goal: GoalInput,
   chooser: Chooser,
-  { today, locale, maxSteps, allowHosts }: RunOptions,
+  { today, locale, maxSteps, allowHosts, secrets = {} }: RunOptions,
 ): Promise<string> {
   const given = goalOf(goal);
   const most = maxSteps === undefined ? undefined : Math.min(maxSteps, 1e9);
@@ -74,6 +76,7 @@ export async function setupOf(
     locale,
     maxSteps: most,
     allowHosts,
+    secrets: Object.entries(secrets),
     chooser: modeOf(chooser),
     spans: await spansIn(given.text, chooser),
   });

@@ -14,9 +14,11 @@ export interface Requirement {
   value?: string;
   date?: IsoDate;
   /** What a setting asks for, where it is not "switch this on". */
-  verb?: "off" | "press" | "open" | "task" | { add: number };
+  verb?: "off" | "press" | "open" | "task" | "blank" | { add: number };
   /** A date as the goal spells it. */
   written?: string;
+  /** The value came from the `secrets` option. */
+  secret?: boolean;
 }
 
 /** A parsed goal. */
@@ -28,9 +30,9 @@ export interface Goal {
 /** A value that is taken as it is. A boolean ticks or unticks, and an array picks several choices. */
 export type GoalValue = string | number | boolean | readonly string[];
 
-/** Plain words; or values by field name; or `{ values }` with more words in `text`, and `submit`. */
+/** Plain words; or values by field name; or `{ values }` with more words in `text`, `submit`, and fields to leave `blank`. */
 export type GoalInput =
-  string | Record<string, GoalValue> | { values: Record<string, GoalValue>; text?: string; submit?: boolean };
+  string | Record<string, GoalValue> | { values: Record<string, GoalValue>; text?: string; submit?: boolean; blank?: readonly string[] };
 
 /** A chooser's answer. A score under `FLOOR` is no match. */
 export interface Choice {
@@ -123,6 +125,8 @@ export interface PreviewOptions {
   locale?: string | undefined;
   /** Other hosts that the run may go or send to; or, as URLs, the only addresses that it may send to. */
   allowHosts?: readonly string[] | undefined;
+  /** Each takes the place of its `{{NAME}}` in the goal's values, and is never parsed or reported. */
+  secrets?: Readonly<Record<string, string>> | undefined;
 }
 
 /** How a run is carried out. */
@@ -138,6 +142,8 @@ export interface RunOptions extends PreviewOptions {
   read?: ((tabId: number, browser: ScriptingApi) => Promise<Snapshot>) | undefined;
   /** Asked before a press that pays, sends or deletes. Only `true` lets it go ahead. */
   approve?: ((press: Press) => boolean | Promise<boolean>) | undefined;
+  /** Ask `approve` before any other press that may change something on the site, too. */
+  approveAll?: boolean | undefined;
   /** The files that the goal names. */
   files?: readonly Attachment[] | undefined;
   /** From the result of a run of the same goal that handed over to a person. */
@@ -156,6 +162,10 @@ export interface RunResult extends Verdict {
   unmatched: string[];
   chooser: string;
   totalMs: number;
+  /** What became of the form, and so whether it is safe to run the goal again. Every run reports it. */
+  delivery?: "unsent" | "sent" | "rejected" | "unknown";
+  /** The HTTP status of 400 or more that the run ended on. */
+  httpStatus?: number;
   /** What a person must supply. Once they have, run the goal again with `resume`. */
   needs?: "sign-in" | "code" | "captcha";
   resume?: Resume;
@@ -208,6 +218,8 @@ export interface FormPlan {
   fields: PlannedField[];
   /** The control behind each of `fields`. */
   controlIds: string[];
+  /** The parts of the goal that each of `fields` serves, by their place in it. Every preview reports them. */
+  parts?: number[][];
   unmatched: string[];
   blocked?: string;
 }

@@ -14,7 +14,7 @@ const FRAME_MS = 1500;
 const LOADING_MS = 10_000;
 const SNAPSHOT_TEXT = 6000;
 /** A run reads further, as a message may stand low on a long page. */
-const RUN_TEXT = 100_000;
+export const RUN_TEXT = 100_000;
 
 interface Injected {
   frameId: number;
@@ -194,11 +194,10 @@ export class Tab {
   }
 }
 
-export { RUN_TEXT };
 
-/** Reads a tab: its text, and every control that a person could use. */
-export async function snapshot(tabId: number, browser?: ScriptingApi): Promise<Snapshot> {
-  return JSON.parse(core().snapshot(await new Tab(tabId, browser).reports(SNAPSHOT_TEXT)));
+/** Reads a tab: its text, and every control that a person could use. `maxText` is 6,000 characters by default. */
+export async function snapshot(tabId: number, browser?: ScriptingApi, options?: { maxText?: number }): Promise<Snapshot> {
+  return JSON.parse(core().snapshot(await new Tab(tabId, browser).reports(options?.maxText ?? SNAPSHOT_TEXT)));
 }
 
 /** Acts on a control, unless the page has changed under it since `page` was read. */
@@ -208,8 +207,9 @@ export async function act(
   request: ActRequest,
   page: Snapshot,
   browser?: ScriptingApi,
+  files?: readonly Attachment[],
 ): Promise<ActResult> {
-  const tab = new Tab(tabId, browser);
+  const tab = new Tab(tabId, browser, files);
   const job = core().Job.act(json(control), json(request), json({ ...page, text: "", controls: [control] }), isoDay());
   return driveOrThrow(job, (effect) => tab.answer(effect, 0));
 }

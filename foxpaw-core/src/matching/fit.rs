@@ -122,7 +122,7 @@ impl<'a, 'b> Index<'a, 'b> {
         let is_password = slot.key.names(Password) || slot.key.names(Pin);
         let answer = fold(&slot.value);
         match field.shape {
-            Shape::Toggle => YES.has(&answer) || NO.has(&answer),
+            Shape::Toggle => slot.blank || YES.has(&answer) || NO.has(&answer),
             _ if own.secret => is_password || (is_masked_kind && field.concept() == slot.concept()),
             // A password in a field that does not ask for one would be sent, and shown, as plain text.
             _ if slot.key.names(Password) => {
@@ -228,6 +228,7 @@ fn by_value(slot: &Slot, field: &Field) -> f32 {
     }
     let is_free = field.concept().is_none()
         && (slot.concept().is_none() || field.label.words.len() <= 1 || field.first().label.is_empty());
-    let is_telling = !is_number(&slot.value) && !YES.has(&fold(&slot.value)) && !NO.has(&fold(&slot.value));
+    let is_telling =
+        !slot.blank && !is_number(&slot.value) && !YES.has(&fold(&slot.value)) && !NO.has(&fold(&slot.value));
     if lists_choices(field) && is_free && is_telling && wants(slot, field).is_ok() { 0.42 } else { 0.0 }
 }

@@ -11,7 +11,7 @@ use crate::concept::Concept::{self, *};
 use crate::concept::Meaning;
 use crate::text::{Phrases, fold, is_number};
 use crate::value::{is_email, is_phone};
-use crate::{Date, Requirement};
+use crate::{Date, Requirement, Verb};
 
 /// One value for one field.
 #[derive(Clone)]
@@ -24,6 +24,8 @@ pub struct Slot {
     pub value: String,
     pub date: Option<Date>,
     pub sensitive: bool,
+    /// The field must be emptied.
+    pub blank: bool,
 }
 
 const PARTICLE: Phrases = Phrases("van|von|de|del|della|der|den|da|di|du|la|le|dos|bin|al|ter");
@@ -46,7 +48,8 @@ impl Slot {
         if key.concepts.is_empty() && key.rest.iter().all(|word| crate::concept::is_mild(word)) && part.date.is_none() {
             key.concepts.extend(is_email(&value).then_some(Email).or(is_phone(&value).then_some(Phone)));
         }
-        Self { parts: vec![index], key, folded, value, date: part.date, sensitive: part.is_sensitive() }
+        let (sensitive, blank) = (part.is_sensitive(), part.verb == Some(Verb::Blank));
+        Self { parts: vec![index], key, folded, value, date: part.date, sensitive, blank }
     }
 
     pub fn concept(&self) -> Option<Concept> {
@@ -65,6 +68,9 @@ impl Slot {
 
     fn pieces(&self, has: &impl Fn(Concept) -> bool) -> Option<Vec<Self>> {
         let pieces: Vec<(Concept, String)> = match self.concept()? {
+            Name if self.blank && !has(Name) && has(Given) && has(Family) => {
+                return Some([Given, Family].map(|concept| self.piece(concept, "")).into());
+            }
             Name if !has(Name) && has(Given) && has(Family) => {
                 let names: Vec<&str> = self.value.split_whitespace().collect();
                 let family = (1..names.len())

@@ -37,7 +37,30 @@ fn choices<T>(value: &str, several: bool, find: impl Fn(&str) -> Option<T>) -> O
     })
 }
 
+/// A list cannot be emptied, so it goes back to its prompt or its first choice.
+fn emptied<'a>(field: &Field<'a>) -> Vec<(&'a Control, Want)> {
+    let want = |(at, control): (usize, &&'a Control)| {
+        let want = match &control.options {
+            Some(_) if control.multiple => Want::Options(Vec::new()),
+            Some(options) => {
+                let prompt = options.iter().find(|option| option.value.is_empty());
+                let is_unset = !options.iter().any(|option| option.selected);
+                let first = prompt.or(options.first()).filter(|_| !is_unset);
+                Want::Options(first.map(|option| option.value.clone()).into_iter().collect())
+            }
+            None if control.role == Role::Slider || (control.role == Role::Radio && at == 0) => return None,
+            None if control.is_toggle() => Want::On(false),
+            None => Want::Text(String::new()),
+        };
+        Some((*control, want))
+    };
+    field.controls.iter().enumerate().filter_map(want).collect()
+}
+
 pub fn wants<'a>(slot: &Slot, field: &Field<'a>) -> Wants<'a> {
+    if slot.blank {
+        return Ok(emptied(field));
+    }
     let topic: Vec<String> =
         slot.key.words.iter().chain(&field.label.words).filter(|word| !is_number(word)).cloned().collect();
     let lacks = || format!("\"{}\" has no option \"{}\"", field.title(), slot.value);

@@ -41,8 +41,25 @@ impl RunState {
             Chooser::Rules => self.place_by_rule(page),
             Chooser::Caller => self.place_by_caller(page, world).await?,
         }
+        self.place_blanks(page);
         self.placements.sort_by_key(|placement| placement.parts.first().copied());
         Ok(())
+    }
+
+    /// Blanks take what the values have left of the forms that are being filled.
+    fn place_blanks(&mut self, page: &Snapshot) {
+        let is_due = |(at, part): &(usize, &Requirement)| {
+            part.verb == Some(Verb::Blank) && self.placements_of(*at).next().is_none()
+        };
+        let parts: Vec<_> = self.requirements.iter().enumerate().filter(is_due).collect();
+        if parts.is_empty() {
+            return;
+        }
+        let form = self.placements.iter().find_map(|placement| placement.locate(page)).map(Control::form_key);
+        let mut free = self.free(page);
+        free.retain(|control| !control.disabled && !control.read_only);
+        let plan = matching::plan(page, &free, &Wanted { parts, form, one_form: true, tasks: self.tasks() });
+        self.placements.extend(plan.placements);
     }
 
     pub(crate) fn place_by_rule(&mut self, page: &Snapshot) {

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use super::decide::{Act, ActEffect, Next, blocked};
 use crate::matching::setting;
-use crate::outcome::{Outcome, is_captcha_field, wall};
+use crate::outcome::Outcome;
 use crate::placement::{Placement, Want};
 use crate::preview::planned_fields;
 use crate::secret::Secrets;
@@ -14,7 +14,8 @@ use crate::site::refuse_destination;
 use crate::state::{control_key, form_key};
 use crate::text::{Phrases, fold, has_phrase, words};
 use crate::vocabulary::pages::{ASIDE, FINISH, SEND, STEP};
-use crate::{ActRequest, Control, Kind, Op, Press, Role, RunState, Snapshot, Verb, allowed_by, risky};
+use crate::wall::{is_captcha_field, wall};
+use crate::{ActRequest, Control, Kind, Op, Press, Role, RunState, Snapshot, Verb, allowed_by, commits, risky};
 
 fn is_step(control: &Control) -> bool {
     let label = fold(&control.label);
@@ -128,12 +129,7 @@ impl RunState {
         let is_sensitive =
             self.placements.iter().any(|placement| placement.sensitive && placement.locate(page).is_some());
         let is_named = has_phrase(&fold(&self.goal), &fold(&sender.label)) && sender.is_pressable();
-        // Enter presses the form's first submit button.
-        let pressed = if sender.is_pressable() {
-            Some(sender)
-        } else {
-            page.controls.iter().find(|c| c.submit && c.form_key() == sender.form_key())
-        };
+        let pressed = page.pressed_by(sender, Op::Enter);
         if let Some(reason) = self.unmet(page, sender, is_sensitive) {
             Some(reason)
         } else if pressed.is_some_and(|button| button.disabled) {
@@ -318,10 +314,13 @@ impl RunState {
             && ((is_absent && is_early) || self.withheld.as_deref() == Some("the submit button is disabled"))
     }
 
-    pub(super) fn press_to_approve(&self, act: &Act, page: &Snapshot) -> Option<Press> {
-        let risk = risky(&act.control.label).filter(|_| act.control.is_pressable());
+    pub(super) fn press_to_approve(&self, act: &Act, page: &Snapshot, all: bool) -> Option<Press> {
+        let pressed = page.pressed_by(&act.control, act.request.op);
+        let risk = pressed.and_then(|button| risky(&button.label));
         let secrets = Secrets::of(self);
-        (act.effect == ActEffect::Send || risk.is_some() || (act.control.submit && !act.request.hold)).then(|| Press {
+        let sends = act.effect == ActEffect::Send || (act.control.submit && !act.request.hold);
+        let may_commit = all && act.effect == ActEffect::Done && act.index.is_some() && commits(&act.control);
+        (sends || risk.is_some() || may_commit).then(|| Press {
             label: if act.control.is_pressable() { act.control.label.clone() } else { "Enter".into() },
             risk,
             url: secrets.scrub(&page.url),

@@ -25,6 +25,13 @@ pub const DECLINE: Phrases = Phrases(
 );
 pub const DISMISS: Phrases = Phrases("close|dismiss|not now|maybe later|skip|got it|x|schliessen|fermer|cerrar");
 pub const ACCEPT: Phrases = Phrases("accept|agree|allow|ok|okay|i understand|akzeptieren|accepter|aceptar");
+pub const SEARCH: Phrases = Phrases("search|find|filter|suchen|rechercher|buscar");
+/// Words by which a line about success says that it has not happened.
+pub const NOT_YET: Phrases = Phrases("will be|once|to complete|to be|not|when");
+/// Verbs of links that act by being followed.
+pub const ACTS: Phrases = Phrases(
+    "send|submit|confirm|approve|accept|reject|decline|cancel|archive|revoke|follow|unfollow|like|vote|mark|publish|resend",
+);
 pub const EDIT: Phrases = Phrases("edit|change|add|more|advanced|new|compose|write");
 
 pub const SUCCESS: Phrases = Phrases(

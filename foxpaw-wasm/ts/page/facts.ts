@@ -187,7 +187,8 @@ export function factsOf(markup: Markup, role: Role): Facts & { value: string } {
   facts.popup = get("aria-haspopup") ?? undefined;
   if (role === "link") facts.href = get("href") ?? undefined;
   if (!isField(role) && !isToggle(role) && type !== "file") return facts;
-  const { typed } = knownOf(element);
+  const known = knownOf(element);
+  const { typed } = known;
   const most = get("maxlength");
   facts.domId = get("id") ?? undefined;
   facts.placeholder = get("placeholder") ?? undefined;
@@ -197,7 +198,8 @@ export function factsOf(markup: Markup, role: Role): Facts & { value: string } {
   facts.readOnly = is("readonly");
   facts.required = is("required");
   facts.multiple = is("multiple");
-  facts.secret = type === "password" || undefined;
+  known.secret ||= type === "password";
+  facts.secret = known.secret || undefined;
   facts.intact = typed === undefined ? undefined : typed === value;
   if (tag === "select") {
     const options = Array.from((element as HTMLSelectElement).querySelectorAll<HTMLOptionElement>("option:enabled"));

@@ -50,7 +50,7 @@ export interface Response {
 declare global {
   interface Window {
     /** Lives in the extension's isolated world, where the page can neither see nor set it. */
-    __foxpaw?: { nodes: Map<number, Element>; call(call: Call): Promise<Response> };
+    __foxpaw?: { nodes: Map<number, Element>; marks?: HTMLElement; call(call: Call): Promise<Response> };
   }
   interface Element {
     readonly openOrClosedShadowRoot: ShadowRoot | null;

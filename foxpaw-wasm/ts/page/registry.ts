@@ -9,6 +9,8 @@ export interface Known {
   /** The last text that we typed into it. */
   typed?: string;
   firstAction?: string;
+  /** It has been a password field, which a "Show" button does not undo. */
+  secret?: boolean;
 }
 
 export const nodes = new Map<number, Element>();
