@@ -15,6 +15,9 @@ const LENDING = [
   "proxy",
   "privacy",
   "publicSuffix",
+  "notifications",
+  "nativeMessaging",
+  "webRequestFilterResponse",
 ];
 
 /** Fixed, because Firefox keys an extension's storage and signature by it. */
@@ -32,11 +35,18 @@ export function manifestOf(edition: Edition, version: string): object {
     browser_specific_settings: {
       gecko: { id: idOf(edition), strict_min_version: "153.0", data_collection_permissions: { required: ["none"] } },
     },
-    permissions: ["scripting", ...(lends ? LENDING : [])],
+    // Without `unlimitedStorage`, Firefox may evict a sheet's journal.
+    permissions: ["scripting", "unlimitedStorage", ...(lends ? LENDING : [])],
+    icons: { 96: "icon.svg" },
     host_permissions: ["<all_urls>"],
     content_security_policy: { extension_pages: "script-src 'self' 'wasm-unsafe-eval'; object-src 'none'" },
     background: { scripts: ["background.js"] },
-    action: { default_title: `Open ${edition}` },
-    sidebar_action: { default_title: edition, default_panel: "sidebar.html", open_at_install: false },
+    action: { default_title: `Open ${edition}`, default_icon: "icon.svg", default_area: "navbar" },
+    sidebar_action: {
+      default_title: edition,
+      default_icon: "icon.svg",
+      default_panel: "sidebar.html",
+      open_at_install: false,
+    },
   };
 }

@@ -1,6 +1,8 @@
 // The background page of the foxpaw extension.
 
-import { runTask } from "foxpaw";
+import { commonCommands } from "./common.ts";
+import { showBadge } from "./questions.ts";
 import { serve } from "./serve.ts";
 
-serve({ run: (tabId: number, goal: string) => runTask(tabId, goal) });
+serve(commonCommands(async () => undefined));
+showBadge(async () => 0);

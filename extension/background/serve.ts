@@ -1,6 +1,6 @@
-// Answers the extension's own pages.
+// Answers the extension's own pages, and tells them when to look again.
 
-export type Handlers = Record<string, (...args: never[]) => Promise<unknown>>;
+import { ready } from "./core.ts";
 
 /** What a page sends: the name of a handler, and its arguments. */
 export interface Command {
@@ -8,11 +8,37 @@ export interface Command {
   args: unknown[];
 }
 
-export function serve(handlers: Handlers): void {
-  browser.action.onClicked.addListener(() => browser.sidebarAction.toggle());
+const REDRAW_MS = 40;
+/** Firefox unloads a background page that has made no call for 30 s. */
+const HEARTBEAT_MS = 10_000;
+
+const watchers = new Set<() => unknown>();
+let redraw: ReturnType<typeof setTimeout> | undefined;
+
+export const onChanged = (watcher: () => unknown): unknown => watchers.add(watcher);
+
+/** Says that something which the sidebar shows has changed. */
+export function changed(): void {
+  redraw ??= setTimeout(() => {
+    redraw = undefined;
+    for (const watcher of watchers) watcher();
+    // It fails where no sidebar is open.
+    browser.runtime.sendMessage("changed").catch(() => undefined);
+  }, REDRAW_MS);
+}
+
+/** Keeps the background page loaded while `work` goes on. */
+export function awake<Result>(work: Promise<Result>): Promise<Result> {
+  const heartbeat = setInterval(() => browser.runtime.getPlatformInfo(), HEARTBEAT_MS);
+  return work.finally(() => clearInterval(heartbeat));
+}
+
+export function serve(handlers: Record<string, (...args: never[]) => unknown>): void {
+  browser.action.onClicked.addListener(() => browser.sidebarAction.open());
   browser.runtime.onMessage.addListener(({ name, args }: Command, sender) => {
     // A content script speaks for a web page, so it gets no answer.
     const isOurs = sender.url?.startsWith(browser.runtime.getURL(""));
-    return isOurs && Object.hasOwn(handlers, name) ? handlers[name]?.(...(args as never[])) : undefined;
+    if (!isOurs || !Object.hasOwn(handlers, name)) return undefined;
+    return awake(ready.then(() => handlers[name]?.(...(args as never[]))));
   });
 }

@@ -154,6 +154,9 @@ pub struct FrameState {
     pub frame_id: i64,
     /// Its address.
     pub url: String,
+    /// What its links are relative to, where that is not its address.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base: Option<String>,
     /// Changes when its document, its address or one of its fields does.
     pub key: String,
     /// Firefox's id for its document.

@@ -9,9 +9,9 @@ use serde::Serialize;
 
 use crate::concept::{Concept, Meaning};
 use crate::goal::is_card_number;
-use crate::secret::MASK;
+use crate::secret::{MASK, masked};
 use crate::text::fold_identifier;
-use crate::{Control, Role, Snapshot};
+use crate::{Control, PlannedField, Role, Snapshot};
 
 const MOST_NEW_CHARS: usize = 1200;
 
@@ -44,6 +44,22 @@ fn is_hidden_value(control: &Control) -> bool {
     control.secret
         || is_card_number(&control.value)
         || named.into_iter().chain(Concept::of_autocomplete(&control.autofill)).any(Concept::is_sensitive)
+}
+
+impl Control {
+    /// The field as a person would be shown it before a send, with a secret masked. `None` if it holds nothing.
+    pub fn entry(&self) -> Option<PlannedField> {
+        let chosen = self.options.iter().flatten().filter(|option| option.selected);
+        let value = match &self.options {
+            _ if self.checked == Some(true) && self.is_toggle() => "checked".into(),
+            _ if !self.is_field() => return None,
+            Some(_) => chosen.map(|option| option.label.as_str()).collect::<Vec<_>>().join(", "),
+            None if self.value.is_empty() => self.shown.clone(),
+            None if is_hidden_value(self) => masked(&self.value),
+            None => self.value.clone(),
+        };
+        (!value.is_empty()).then(|| PlannedField { label: self.title().into(), value })
+    }
 }
 
 /// Whether a picture of the page would show a password, as after a "Show" button.

@@ -20,7 +20,10 @@ export async function highlight(tabId: number, controlIds: readonly string[], br
   await draw({ allFrames: true }, []);
   await Promise.all(
     [...Map.groupBy(places, ([frameId]) => frameId)].map(([frameId, own]) =>
-      draw({ frameIds: [frameId] }, own.map(([, ...mark]) => mark)),
+      draw(
+        { frameIds: [frameId] },
+        own.map(([, ...mark]) => mark),
+      ),
     ),
   );
 }

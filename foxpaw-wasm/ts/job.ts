@@ -41,7 +41,12 @@ export async function driveOrThrow<Result>(job: Job, world: (effect: Effect) => 
   return outcome.Ok;
 }
 
-export function goalOf(goal: GoalInput): { text: string; values?: [string, string][]; submit?: boolean; blank?: readonly string[] } {
+export function goalOf(goal: GoalInput): {
+  text: string;
+  values?: [string, string][];
+  submit?: boolean;
+  blank?: readonly string[];
+} {
   if (typeof goal === "string") return { text: goal };
   if (typeof goal !== "object" || goal === null) throw new TypeError("the goal must be text, or an object of values");
   const isWrapped = typeof goal.values === "object" && !Array.isArray(goal.values);

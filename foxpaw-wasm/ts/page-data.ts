@@ -100,6 +100,8 @@ export interface Control {
 export interface FrameState {
   frameId: number;
   url: string;
+  /** What its links are relative to, where that is not its address. */
+  base?: string;
   key: string;
   documentId?: string;
   /** The HTTP status of its document, where that is known. */

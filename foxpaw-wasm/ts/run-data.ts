@@ -32,7 +32,9 @@ export type GoalValue = string | number | boolean | readonly string[];
 
 /** Plain words; or values by field name; or `{ values }` with more words in `text`, `submit`, and fields to leave `blank`. */
 export type GoalInput =
-  string | Record<string, GoalValue> | { values: Record<string, GoalValue>; text?: string; submit?: boolean; blank?: readonly string[] };
+  | string
+  | Record<string, GoalValue>
+  | { values: Record<string, GoalValue>; text?: string; submit?: boolean; blank?: readonly string[] };
 
 /** A chooser's answer. A score under `FLOOR` is no match. */
 export interface Choice {

@@ -39,7 +39,12 @@ async function pursue(
   const aborted = new Promise<Answer>((resolve) =>
     signal?.addEventListener("abort", () => resolve(ABORTED), { signal: done.signal }),
   );
-  const job = core().Job.run(await setupOf(goal, chooser, options), approve !== undefined, options.approveAll === true, json(options.resume));
+  const job = core().Job.run(
+    await setupOf(goal, chooser, options),
+    approve !== undefined,
+    options.approveAll === true,
+    json(options.resume),
+  );
   // An action under way is seen through, so that its step is on record; any wait is cut short.
   const abortable = (effect: Effect): Promise<Answer> =>
     signal?.aborted && effect.kind !== "steps"

@@ -194,9 +194,12 @@ export class Tab {
   }
 }
 
-
 /** Reads a tab: its text, and every control that a person could use. `maxText` is 6,000 characters by default. */
-export async function snapshot(tabId: number, browser?: ScriptingApi, options?: { maxText?: number }): Promise<Snapshot> {
+export async function snapshot(
+  tabId: number,
+  browser?: ScriptingApi,
+  options?: { maxText?: number },
+): Promise<Snapshot> {
   return JSON.parse(core().snapshot(await new Tab(tabId, browser).reports(options?.maxText ?? SNAPSHOT_TEXT)));
 }
 

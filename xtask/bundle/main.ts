@@ -75,8 +75,18 @@ for (const { name, entry, description } of PACKAGES) {
 const alias = Object.fromEntries(PACKAGES.map(({ name }) => [name, `./target/npm/${name}/index.js`]));
 for (const edition of EDITIONS) {
   const outdir = `target/extension/${edition}`;
-  const entryPoints = { background: `extension/background/${edition}.ts`, sidebar: "extension/sidebar/main.ts" };
-  await build({ entryPoints, outdir, alias, bundle: true, tsconfigRaw: {} });
+  const entryPoints = { background: `extension/background/${edition}.ts`, sidebar: "extension/sidebar/main.tsx" };
+  await build({
+    entryPoints,
+    outdir,
+    alias,
+    bundle: true,
+    tsconfigRaw: {},
+    jsx: "automatic",
+    jsxImportSource: "preact",
+    charset: "utf8",
+  });
+  cpSync("extension/generated/core_bg.wasm", `${outdir}/core.wasm`);
   cpSync("extension/static", outdir, { recursive: true });
   writeFileSync(`${outdir}/manifest.json`, JSON.stringify(manifestOf(edition, version), null, 2));
 }

@@ -6,7 +6,8 @@ import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Loan } from "foxlend";
 import type { RunResult } from "foxpaw";
-import type { Blocked } from "../../extension/background/foxlend.ts";
+import type { BlockedHost } from "../../extension/background/blocked-log.ts";
+import type { Question } from "../../extension/background/questions.ts";
 import { LEAK_ATTEMPTS, startBank } from "../sites/bank.ts";
 import { deadPort, serve } from "../sites/server.ts";
 import { command, hasDisplay, launch, main, until, withDeadProxy } from "./firefox.ts";
@@ -44,12 +45,13 @@ await main(async () => {
     claim((await heading()) === "Signed in as Ana", "The bank knows you.");
 
     console.log("2. foxlend lends that login to a new container, for 5 minutes.");
-    const loan = await command<Loan>(firefox, "lend", {
-      domain: "bank.test",
-      scope: "pay",
-      ttlMs: 300_000,
-      url: `${origin}/pay`,
-    });
+    const loan = await command<Loan>(
+      firefox,
+      "lend",
+      { domain: "bank.test", url: `${origin}/pay` },
+      "firefox-default",
+      { scope: "pay", minutes: 5 },
+    );
     const { cookieStoreId: storeId = "", tabId = -1 } = loan;
     const cookies = (): Promise<number> =>
       inside.evaluate(async (storeId) => (await browser.cookies.getAll({ storeId })).length, storeId).catch(() => 0);
@@ -59,21 +61,24 @@ await main(async () => {
     );
 
     console.log(`3. foxpaw works there from a goal: ${GOAL}`);
-    const result = await command<RunResult>(firefox, "run", tabId, GOAL);
+    const running = command<RunResult>(firefox, "run", tabId, GOAL);
+    const question = await until("the approval", async () => (await command<Question[]>(firefox, "questions"))[0]);
+    claim(bank.payments.length === 0, "Nothing is paid until you approve, which the demo now does for you.");
+    await command(firefox, "answer", question.id, true);
+    const result = await running;
     printRun(result, "     ");
     claim(result.verified, "foxpaw verified every part.");
     claim(isDeepStrictEqual(bank.payments, [PAYMENT]), "The bank's own record shows that payment, once.");
 
     console.log("4. A hostile page in the loan tries to leak.");
     await inside.evaluate((tabId, url) => browser.tabs.update(tabId, { url }), tabId, `${origin}/offers`);
-    const blocked = (): Promise<Blocked[]> => command(firefox, "blocked");
+    const blocked = async (): Promise<string[]> =>
+      (await command<BlockedHost[]>(firefox, "blocked"))
+        .flatMap(({ host, requests }) => requests.map((request) => `${request} at ${host}`))
+        .filter((request) => !request.startsWith("speculative"));
     await until("the attempts", async () => (await blocked()).length >= LEAK_ATTEMPTS).catch(() => undefined);
-    for (const { type, url, reason } of await blocked()) console.log(plain(`     blocked ${type} ${url} (${reason})`));
-    claim(
-      new Set((await blocked()).map(({ url }) => new URL(url).pathname).filter((path) => path !== "/")).size ===
-        LEAK_ATTEMPTS,
-      `All ${LEAK_ATTEMPTS} attempts were blocked.`,
-    );
+    for (const request of await blocked()) console.log(plain(`     blocked ${request}`));
+    claim((await blocked()).length === LEAK_ATTEMPTS, `All ${LEAK_ATTEMPTS} attempts were blocked.`);
     claim(thief.contacts() === 0, "The thief's server saw no connection.");
 
     console.log("5. foxlend takes the login back.");

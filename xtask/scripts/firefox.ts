@@ -18,6 +18,8 @@ export interface LaunchOptions {
   prefs?: Record<string, unknown>;
   /** A profile to keep, in place of a throwaway one. */
   profile?: string;
+  /** More environment variables. */
+  env?: Record<string, string>;
 }
 
 export interface Firefox {
@@ -66,6 +68,7 @@ export async function launch({
   loopback = false,
   prefs,
   profile,
+  env,
 }: LaunchOptions): Promise<Firefox> {
   const id: string = extension
     ? JSON.parse(readFileSync(join(extension, "manifest.json"), "utf8")).browser_specific_settings.gecko.id
@@ -74,6 +77,7 @@ export async function launch({
     browser: "firefox",
     executablePath: process.env.FIREFOX ?? "firefox",
     headless,
+    env: { ...process.env, ...env },
     defaultViewport: null,
     acceptInsecureCerts: loopback,
     protocolTimeout: 600_000,

@@ -1,16 +1,24 @@
 //! Builds the wasm, the npm packages and the extensions. A step whose inputs are unchanged is skipped.
 
-use std::fs;
+use std::env::consts::EXE_SUFFIX;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::SystemTime;
 
 use anyhow::Result;
 use walkdir::WalkDir;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
-use crate::process::{progress, root, run};
+use crate::process::{command, progress, root, run};
 use crate::toolchain::{Toolchain, WASM};
 
-const WASM_CRATES: [&str; 2] = ["foxlend-wasm", "foxpaw-wasm"];
+/// Each wasm crate, and the folder whose TypeScript imports it.
+const WASM_CRATES: [(&str, &str); 3] =
+    [("foxlend-wasm", "foxlend-wasm"), ("foxpaw-wasm", "foxpaw-wasm"), ("extension-core", "extension")];
+/// The two extensions.
+pub const EDITIONS: [&str; 2] = ["foxlend", "foxpaw"];
 const BUNDLE_INPUTS: [&str; 6] = ["foxlend-wasm", "foxpaw-wasm", "extension", "xtask/bundle", "Cargo.toml", "LICENSE"];
 
 /// Brings `target/npm` and `target/extension` up to date.
@@ -20,19 +28,55 @@ pub fn everything(tools: &Toolchain) -> Result<()> {
         run(tools.npm()?.arg("ci"))
     })?;
     progress("Compiling to wasm");
-    let packages = WASM_CRATES.iter().flat_map(|name| ["--package", name]);
-    run(tools.wasm_cargo().args(["build", "--locked", "--profile", "wasm", "--target", WASM]).args(packages))?;
-    WASM_CRATES.into_iter().try_for_each(bind)?;
+    // The extension's crate is built apart, so that the features which it turns on do not grow the packages.
+    for group in [&WASM_CRATES[..2], &WASM_CRATES[2..]] {
+        let packages = group.iter().flat_map(|(name, _)| ["--package", name]);
+        run(tools.wasm_cargo().args(["build", "--locked", "--profile", "wasm", "--target", WASM]).args(packages))?;
+    }
+    WASM_CRATES.into_iter().try_for_each(|(name, folder)| bind(name, folder))?;
     when_changed(&BUNDLE_INPUTS, "target/npm/.bundled", || {
         progress("Bundling the packages and the extensions");
-        run(tools.node().arg("xtask/bundle/main.ts").arg(env!("CARGO_PKG_VERSION")))
+        run(tools.node().arg("xtask/bundle/main.ts").arg(env!("CARGO_PKG_VERSION")))?;
+        EDITIONS.into_iter().try_for_each(|name| zip_folder(&root().join("target/extension").join(name), &xpi(name)))
     })
 }
 
+/// The built extension of that name.
+pub fn xpi(name: &str) -> PathBuf {
+    root().join(format!("target/extension/{name}.xpi"))
+}
+
+/// Cargo, told where the extension that `foxpaw` embeds is. Call [`everything`] first.
+pub fn cargo() -> Command {
+    let mut cargo = command("cargo");
+    cargo.env("FOXPAW_EXTENSION", xpi("foxlend"));
+    cargo
+}
+
+/// Builds the `foxpaw` binary, and gives its path. Call [`everything`] first.
+pub fn binary(profile: &str) -> Result<PathBuf> {
+    progress("Compiling foxpaw");
+    let target = root().join("target");
+    run(cargo()
+        .args(["build", "--locked", "--package", "foxpaw-mcp", "--profile", profile, "--target-dir"])
+        .arg(&target))?;
+    Ok(target.join(if profile == "dev" { "debug" } else { profile }).join(format!("foxpaw{EXE_SUFFIX}")))
+}
+
+fn zip_folder(folder: &Path, archive: &Path) -> Result<()> {
+    let mut zip = ZipWriter::new(File::create(archive)?);
+    for file in files_under(folder) {
+        zip.start_file_from_path(file.strip_prefix(folder)?, SimpleFileOptions::default())?;
+        std::io::copy(&mut File::open(file)?, &mut zip)?;
+    }
+    zip.finish()?;
+    Ok(())
+}
+
 /// Writes a crate's JavaScript bindings to its `generated` folder.
-fn bind(name: &str) -> Result<()> {
+fn bind(name: &str, folder: &str) -> Result<()> {
     let wasm = format!("target/wasm/{WASM}/wasm/{}.wasm", name.replace('-', "_"));
-    when_changed(&[&wasm], &format!("{name}/generated/.bound"), || {
+    when_changed(&[&wasm], &format!("{folder}/generated/.bound"), || {
         progress(&format!("Generating bindings for {name}"));
         wasm_bindgen_cli_support::Bindgen::new()
             .input_path(root().join(&wasm))
@@ -42,7 +86,7 @@ fn bind(name: &str) -> Result<()> {
             .omit_default_module_path(true)
             .remove_name_section(true)
             .remove_producers_section(true)
-            .generate(root().join(name).join("generated"))
+            .generate(root().join(folder).join("generated"))
     })
 }
 

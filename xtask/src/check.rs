@@ -6,7 +6,7 @@ use std::process::{Command, ExitCode, Stdio};
 
 use anyhow::{Result, ensure};
 
-use crate::build::files_under;
+use crate::build::{self, files_under};
 use crate::package;
 use crate::process::{command, progress, root};
 use crate::toolchain::{self, Toolchain, WASM};
@@ -24,12 +24,12 @@ pub fn everything() -> Result<ExitCode> {
     let mut tally = Tally::default();
     tally.step("rustfmt", command("cargo").args(["fmt", "--all", "--check"]))?;
     let clippy = ["clippy", "--locked", "--workspace", "--all-targets", "--", "--deny", "warnings"];
-    tally.step("clippy", command("cargo").args(clippy))?;
+    tally.step("clippy", build::cargo().args(clippy))?;
     tally.step("Biome", tools.npm()?.args(["exec", "--", "biome", "ci", "--error-on-warnings"]))?;
     tally.step("TypeScript", tools.npm()?.args(["exec", "--", "tsc"]))?;
     tally.step("The cores build without std", &mut without_std(&tools))?;
     let tests = ["test", "--locked", "--workspace", "--no-fail-fast"];
-    tally.step("Rust tests", command("cargo").env("INSTA_UPDATE", "no").args(tests))?;
+    tally.step("Rust tests", build::cargo().env("INSTA_UPDATE", "no").args(tests))?;
     tally.step("End-to-end tests", &mut end_to_end(&tools, &firefox, None, None)?)?;
     Ok(tally.close())
 }
@@ -58,6 +58,7 @@ fn end_to_end(tools: &Toolchain, firefox: &Path, file: Option<&str>, name: Optio
     ensure!(!files.is_empty(), "no test file matches {:?}", file.unwrap_or(""));
     let mut node = tools.node();
     node.env("FIREFOX", firefox).env("NO_COLOR", "1").env("XTASK", std::env::current_exe()?);
+    node.env("FOXPAW", build::binary("dev")?);
     node.args(["--test", "--test-concurrency=1", "--test-reporter=spec", "--test-timeout=900000"]);
     node.args(name.map(|name| format!("--test-name-pattern={name}"))).args(files);
     Ok(node)

@@ -9,7 +9,7 @@ mod toolchain;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::{Args, Parser, Subcommand};
 
 use crate::toolchain::Toolchain;
@@ -83,7 +83,7 @@ impl Task {
     fn perform(self) -> Result<ExitCode> {
         match self {
             Self::Demo { headless } => script("xtask/scripts/demo.ts", flag("--headless", headless)),
-            Self::Run(args) => script("xtask/scripts/run.ts", args.checked()?),
+            Self::Run(args) => args.run(),
             Self::Build => build::everything(&Toolchain::find()?).map(|()| ExitCode::SUCCESS),
             Self::Package => package::write(&Toolchain::find()?).map(|()| ExitCode::SUCCESS),
             Self::Test => check::everything(),
@@ -101,16 +101,26 @@ impl Task {
 }
 
 impl RunArgs {
-    /// Refuses bad input before anything is built or started.
-    fn checked(self) -> Result<Vec<String>> {
-        let mut args = [flag("--headless", self.headless), flag("--json", self.json)].concat();
-        if let (Some(url), Some(goal)) = (self.url, self.goal) {
-            let parsed = url::Url::parse(&url).context("--url needs a whole address, such as https://example.com/")?;
-            ensure!(matches!(parsed.scheme(), "http" | "https"), "--url must start with http:// or https://");
-            ensure!(!goal.trim().is_empty(), "--goal is empty: say what to do, such as \"email: ana@example.com\"");
-            args.extend([format!("--url={parsed}"), format!("--goal={goal}")]);
-        }
-        Ok(args)
+    fn run(self) -> Result<ExitCode> {
+        let has_window = !self.headless
+            && (!cfg!(target_os = "linux")
+                || ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some()));
+        let Some((url, goal)) = self.url.zip(self.goal) else {
+            ensure!(has_window, "there is no window to show Firefox in: pass --url and --goal");
+            return script("xtask/scripts/open.ts", Vec::new());
+        };
+        let firefox = toolchain::firefox()?;
+        build::everything(&Toolchain::find()?)?;
+        let mut foxpaw = std::process::Command::new(build::binary("dev")?);
+        foxpaw.env("FIREFOX", firefox).args(["run", if has_window { "--watch" } else { "--headless" }]);
+        let status =
+            foxpaw.args([format!("--url={url}"), format!("--goal={goal}")]).args(flag("--json", self.json)).status()?;
+        // Here every run that is not verified exits 1, even one that the site rejected.
+        Ok(ExitCode::from(match status.code() {
+            Some(0) => 0,
+            Some(1 | 3) => 1,
+            _ => 2,
+        }))
     }
 }
 

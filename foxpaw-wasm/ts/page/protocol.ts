@@ -25,7 +25,7 @@ export type Call =
   | { op: "settle"; listFor: number | undefined };
 
 export interface Report {
-  frame: { url: string; key: string; status?: number | undefined; scripted: boolean };
+  frame: { url: string; base?: string | undefined; key: string; status?: number | undefined; scripted: boolean };
   /** The visible child frames. */
   children: number[];
   /** The rest of the core's `FrameReport`, as JSON: one string crosses processes far faster than many objects. */

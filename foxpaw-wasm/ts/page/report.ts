@@ -109,6 +109,7 @@ export function read(textLimit: number): Report {
   return {
     frame: {
       url: location.href,
+      base: document.baseURI === location.href ? undefined : document.baseURI,
       key,
       status: navigation?.responseStatus || undefined,
       scripted: document.scripts.length > 0,

@@ -1,0 +1,174 @@
+// One connected agent, and the tabs that it may reach: those in its own containers, and no others.
+
+import type { Loan } from "foxlend";
+import type { Resume, Snapshot } from "foxpaw";
+import { json, route, scrub } from "../core.ts";
+import { holders, lender } from "../loans.ts";
+import { load, openTab } from "../navigation.ts";
+import { ask } from "../questions.ts";
+import { changed } from "../serve.ts";
+import { type Berth, hold, makeClean, release } from "./containers.ts";
+import { stopSaving } from "./download.ts";
+
+/** One request of an agent's. */
+export interface Call {
+  agent: Agent;
+  /** Aborted when it is cancelled, or the agent goes. */
+  signal: AbortSignal;
+  report(progress: string): void;
+  /** Has the client write journal entries to its own disk. */
+  store(entries: unknown[]): Promise<void>;
+}
+
+/** One of an agent's tabs. */
+export interface Seat {
+  tab: number;
+  store: string;
+  loan: Loan | undefined;
+}
+
+interface Memory {
+  /** The reading that the agent's refs belong to. */
+  page?: Snapshot;
+  handover?: { goal: string; resume: Resume } | undefined;
+  /** Withdraws the call for a person. */
+  calling?: AbortController | undefined;
+}
+
+const CLEAN_KEPT = 4;
+
+export class Agent {
+  name = "An agent";
+  readonly #leaving = new AbortController();
+  readonly gone: AbortSignal = this.#leaving.signal;
+  readonly #berths = new Map<string, Berth & { allowSaving(): void }>();
+  readonly #memories = new Map<number, Memory>();
+  #hasBorrowed = false;
+
+  async #take(berth: Berth): Promise<string> {
+    this.#berths.set(berth.store, { ...berth, allowSaving: stopSaving(berth.store) });
+    if (!this.gone.aborted) return berth.store;
+    await this.end(berth.store);
+    throw new Error("the agent has gone");
+  }
+
+  #clean(): string[] {
+    return [...this.#berths.values()].filter(({ loanId }) => !loanId).map(({ store }) => store);
+  }
+
+  /** Its clean containers end, as they have no fence and it could carry what it reads into them. */
+  async borrow({ id: loanId, cookieStoreId: store = "" }: Loan): Promise<void> {
+    this.#hasBorrowed = true;
+    holders.set(loanId, this.name);
+    await Promise.all(this.#clean().map((clean) => this.end(clean)));
+    await this.#take(await hold({ store, loanId }));
+    changed();
+  }
+
+  async end(store: string): Promise<void> {
+    const berth = this.#berths.get(store);
+    this.#berths.delete(store);
+    if (berth) await release(berth).finally(berth.allowSaving);
+  }
+
+  async leave(): Promise<void> {
+    this.#leaving.abort();
+    await Promise.allSettled([...this.#berths.keys()].map((store) => this.end(store)));
+  }
+
+  async loans(): Promise<Loan[]> {
+    const isOwn = ({ id, cookieStoreId = "" }: Loan): boolean => this.#berths.get(cookieStoreId)?.loanId === id;
+    return (await lender.listLoans()).filter((loan) => isOwn(loan) && loan.state === "active");
+  }
+
+  async loan(id: string): Promise<Loan> {
+    const loan = (await this.loans()).find((own) => own.id === id);
+    if (!loan) throw new Error("you have no loan with that id: it may have ended");
+    return loan;
+  }
+
+  async tabs(): Promise<(browser.tabs.Tab & Seat)[]> {
+    const [tabs, loans] = await Promise.all([
+      browser.tabs.query({ cookieStoreId: [...this.#berths.keys(), "none"] }),
+      this.loans(),
+    ]);
+    return tabs.flatMap((tab) => {
+      const seat = this.#seat(tab, loans);
+      return seat ? [{ ...tab, ...seat }] : [];
+    });
+  }
+
+  #seat({ id: tab = -1, cookieStoreId: store = "" }: browser.tabs.Tab, loans: Loan[]): Seat | undefined {
+    const [berth, loan] = [this.#berths.get(store), loans.find(({ cookieStoreId }) => cookieStoreId === store)];
+    return berth && berth.loanId === loan?.id ? { tab, store, loan } : undefined;
+  }
+
+  /** A tab that is not the agent's gets the same answer as one that does not exist. */
+  async seat(tabId: number): Promise<Seat> {
+    const [tab, loans] = await Promise.all([
+      (async () => browser.tabs.get(tabId))().catch(() => undefined),
+      this.loans(),
+    ]);
+    const seat = tab && this.#seat(tab, loans);
+    if (seat) return seat;
+    this.#memories.delete(tabId);
+    throw new Error("you have no tab with that id: it may have been closed, or its loan may have ended");
+  }
+
+  memory(tabId: number): Memory {
+    if (!this.#memories.has(tabId)) this.#memories.set(tabId, {});
+    return this.#memories.get(tabId) ?? {};
+  }
+
+  /** The container for an address: `within` or another loan's if one covers it, else a clean one. */
+  async containerFor(url: string, signal: AbortSignal, within?: Seat): Promise<string> {
+    const loans = within ? [within.loan ?? []].flat() : (await this.loans()).reverse();
+    const way = route(url, json(loans.map((loan) => [loan.cookieStoreId, loan])), this.#hasBorrowed, Date.now());
+    if (way.kind === "loan") return way.store;
+    if (within?.loan) throw new Error("that address is outside the loan: ask for its host with request_loan");
+    if (way.ask && !(await ask({ kind: "clean", url, by: this.name }, signal))) {
+      throw new Error("that address is outside your loans, and the user did not allow it");
+    }
+    if (within) return within.store;
+    await Promise.all(
+      this.#clean()
+        .slice(0, 1 - CLEAN_KEPT)
+        .map((old) => this.end(old)),
+    );
+    return this.#take(await makeClean());
+  }
+
+  /** Loads an address in one of the agent's tabs, or in a new one. */
+  async open(url: string, signal: AbortSignal, within?: Seat): Promise<Seat> {
+    const store = await this.containerFor(url, signal, within);
+    if (within) return load(within.tab, url, signal).then(() => within);
+    for (const tab of this.#memories.keys()) await this.seat(tab).catch(() => undefined);
+    return this.seat(await openTab(url, store, signal));
+  }
+
+  /**
+   * Calls the user to a tab, and says whether they have dealt with it. Nobody is asked to sign in to a clean
+   * container, which would hand a login over with no fence around it.
+   */
+  async callPerson({ tab, loan }: Seat, url: string, needs: string | undefined): Promise<boolean> {
+    const memory = this.memory(tab);
+    if (!needs) memory.calling?.abort();
+    if (!needs || memory.calling || (!loan && needs !== "captcha")) return false;
+    memory.calling = new AbortController();
+    const signal = AbortSignal.any([this.gone, memory.calling.signal]);
+    const consent = await ask({ kind: "person", url, needs, tabId: tab, by: this.name }, signal).catch(() => undefined);
+    memory.calling = undefined;
+    return Boolean(consent);
+  }
+}
+
+export async function cookiesOf({ store }: Pick<Seat, "store">): Promise<string[]> {
+  const cookies = await browser.cookies
+    .getAll({ storeId: store, partitionKey: {}, firstPartyDomain: null as never })
+    .catch(() => []);
+  return cookies.map(({ value }) => value);
+}
+
+/** Whatever quotes a page goes through this, as a page may repeat its own cookies. */
+export const scrubbed = async <Result>(seat: Pick<Seat, "store">, result: Result): Promise<Result> =>
+  JSON.parse(scrub(json(result), await cookiesOf(seat)));

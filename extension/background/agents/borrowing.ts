@@ -1,0 +1,55 @@
+// An agent's requests for a loan, or for more hosts. Only the user's answer in the sidebar grants either.
+
+import { parsePattern, type Scope } from "foxgate";
+import type { Loan } from "foxlend";
+import { lend, lender, publicSuffix } from "../loans.ts";
+import { arrival } from "../navigation.ts";
+import { ask } from "../questions.ts";
+import { changed } from "../serve.ts";
+import { settings } from "../settings.ts";
+import { survey } from "../survey.ts";
+import type { Call } from "./agent.ts";
+
+export interface LoanRequest {
+  site?: string;
+  loan?: string;
+  reason?: string;
+  scope?: Scope;
+  minutes?: number;
+  hosts?: string[];
+  assetHosts?: string[];
+}
+
+const REASON_CHARS = 300;
+
+export async function requestLoan({ agent, signal, report }: Call, request: LoanRequest): Promise<Loan> {
+  if (settings.throwaway) throw new Error("this is a throwaway Firefox, which has no login to lend");
+  const { site, scope = "read", minutes = 15, hosts: allow = [], assetHosts: assets = [] } = request;
+  const [by, reason] = [agent.name, (request.reason ?? "").slice(0, REASON_CHARS)];
+  for (const entry of [...allow, ...assets]) parsePattern(entry.replace(/:\d+$/, ""), publicSuffix);
+  const denied = new Error("the user did not approve the request");
+  report("Waiting for the user to answer in Firefox's sidebar");
+
+  if (request.loan !== undefined) {
+    const { id, url } = await agent.loan(request.loan);
+    if (allow.length + assets.length === 0) throw new Error("name the hosts that the loan should also reach");
+    if (!(await ask({ kind: "hosts", url, by, reason, allow, assets }, signal))) throw denied;
+    for (const host of allow) await lender.allow(id, host);
+    for (const host of assets) await lender.allow(id, host, { assets: true });
+    changed();
+    return agent.loan(id);
+  }
+
+  if (!site) throw new Error("name the site to borrow, or the loan to add hosts to");
+  const found = await survey(site);
+  const terms = { scope, minutes, allow, assets, storage: false };
+  const consent = await ask({ kind: "loan", url: found.target.url, by, reason, survey: found, terms }, signal);
+  if (!consent) throw denied;
+  const loan = await lend(found.target, found.from, consent.terms ?? terms);
+  await agent.borrow(loan);
+  // A first page that does not load, as when it leads to a blocked sign-on host, is for `blocked` to explain.
+  await arrival(loan.tabId ?? -1, loan.url, signal).catch(() => undefined);
+  if (!signal.aborted) return loan;
+  await agent.end(loan.cookieStoreId ?? "");
+  throw new Error("the request was cancelled");
+}

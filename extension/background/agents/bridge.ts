@@ -1,0 +1,115 @@
+// The native host's port. The host carries lines of JSON between its clients and this page, and says which client
+// each came from; nothing in a line is trusted.
+
+import { messageOf, ready } from "../core.ts";
+import { changed } from "../serve.ts";
+import { settings } from "../settings.ts";
+import { Agent, type Call } from "./agent.ts";
+import { endLeftovers } from "./containers.ts";
+import { SHELL } from "./shell.ts";
+import { TOOLS } from "./tools.ts";
+
+/** A line comes in parts, as a message from a native host may not pass 1 MB. */
+type FromHost = { ready: true } | { client: number; part: string; last: boolean } | { client: number; gone: true };
+
+type FromClient = { id: number; method: string; params: never } | { cancel: number } | { stored: number };
+
+interface Client {
+  agent: Agent;
+  parts: string[];
+  calls: Map<number, { stopper: AbortController; stored?: () => void }>;
+}
+
+const METHODS: Record<string, (call: Call, params: never) => unknown> = { ...TOOLS, ...SHELL };
+const RECONNECT_MS = 1000;
+
+const clients = new Map<number, Client>();
+let port: browser.runtime.Port | undefined;
+let isReady = false;
+
+/** Whether agents can connect, and the names of those that have. */
+export const bridge = (): { ready: boolean; agents: string[] } => ({
+  ready: isReady,
+  agents: [...clients.values()].map(({ agent }) => agent.name),
+});
+
+async function perform({ agent, calls }: Client, line: string, say: (message: object) => void): Promise<void> {
+  const message: FromClient = JSON.parse(line);
+  if ("cancel" in message) return calls.get(message.cancel)?.stopper.abort();
+  if ("stored" in message) return calls.get(message.stored)?.stored?.();
+  const { id, method, params } = message;
+  const own: { stopper: AbortController; stored?: () => void } = { stopper: new AbortController() };
+  const signal = AbortSignal.any([own.stopper.signal, agent.gone]);
+  const store = (entries: unknown[]): Promise<void> =>
+    new Promise((resolve, reject) => {
+      const fail = (): void => reject(new Error("the journal could not be written"));
+      if (agent.gone.aborted) return fail();
+      agent.gone.addEventListener("abort", fail);
+      own.stored = () => resolve(agent.gone.removeEventListener("abort", fail));
+      say({ id, store: entries });
+    });
+  calls.set(id, own);
+  try {
+    await ready;
+    if (!Object.hasOwn(METHODS, method)) throw new Error("this foxlend has no such method: update the extension");
+    say({
+      id,
+      result:
+        (await METHODS[method]?.({ agent, signal, store, report: (progress) => say({ id, progress }) }, params)) ?? {},
+    });
+  } catch (error) {
+    say({ id, error: messageOf(error) });
+  } finally {
+    calls.delete(id);
+  }
+}
+
+async function dismiss(id: number): Promise<void> {
+  const client = clients.get(id);
+  clients.delete(id);
+  changed();
+  await client?.agent.leave();
+}
+
+function hear(message: FromHost, from: browser.runtime.Port): unknown {
+  if ("ready" in message) {
+    isReady = true;
+    return changed();
+  }
+  const { client: id } = message;
+  if ("gone" in message) return dismiss(id);
+  const client = clients.get(id) ?? { agent: new Agent(), parts: [], calls: new Map() };
+  clients.set(id, client).get(id)?.parts.push(message.part);
+  if (!message.last) return undefined;
+  const say = (reply: object): unknown => port === from && from.postMessage({ client: id, message: reply });
+  return perform(client, client.parts.splice(0).join(""), say).catch(() =>
+    say({ error: "the message is not a JSON request" }),
+  );
+}
+
+/** Tells this profile's socket from another's. */
+async function profileId(): Promise<string> {
+  const { profile = crypto.randomUUID().slice(0, 13) } = await browser.storage.local.get("profile");
+  await browser.storage.local.set({ profile });
+  return profile;
+}
+
+/** Starts the native host, if it is installed and not yet running. An open port also keeps this page loaded. */
+export function connect(): void {
+  if (port) return;
+  const own = browser.runtime.connectNative(settings.throwaway ?? "foxpaw");
+  port = own;
+  own.onMessage.addListener((message) => hear(message as FromHost, own));
+  own.onDisconnect.addListener(() => {
+    if (isReady) setTimeout(connect, RECONNECT_MS);
+    [port, isReady] = [undefined, false];
+    for (const id of [...clients.keys()]) dismiss(id);
+    changed();
+    // The command that made this profile has been killed, and closing the last window ends Firefox.
+    if (settings.throwaway)
+      browser.windows.getAll().then((all) => all.map(({ id = -1 }) => browser.windows.remove(id)));
+  });
+  Promise.all([profileId(), leftoversEnded]).then(([profile]) => port === own && own.postMessage({ profile }));
+}
+
+const leftoversEnded = endLeftovers();

@@ -1,0 +1,45 @@
+// The containers that agents hold. Each is on record, so that one which outlives its agent, as when Firefox is
+// closed, is ended at the next start.
+
+import { lender } from "../loans.ts";
+
+/** A loan's container, or a clean one that holds no login. */
+export interface Berth {
+  store: string;
+  loanId?: string;
+}
+
+const PREFIX = "agent-container:";
+
+const held = new Set<string>();
+export const isAgents = (store: string): boolean => held.has(store);
+
+export async function hold(berth: Berth): Promise<Berth> {
+  held.add(berth.store);
+  await browser.storage.local.set({ [PREFIX + berth.store]: berth });
+  return berth;
+}
+
+export async function makeClean(): Promise<Berth> {
+  const made = await browser.contextualIdentities.create({
+    name: "Agent · signed out",
+    color: "toolbar",
+    icon: "fingerprint",
+  });
+  return hold({ store: made.cookieStoreId });
+}
+
+export async function release({ store, loanId }: Berth): Promise<void> {
+  if (loanId) await lender.revoke(loanId);
+  else if (await browser.contextualIdentities.get(store).catch(() => undefined)) {
+    await browser.tabs.remove((await browser.tabs.query({ cookieStoreId: store })).map(({ id = -1 }) => id));
+    await browser.contextualIdentities.remove(store);
+  }
+  await browser.storage.local.remove(PREFIX + store);
+  held.delete(store);
+}
+
+export async function endLeftovers(): Promise<unknown> {
+  const kept = Object.entries(await browser.storage.local.get()).filter(([key]) => key.startsWith(PREFIX));
+  return Promise.allSettled(kept.map(([, berth]) => release(berth)));
+}

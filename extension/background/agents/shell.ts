@@ -1,0 +1,118 @@
+// What the `foxpaw` commands do. They are bound like any agent, except that `loans` and `revoke` see every loan:
+// they are the user's own, `foxpaw mcp` does not offer them, and neither opens anything.
+
+import type { Scope } from "foxgate";
+import type { Entry, Reading, RowStatus, Terms } from "../core.ts";
+import { lender, loanOf, loanViews } from "../loans.ts";
+import { SheetJob } from "../sheet-job.ts";
+import { journalOf } from "../sheet-store.ts";
+import type { Call, Seat } from "./agent.ts";
+import { requestLoan } from "./borrowing.ts";
+import { runTask, type TaskRequest, type TaskResult } from "./tasks.ts";
+import { loanSummary } from "./tools.ts";
+
+interface Start extends Omit<TaskRequest, "goal" | "tab"> {
+  url: string;
+  /** Borrow the user's login with this scope. Without it, the container is clean. */
+  scope?: Scope;
+  minutes?: number;
+  reason?: string;
+  signIn?: { goal: string; url?: string };
+}
+
+interface SheetRequest extends Start {
+  name: string;
+  base64: string;
+  reading: Reading;
+  terms: Omit<Terms, "url">;
+  /** The client's own journal, for a profile that will not last. */
+  journal?: { key: string; entries: Entry[] };
+  /** Rows to enter again. */
+  retry: RowStatus[];
+  forget: boolean;
+}
+
+const TROUBLES_TOLD = 1000;
+
+/** Runs a goal, and goes on after each thing that the user has done in the tab. */
+async function patiently(call: Call, request: TaskRequest): Promise<TaskResult> {
+  const result = await runTask(call, request);
+  if (!result.needs || result.tab === undefined) return result;
+  call.report(`The page needs a person: ${result.needs}`);
+  const { url: _, ...rest } = request;
+  const isDealtWith = await call.agent.callPerson(await call.agent.seat(result.tab), result.url, result.needs);
+  return isDealtWith ? patiently(call, { ...rest, tab: result.tab }) : result;
+}
+
+/** Gives the tab to work in, if one has been opened; or the sign-in that failed. */
+async function prepare(
+  call: Call,
+  { url, scope, minutes, reason, signIn, ...options }: Start,
+): Promise<{ tab?: number; failed?: TaskResult }> {
+  const loan =
+    scope && (await requestLoan(call, { site: url, scope, ...(minutes && { minutes }), reason: reason ?? "" }));
+  const place = loan?.tabId === undefined ? {} : { tab: loan.tabId };
+  if (!signIn) return place;
+  const result = await patiently(call, { ...options, ...place, url: signIn.url ?? url, goal: signIn.goal });
+  return result.verified && result.tab !== undefined ? { tab: result.tab } : { failed: result };
+}
+
+async function enterSheet(call: Call, job: SheetJob, { tab }: Seat): Promise<string | undefined> {
+  const { agent, signal, report } = call;
+  const onRow = (line: number, status: RowStatus): void => report(`Row ${line}: ${status}`);
+  const place = { tabId: tab, loanOf, signal, by: agent.name, onRow };
+  const pause = await job.work(place, () => Boolean(job.trust.presses));
+  if (pause || !job.batch.task()) return pause;
+  return (await job.approveRest(place)) ? job.work(place) : "The other rows were not approved.";
+}
+
+export const SHELL = {
+  loans: async () => ({ loans: (await loanViews()).map((loan) => ({ ...loanSummary(loan), holder: loan.holder })) }),
+
+  async revoke(_: Call, { which }: { which?: string }) {
+    const loans = (await lender.listLoans()).filter(
+      ({ id, site }) => which === undefined || which === id || which === site,
+    );
+    await Promise.all(loans.map((loan) => lender.revoke(loan)));
+    return { loans: loans.map(loanSummary) };
+  },
+
+  async run(call: Call, request: Start & { goal: string }) {
+    const { failed, ...place } = await prepare(call, request);
+    if (failed) return { ...failed, stage: "sign-in" };
+    const { url, ...rest } = request;
+    // A new loan's tab shows the page already, and an address may be good for one visit only.
+    return patiently(call, { ...rest, ...place, ...(!(request.scope && !request.signIn) && { url }) });
+  },
+
+  async sheet(given: Call, { name, base64, reading, terms, journal, retry, forget, ...start }: SheetRequest) {
+    const timeouts = start.timeout ? [AbortSignal.timeout(start.timeout * 1000)] : [];
+    const call = { ...given, signal: AbortSignal.any([given.signal, ...timeouts]) };
+    const { url, allowHosts } = start;
+    const kept = journal ? { ...journal, write: call.store } : await journalOf(url);
+    const sheet = { name, bytes: Uint8Array.fromBase64(base64), reading, terms: { ...terms, url }, allowHosts };
+    const job = new SheetJob(sheet, forget ? { ...kept, entries: [] } : kept);
+    try {
+      for (const status of retry) await job.settle(status, undefined, false);
+      const before = job.batch.tally();
+      let paused: string | undefined;
+      if (before.pending > 0) {
+        const { tab, failed } = await prepare(call, start);
+        if (failed) return { ...failed, stage: "sign-in" };
+        if (forget) await kept.write(kept.entries.map((entry) => ({ ...entry, status: "pending", reason: "" })));
+        const seat = await (tab === undefined ? call.agent.open(url, call.signal) : call.agent.seat(tab));
+        paused = await enterSheet(call, job, seat);
+      }
+      const { batch } = job;
+      return {
+        tally: batch.tally(),
+        sentBefore: before.sent,
+        rows: batch.troubles(TROUBLES_TOLD),
+        paused,
+        csv: batch.export(),
+      };
+    } finally {
+      job.close();
+    }
+  },
+};

@@ -1,0 +1,153 @@
+// What each MCP tool does. Rust rules on every address and action; the tab must be the agent's own.
+
+import type { Loan } from "foxlend";
+import { act, settle, snapshot } from "foxpaw";
+import { blocked } from "../blocked-log.ts";
+import { change, type Deed, json, linkOf, mayPicture, outline, rule, type Sight, text } from "../core.ts";
+import { arrival, pause } from "../navigation.ts";
+import { exclusively } from "../runs.ts";
+import { changed } from "../serve.ts";
+import { type Agent, type Call, cookiesOf, type Seat, scrubbed } from "./agent.ts";
+import { type LoanRequest, requestLoan } from "./borrowing.ts";
+import { download } from "./download.ts";
+import { approved, attachments, runTask, type TaskRequest, type Upload } from "./tasks.ts";
+
+type Page = Awaited<ReturnType<typeof snapshot>>;
+
+const WHOLE_TEXT = { maxText: 1_000_000 };
+const NAME_CHARS = 60;
+const READ_TRIES = 40;
+
+export const loanSummary = ({ id, site, scope, expiresAt, patterns, assets = [], tabId }: Loan) => ({
+  loan: id,
+  site,
+  scope,
+  secondsLeft: Math.max(Math.round((expiresAt - Date.now()) / 1000), 0),
+  hosts: patterns,
+  assetHosts: assets,
+  tab: tabId,
+});
+
+/** A tab cannot be read while its document is being replaced. */
+async function read({ tab }: Seat, options?: { maxText: number }): Promise<Page> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await snapshot(tab, undefined, options);
+    } catch {
+      if (tries === READ_TRIES || (tries > 3 && (await browser.tabs.get(tab)).status !== "loading")) {
+        throw new Error("the tab shows no web page that can be read: see `blocked`, or `open` another address");
+      }
+      await pause(100);
+    }
+  }
+}
+
+async function show(agent: Agent, seat: Seat, sightOf: (page: string) => Sight): Promise<Sight & { tab: number }> {
+  const page = await read(seat);
+  agent.memory(seat.tab).page = page;
+  const sight = sightOf(json(page));
+  agent.callPerson(seat, page.url, sight.needs);
+  return scrubbed(seat, { tab: seat.tab, ...sight });
+}
+
+function lastPage(agent: Agent, { tab }: Seat): Page {
+  const { page } = agent.memory(tab);
+  if (!page) throw new Error("take a snapshot of the tab first");
+  return page;
+}
+
+async function doDeed(call: Call, seat: Seat, deed: Deed, files: Upload[] | undefined): Promise<object> {
+  const { agent, signal } = call;
+  const page = lastPage(agent, seat);
+  const ruling = rule(seat.loan?.scope, json(page), deed);
+  const control = page.controls.find(({ id }) => id === deed.ref);
+  if (ruling.kind === "follow") {
+    await agent.open(ruling.url, signal, seat);
+    return { ok: true, ...(await show(agent, seat, outline)) };
+  }
+  if (!control || (ruling.press && !(await approved(call, seat.tab, ruling.press)))) {
+    throw new Error("the user did not approve that press");
+  }
+  const { ok, reason } = await act(seat.tab, control, ruling.request, page, undefined, attachments(files));
+  if (ruling.press || control.href) await settle(seat.tab);
+  if ((await browser.tabs.get(seat.tab)).status === "loading")
+    await arrival(seat.tab, page.url, signal).catch(() => undefined);
+  return { ok, refusal: reason, ...(await show(agent, seat, (now) => change(json(page), now, control.id))) };
+}
+
+export const TOOLS = {
+  hello({ agent }: Call, { name }: { name: string }) {
+    agent.name = String(name).slice(0, NAME_CHARS) || agent.name;
+    changed();
+    const { version } = browser.runtime.getManifest();
+    return browser.permissions.contains({ origins: ["<all_urls>"] }).then((hostAccess) => ({ version, hostAccess }));
+  },
+
+  request_loan: async (call: Call, request: LoanRequest) => loanSummary(await requestLoan(call, request)),
+
+  return_loan: async ({ agent }: Call, { loan }: { loan: string }) =>
+    agent.end((await agent.loan(loan)).cookieStoreId ?? ""),
+
+  list_loans: async ({ agent }: Call) => ({ loans: (await agent.loans()).map(loanSummary) }),
+
+  async run_task(call: Call, { secrets: _, ...request }: TaskRequest) {
+    const result = await runTask(call, request);
+    const seat = result.tab === undefined ? undefined : await call.agent.seat(result.tab).catch(() => undefined);
+    if (seat) call.agent.callPerson(seat, result.url, result.needs);
+    return result;
+  },
+
+  async open({ agent, signal }: Call, { url, tab }: { url: string; tab?: number }) {
+    if (tab === undefined) return show(agent, await agent.open(url, signal), outline);
+    const seat = await agent.seat(tab);
+    return exclusively(tab, async () => show(agent, await agent.open(url, signal, seat), outline));
+  },
+
+  async tabs({ agent }: Call) {
+    const tabs = (await agent.tabs()).map((own) =>
+      scrubbed(own, { tab: own.tab, loan: own.loan?.id, url: own.url, title: own.title }),
+    );
+    return { tabs: await Promise.all(tabs) };
+  },
+
+  snapshot: async ({ agent }: Call, { tab }: { tab: number }) => show(agent, await agent.seat(tab), outline),
+
+  async act(call: Call, { tab, files, ...deed }: Deed & { tab: number; files?: Upload[] }) {
+    const seat = await call.agent.seat(tab);
+    return exclusively(tab, () => doDeed(call, seat, deed, files));
+  },
+
+  async read_page({ agent }: Call, { tab, from = 0 }: { tab: number; from?: number }) {
+    const seat = await agent.seat(tab);
+    return scrubbed(seat, { tab, ...text(json(await read(seat, WHOLE_TEXT)), from) });
+  },
+
+  async screenshot({ agent }: Call, { tab }: { tab: number }) {
+    const seat = await agent.seat(tab);
+    return exclusively(tab, async () => {
+      mayPicture(json(await read(seat, WHOLE_TEXT)), await cookiesOf(seat));
+      return { base64: (await browser.tabs.captureTab(tab, { format: "png", scale: 1 })).split(",")[1] };
+    });
+  },
+
+  async download({ agent, signal }: Call, { tab, url, ref }: { tab: number; url?: string; ref?: string }) {
+    const seat = await agent.seat(tab);
+    const target = url ?? linkOf(json(lastPage(agent, seat)), ref ?? "");
+    const { base64, ...facts } = await download(target, await agent.containerFor(target, signal, seat), signal);
+    return { base64, ...(await scrubbed(seat, facts)) };
+  },
+
+  async blocked({ agent }: Call) {
+    const own = new Set((await agent.loans()).map(({ id }) => id));
+    // A path may hold what the page tried to leak, so only each request's type is told.
+    const hosts = (await blocked()).filter(({ loanId }) => own.has(loanId));
+    const typesOf = (requests: string[]): string[] => [
+      ...new Set(requests.map((request) => request.split(" ")[0] ?? "")),
+    ];
+    const told = hosts.map(async ({ loanId, requests, ...rest }) => {
+      const { cookieStoreId: store = "" } = await agent.loan(loanId);
+      return scrubbed({ store }, { loan: loanId, ...rest, types: typesOf(requests) });
+    });
+    return { blocked: await Promise.all(told) };
+  },
+};

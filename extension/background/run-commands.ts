@@ -1,0 +1,64 @@
+// The sidebar's Run view. The run lives here, so closing the sidebar does not end it.
+
+import { type FormPlan, highlight, preview, type RunResult, type StepRecord, snapshot } from "foxpaw";
+import { ask } from "./questions.ts";
+import { exclusively, type LoanOf, runBound, unmark } from "./runs.ts";
+import { changed } from "./serve.ts";
+
+export interface RunView {
+  tabId: number;
+  steps: StepRecord[];
+  /** Absent while it runs. */
+  result?: RunResult;
+}
+
+export interface RunChoices {
+  allowHosts?: string[];
+  files?: File[];
+  /** Go on from where the last run handed over. */
+  resume?: boolean;
+}
+
+export function runCommands(loanOf: LoanOf) {
+  const locale = browser.i18n.getUILanguage();
+  let view: RunView | undefined;
+  let stopper = new AbortController();
+
+  return {
+    runView: (): RunView | undefined => view,
+    unmark,
+    stop: (): void => stopper.abort(),
+
+    async preview(tabId: number, goal: string, { allowHosts }: RunChoices = {}): Promise<FormPlan> {
+      const plan = await preview(await snapshot(tabId), goal, { locale, allowHosts });
+      await highlight(tabId, plan.controlIds);
+      return plan;
+    },
+
+    async run(tabId: number, goal: string, { resume, ...choices }: RunChoices = {}): Promise<RunResult> {
+      if (view && !view.result) throw new Error("A run is under way. Stop it first.");
+      const [last, own]: [RunView | undefined, RunView] = [view, { tabId, steps: [] }];
+      [view, stopper] = [own, new AbortController()];
+      const { signal } = stopper;
+      changed();
+      try {
+        await unmark(tabId);
+        own.result = await exclusively(tabId, () =>
+          runBound(tabId, goal, {
+            ...choices,
+            loanOf,
+            locale,
+            signal,
+            resume: resume ? last?.result?.resume : undefined,
+            approve: async (press) => Boolean(await ask({ kind: "press", url: press.url, press, tabId }, signal)),
+            onStep: (step) => own.steps.push(step) && changed(),
+          }),
+        );
+        return own.result;
+      } finally {
+        if (!own.result) view = undefined;
+        changed();
+      }
+    },
+  };
+}

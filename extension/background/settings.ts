@@ -1,0 +1,11 @@
+// Listeners must be added in the first turn, which leaves no time to read a setting. So whoever loads a copy of the
+// extension into a throwaway profile puts these in its manifest, where no page and no agent can change them.
+
+export interface Settings {
+  /** Where blocked connections go, if not to the default. */
+  deadProxy?: { host: string; port: number };
+  /** The profile was made for one command, holds no login, and has nobody to ask. This names its native host. */
+  throwaway?: string;
+}
+
+export const settings = (browser.runtime.getManifest().browser_specific_settings ?? {}) as Settings;

@@ -1,0 +1,159 @@
+// The sidebar's Sheet view. The job lives here and in the store, so closing the sidebar or Firefox loses nothing.
+
+import { sameSite, snapshot } from "foxpaw";
+import {
+  json,
+  messageOf,
+  type Outline,
+  type Reading,
+  type RowReport,
+  type RowStatus,
+  Table,
+  type Tally,
+} from "./core.ts";
+import { openTab } from "./navigation.ts";
+import type { LoanOf } from "./runs.ts";
+import { changed } from "./serve.ts";
+import { SheetJob } from "./sheet-job.ts";
+import { forgetJournal, journalOf, keepSheet, keepTrust, keptSheet, type Sheet } from "./sheet-store.ts";
+
+/** A file beside the form that it is meant for. */
+export interface Draft {
+  outline: Outline;
+  url: string;
+  /** For each column, the field that its own name finds. */
+  found: string[];
+  /** The form's fields. */
+  labels: string[];
+}
+
+export interface SheetView {
+  name: string;
+  url: string;
+  /** Absent where the file must be picked again. */
+  tally?: Tally;
+  troubles?: RowReport[];
+  running?: boolean;
+  /** Whether a row has been verified, and whether the rest are approved. */
+  tried?: boolean;
+  approved?: boolean | undefined;
+  note?: string | undefined;
+}
+
+const TROUBLES_SHOWN = 50;
+
+async function draft(tabId: number, bytes: Uint8Array, reading: Reading): Promise<Draft> {
+  const page = await snapshot(tabId);
+  const table = new Table(bytes, reading);
+  const fields = page.controls.filter(({ role, type }) => type === "file" || /box|radio|switch|spin|slider/.test(role));
+  const labels = fields.map(({ role, group, label }) => (role === "radio" && group) || label).filter(Boolean);
+  try {
+    return { outline: table.outline(), url: page.url, found: table.fields(json(page)), labels: [...new Set(labels)] };
+  } finally {
+    table.free();
+  }
+}
+
+export function sheetCommands(loanOf: LoanOf) {
+  let job: SheetJob | undefined;
+  /** A sheet that is on record, but whose file is not. */
+  let absent: Sheet | undefined;
+  let note: string | undefined;
+  let stopper: AbortController | undefined;
+  let restored: Promise<void> | undefined;
+
+  async function open(sheet: Sheet): Promise<SheetJob> {
+    const journal = await journalOf(sheet.terms.url);
+    job?.close();
+    job = undefined;
+    job = new SheetJob(sheet, journal);
+    [absent, note] = [undefined, undefined];
+    return job;
+  }
+
+  function restore(): Promise<void> {
+    restored ??= keptSheet().then(async ({ sheet, trust }) => {
+      absent = sheet;
+      if (sheet?.bytes)
+        await open(sheet).then(
+          (own) => Object.assign(own, { trust }),
+          (error) => {
+            note = messageOf(error);
+          },
+        );
+    });
+    return restored;
+  }
+
+  /** Runs a command that changes the job, and refuses it while another does. */
+  const idle =
+    <Args extends unknown[]>(command: (signal: AbortSignal, ...args: Args) => Promise<unknown>) =>
+    async (...args: Args): Promise<void> => {
+      await restore();
+      if (stopper) throw new Error("Pause the sheet first.");
+      stopper = new AbortController();
+      changed();
+      await command(stopper.signal, ...args).finally(() => {
+        stopper = undefined;
+        changed();
+      });
+    };
+
+  /** The tab in front if it is on the form's site and in the sheet's container, else a new one. */
+  async function tabFor({ terms, store }: Sheet, offered: number | undefined, signal: AbortSignal): Promise<number> {
+    const tab = offered === undefined ? undefined : await browser.tabs.get(offered).catch(() => undefined);
+    const isRight = tab?.url && tab.cookieStoreId === store && sameSite(terms.url, tab.url);
+    return isRight && tab.id !== undefined ? tab.id : openTab(terms.url, store, signal);
+  }
+
+  return {
+    draft,
+    pauseSheet: (): void => stopper?.abort(),
+    exportSheet: (): string | undefined => job?.batch.export(),
+
+    async sheetView(): Promise<SheetView | undefined> {
+      await restore();
+      if (!job) return absent && { name: absent.name, url: absent.terms.url, note };
+      const { sheet, batch, trust } = job;
+      const progress = { tally: batch.tally(), troubles: batch.troubles(TROUBLES_SHOWN), running: Boolean(stopper) };
+      return {
+        name: sheet.name,
+        url: sheet.terms.url,
+        ...progress,
+        tried: Boolean(trust.presses),
+        approved: trust.approved,
+        note,
+      };
+    },
+
+    openSheet: idle(async (_, tabId: number, given: Sheet) => {
+      const sheet = { ...given, store: (await browser.tabs.get(tabId)).cookieStoreId };
+      const { outline } = await open(sheet);
+      await keepSheet(outline.columns.some(({ sensitive }) => sensitive) ? { ...sheet, bytes: undefined } : sheet);
+    }),
+
+    closeSheet: idle(async (_, forget: boolean) => {
+      const url = (job?.sheet ?? absent)?.terms.url;
+      job?.close();
+      [job, absent, note] = [undefined, undefined, undefined];
+      await keepSheet(undefined);
+      if (forget && url) await forgetJournal(url);
+    }),
+
+    settleRows: idle(async (_, from: RowStatus, only: number | undefined, wasSent: boolean) =>
+      job?.settle(from, only, wasSent),
+    ),
+
+    /** Tries one row; or, once one has been verified, asks for the rest and enters them. */
+    enterRows: idle(async (signal, offered: number | undefined) => {
+      const own = job;
+      const isTrial = !own?.trust.presses;
+      note = undefined;
+      if (!own || !(isTrial || (await own.approveRest({ signal })))) return;
+      await keepTrust(own.trust);
+      const tabId = await tabFor(own.sheet, offered, signal);
+      note = await own.work({ tabId, loanOf, signal, onRow: changed }, () => isTrial);
+      await keepTrust(own.trust);
+    }),
+  };
+}

@@ -1,0 +1,173 @@
+//! The crate as the background page calls it. Nothing is decided here.
+
+use foxlend_core::Scope;
+use foxpaw_core::Snapshot;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+use crate::agent::{self, Route, Sight};
+use crate::hosts::{self, Resource, Suggestion, Target};
+use crate::scope::{self, Deed, Press, Ruling};
+use crate::sheet::{self, Batch, Entry, Outline, Reading, Recorded, RowReport, RowStatus, Table, Tally, Task, Terms};
+
+type Thrown<T> = Result<T, JsError>;
+
+/// The packages' own data comes as JSON. The error leaves serde's message out, as that may quote a secret.
+fn read<T: DeserializeOwned>(json: &str) -> Thrown<T> {
+    serde_json::from_str(json).map_err(|_| JsError::new("an argument has the wrong shape"))
+}
+
+fn give<T: Tsify + Serialize>(value: T) -> Thrown<Ts<T>> {
+    Ok(Ts::from_rust(&value)?)
+}
+
+fn give_all<T: Tsify + Serialize>(values: Vec<T>) -> Thrown<Vec<Ts<T>>> {
+    values.into_iter().map(give).collect()
+}
+
+fn take_all<T: Tsify + DeserializeOwned>(values: Vec<Ts<T>>) -> Thrown<Vec<T>>
+where
+    T::JsType: Clone,
+{
+    values.iter().map(|value| Ok(value.to_rust()?)).collect()
+}
+
+fn scope_of(name: Option<String>) -> Thrown<Option<Scope>> {
+    name.map(|name| read(&serde_json::Value::from(name).to_string())).transpose()
+}
+
+#[wasm_bindgen(js_name = requireFill)]
+pub fn require_fill(scope: Option<String>) -> Thrown<()> {
+    Ok(scope::require(scope_of(scope)?, Scope::Fill)?)
+}
+
+#[wasm_bindgen(js_name = requirePress)]
+pub fn require_press(scope: Option<String>, press: Ts<Press>) -> Thrown<()> {
+    Ok(scope::require(scope_of(scope)?, press.to_rust()?.scope())?)
+}
+
+#[wasm_bindgen]
+pub fn rule(scope: Option<String>, page: &str, deed: Ts<Deed>) -> Thrown<Ts<Ruling>> {
+    give(scope::rule(scope_of(scope)?, &read(page)?, deed.to_rust()?)?)
+}
+
+#[wasm_bindgen(js_name = linkOf)]
+pub fn link_of(page: &str, id: &str) -> Thrown<String> {
+    let page: Snapshot = read(page)?;
+    scope::target_of(&page, scope::control_of(&page, id)?).ok_or_else(|| JsError::new("that control is not a link"))
+}
+
+#[wasm_bindgen(js_name = targetOf)]
+pub fn target_of(site: &str) -> Thrown<Ts<Target>> {
+    give(hosts::target_of(site)?)
+}
+
+#[wasm_bindgen]
+pub fn suggest(page: &str, resources: Vec<Ts<Resource>>) -> Thrown<Vec<Ts<Suggestion>>> {
+    give_all(hosts::suggest(page, &take_all(resources)?))
+}
+
+#[wasm_bindgen]
+pub fn route(url: &str, loans: &str, has_borrowed: bool, now: f64) -> Thrown<Ts<Route>> {
+    give(agent::route(url, read(loans)?, has_borrowed, now)?)
+}
+
+#[wasm_bindgen]
+pub fn outline(page: &str) -> Thrown<Ts<Sight>> {
+    give(agent::outline(&read(page)?))
+}
+
+#[wasm_bindgen]
+pub fn change(before: &str, after: &str, target: &str) -> Thrown<Ts<Sight>> {
+    give(agent::change(&read(before)?, &read(after)?, target))
+}
+
+#[wasm_bindgen]
+pub fn text(page: &str, from: usize) -> Thrown<Ts<Sight>> {
+    give(agent::text(&read(page)?, from))
+}
+
+#[wasm_bindgen]
+pub fn scrub(json: &str, cookies: Vec<String>) -> Thrown<String> {
+    let mut value = read(json)?;
+    agent::scrub(&mut value, &cookies);
+    Ok(value.to_string())
+}
+
+#[wasm_bindgen(js_name = mayPicture)]
+pub fn may_picture(page: &str, cookies: Vec<String>) -> Thrown<()> {
+    Ok(agent::may_picture(&read(page)?, &cookies)?)
+}
+
+#[wasm_bindgen]
+pub fn covers(approved: Vec<Ts<Press>>, press: Ts<Press>) -> Thrown<bool> {
+    Ok(Batch::covers(&take_all(approved)?, &press.to_rust()?))
+}
+
+#[wasm_bindgen(js_name = Table)]
+pub struct JsTable(Table);
+
+#[wasm_bindgen(js_class = Table)]
+impl JsTable {
+    #[wasm_bindgen(constructor)]
+    pub fn new(bytes: &[u8], reading: Ts<Reading>) -> Thrown<JsTable> {
+        Ok(Self(Table::read(bytes, &reading.to_rust()?)?))
+    }
+
+    pub fn outline(&self) -> Thrown<Ts<Outline>> {
+        Ok(Ts::from_rust(&self.0.outline)?)
+    }
+
+    /// For each column, the fields that it would fill on the page.
+    pub fn fields(&self, page: &str) -> Thrown<Vec<String>> {
+        Ok(sheet::fields_of(&self.0, read(page)?).iter().map(|labels| labels.join(", ")).collect())
+    }
+}
+
+#[wasm_bindgen(js_name = Batch)]
+pub struct JsBatch(Batch);
+
+#[wasm_bindgen(js_class = Batch)]
+impl JsBatch {
+    /// Uses the table up.
+    #[wasm_bindgen(constructor)]
+    pub fn new(table: JsTable, terms: Ts<Terms>, key: &str, journal: &str) -> Thrown<JsBatch> {
+        let journal = read(journal).map_err(|_| JsError::new("the journal is damaged, so no row is sent"))?;
+        Ok(Self(Batch::new(table.0, terms.to_rust()?, key, journal)?))
+    }
+
+    pub fn task(&self) -> Thrown<Option<Ts<Task>>> {
+        self.0.task().map(give).transpose()
+    }
+
+    #[wasm_bindgen(js_name = objectionTo)]
+    pub fn objection_to(&self, landed: &str) -> Option<String> {
+        self.0.objection_to(landed).map(String::from)
+    }
+
+    pub fn sending(&mut self, index: usize) -> Thrown<Ts<Entry>> {
+        give(self.0.sending(index))
+    }
+
+    pub fn record(&mut self, index: usize, result: &str) -> Thrown<Ts<Recorded>> {
+        give(self.0.record(index, read(result)?))
+    }
+
+    pub fn settle(&mut self, from: Ts<RowStatus>, only: Option<usize>, was_sent: bool) -> Thrown<Vec<Ts<Entry>>> {
+        give_all(self.0.settle(from.to_rust()?, only, was_sent))
+    }
+
+    pub fn tally(&self) -> Thrown<Ts<Tally>> {
+        give(self.0.tally())
+    }
+
+    pub fn troubles(&self, most: usize) -> Thrown<Vec<Ts<RowReport>>> {
+        give_all(self.0.troubles(most))
+    }
+
+    pub fn export(&self) -> String {
+        self.0.export()
+    }
+}

@@ -1,0 +1,186 @@
+//! A sheet: a file of rows, each to be entered into the same form once.
+
+mod batch;
+mod delimited;
+mod export;
+mod header;
+mod journal;
+mod mapping;
+mod notation;
+mod workbook;
+
+use std::collections::BTreeMap;
+
+use foxpaw_core::Goal;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+pub use self::batch::{Batch, Outcome, Recorded, RowGoal, RowReport, Tally, Task, Terms};
+pub use self::journal::{Entry, RowStatus};
+pub use self::mapping::fields_of;
+pub use self::notation::Notation;
+use crate::{Error, refuse};
+
+/// The largest file.
+pub const MAX_BYTES: usize = 16 << 20;
+/// The most rows that hold anything.
+pub const MAX_ROWS: usize = 50_000;
+/// The most columns.
+pub const MAX_COLUMNS: usize = 200;
+/// The most text that a worksheet may unpack to, counting each cell as at least [`CELL_WEIGHT`] bytes.
+const MAX_TEXT: usize = 96 << 20;
+const CELL_WEIGHT: usize = 32;
+
+/// A person's answers on how to read a file.
+#[derive(Clone, Default, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Reading {
+    /// The worksheet's name.
+    pub worksheet: Option<String>,
+    /// The row that names the columns, from 1.
+    pub header_row: Option<u32>,
+    /// How a column spells its dates or numbers, by its name.
+    #[tsify(type = "Record<string, Notation>")]
+    pub notations: BTreeMap<String, Notation>,
+    /// The same for every column that leaves it open.
+    pub fallbacks: Vec<Notation>,
+}
+
+/// One column.
+#[derive(Clone, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Column {
+    /// Its header.
+    pub name: String,
+    /// Its first value, as it will be entered. A secret is masked.
+    pub sample: String,
+    /// It holds passwords, cards or the like.
+    pub sensitive: bool,
+    /// The ways in which its cells could be read; none for plain text.
+    pub notations: Vec<Notation>,
+    /// The way in which they are.
+    pub notation: Option<Notation>,
+    /// What a person must settle before that is known.
+    pub question: Option<String>,
+}
+
+/// What a person confirms before any row is entered.
+#[derive(Clone, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Outline {
+    /// The visible worksheets that hold anything; none for a text file.
+    pub worksheets: Vec<String>,
+    /// The one that was read.
+    pub worksheet: Option<String>,
+    /// The row that names the columns.
+    pub header_row: u32,
+    /// The columns.
+    pub columns: Vec<Column>,
+    /// How many rows follow.
+    pub rows: usize,
+}
+
+/// A file, read.
+pub struct Table {
+    /// Its shape.
+    pub outline: Outline,
+    rows: Vec<Row>,
+    is_worksheet_open: bool,
+}
+
+#[derive(Clone, Default, PartialEq)]
+struct Cell {
+    text: String,
+    /// The file says that it is a number or a date, so its spelling is not in doubt.
+    is_typed: bool,
+    /// Why the row cannot be entered as it stands, such as `#N/A`.
+    flaw: Option<&'static str>,
+}
+
+struct Row {
+    /// As a spreadsheet program numbers it.
+    line: u32,
+    cells: Vec<Cell>,
+}
+
+/// The rows that hold anything, within the limits.
+#[derive(Default)]
+struct Grid {
+    rows: Vec<Row>,
+    weight: usize,
+}
+
+impl Grid {
+    fn put(&mut self, line: u32, column: usize, mut cell: Cell) -> Result<(), Error> {
+        let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}');
+        cell.text = cell.text.trim_matches(is_padding).replace("\r\n", "\n").replace('\r', "\n");
+        if cell.text.is_empty() {
+            return Ok(());
+        }
+        if column >= MAX_COLUMNS {
+            refuse!("row {line} has more than {MAX_COLUMNS} columns, which is the limit");
+        }
+        if self.rows.last().is_none_or(|row| row.line != line) {
+            self.rows.push(Row { line, cells: Vec::new() });
+        }
+        if self.rows.len() > MAX_ROWS + header::SEARCHED {
+            return Err(too_many_rows());
+        }
+        let Some(Row { cells, .. }) = self.rows.last_mut() else { return Ok(()) };
+        self.weight += cell.text.len() + CELL_WEIGHT * (column + 1).saturating_sub(cells.len());
+        if self.weight > MAX_TEXT {
+            refuse!("the sheet unpacks to more than {} MB, which is the limit: split it", MAX_TEXT >> 20);
+        }
+        cells.resize(cells.len().max(column + 1), Cell::default());
+        cells[column] = cell;
+        Ok(())
+    }
+}
+
+fn too_many_rows() -> Error {
+    Error(format!("the sheet has more than {MAX_ROWS} rows, which is the limit: split it"))
+}
+
+fn is_sensitive(name: &str, value: &str) -> bool {
+    Goal::of_values([(name.into(), value.into())], true)
+        .is_ok_and(|goal| goal.requirements.iter().any(foxpaw_core::Requirement::is_sensitive))
+}
+
+impl Table {
+    /// Reads a CSV, TSV or XLSX file.
+    pub fn read(bytes: &[u8], reading: &Reading) -> Result<Self, Error> {
+        if bytes.len() > MAX_BYTES {
+            refuse!("the file is larger than {} MB, which is the limit: split it", MAX_BYTES >> 20);
+        }
+        let (worksheets, worksheet, grid) = match bytes {
+            [b'P', b'K', 3, 4, ..] => workbook::read(bytes, reading.worksheet.as_deref())?,
+            [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+                refuse!("this is an old .xls file, or one with a password: save it as .xlsx")
+            }
+            _ => (Vec::new(), None, delimited::read(bytes)?),
+        };
+        let (header_row, names, mut rows) = header::split(grid.rows, reading.header_row)?;
+        if rows.len() > MAX_ROWS {
+            return Err(too_many_rows());
+        }
+        let column = |(at, name): (usize, String)| {
+            let (notations, notation, question) = notation::settle(&mut rows, at, &name, reading);
+            let mut values = rows.iter().map(|row| row.cells[at].text.as_str()).filter(|text| !text.is_empty());
+            let first = values.next().unwrap_or_default();
+            let may_be_card =
+                |text: &&str| text.len() >= 13 && text.bytes().all(|b| b.is_ascii_digit() || b" -".contains(&b));
+            let sensitive = is_sensitive(&name, first) || values.filter(may_be_card).any(|text| is_sensitive("", text));
+            let sample = if sensitive { export::MASK } else { first }.into();
+            Column { name, sample, sensitive, notations, notation, question }
+        };
+        let columns = names.into_iter().enumerate().map(column).collect();
+        let is_worksheet_open = worksheets.len() > 1 && reading.worksheet.is_none();
+        let outline = Outline { worksheets, worksheet, header_row, columns, rows: rows.len() };
+        Ok(Self { outline, rows, is_worksheet_open })
+    }
+
+    /// Each row's values, in the columns' order.
+    pub fn values(&self) -> impl Iterator<Item = Vec<&str>> {
+        self.rows.iter().map(|row| row.cells.iter().map(|cell| cell.text.as_str()).collect())
+    }
+}

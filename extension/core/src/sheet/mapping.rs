@@ -1,0 +1,21 @@
+//! Which field each column would go to.
+
+use foxpaw_core::{Date, Goal, Reply, RunState, Snapshot, preview};
+
+use super::Table;
+
+/// The labels of the fields that each column would fill on `page`, if it went by its own name.
+pub fn fields_of(table: &Table, page: Snapshot) -> Vec<Vec<String>> {
+    let columns = &table.outline.columns;
+    let sample = |at: usize| table.rows.iter().map(|row| &row.cells[at].text).find(|text| !text.is_empty());
+    let values =
+        columns.iter().enumerate().map(|(at, column)| (column.name.clone(), sample(at).cloned().unwrap_or_default()));
+    let mut fields = vec![Vec::new(); columns.len()];
+    let state = Goal::of_values(values, true).map(|goal| RunState::new("", goal, Date::default()));
+    if let Some(plan) = state.ok().and_then(|state| preview(state, page).run(|_| Reply::Done).ok()) {
+        for (field, parts) in plan.fields.iter().zip(plan.parts) {
+            parts.into_iter().for_each(|at| fields[at].push(field.label.clone()));
+        }
+    }
+    fields
+}

@@ -1,0 +1,81 @@
+// The sidebar: what waits for an answer, then one of the views.
+
+import { render, type VNode } from "preact";
+import { useState } from "preact/hooks";
+import { lends } from "./background.ts";
+import { LoansView } from "./loans.tsx";
+import { Questions } from "./questions.tsx";
+import { RunView } from "./run.tsx";
+import { SheetView } from "./sheet.tsx";
+import { ALL_SITES, useWorld, type World } from "./world.ts";
+
+const VIEWS = Object.entries<(props: { world: World }) => VNode>({
+  ...(lends && { Loans: LoansView }),
+  Run: RunView,
+  Sheet: SheetView,
+});
+const NAMES = VIEWS.map(([name]) => name);
+
+function Tabs({ shown, onPick }: { shown: string; onPick(name: string): void }): VNode {
+  function step({ key }: KeyboardEvent): void {
+    const at = NAMES.indexOf(shown);
+    const to = { ArrowRight: (at + 1) % NAMES.length, ArrowLeft: at - 1, Home: 0, End: -1 }[key];
+    const name = to === undefined ? undefined : NAMES.at(to);
+    if (!name) return;
+    onPick(name);
+    document.getElementById(`tab-${name}`)?.focus();
+  }
+  return (
+    <div role="tablist" aria-label="Views" onKeyDown={step}>
+      {NAMES.map((name) => (
+        <button
+          key={name}
+          type="button"
+          role="tab"
+          id={`tab-${name}`}
+          aria-controls={name}
+          aria-selected={name === shown}
+          tabIndex={name === shown ? 0 : -1}
+          onClick={() => onPick(name)}
+        >
+          {name}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function Sidebar(): VNode | null {
+  const world = useWorld();
+  const [shown, setShown] = useState(NAMES.find((name) => name === localStorage.view) ?? NAMES[0] ?? "");
+  if (!world) return null;
+  const pick = (name: string): void => {
+    localStorage.view = name;
+    setShown(name);
+  };
+  return (
+    <>
+      <h1 class="unseen">{document.title}</h1>
+      <Tabs shown={shown} onPick={pick} />
+      {!world.hasAccess && (
+        <section class="card" aria-label="Permission">
+          <p class="note warn">
+            {document.title} has no access to websites, so it cannot read a form{lends && " or fence a loan"}.
+          </p>
+          <button type="button" class="primary" onClick={() => browser.permissions.request(ALL_SITES)}>
+            Allow access to websites
+          </button>
+        </section>
+      )}
+      <Questions questions={world.questions} />
+      {VIEWS.map(([name, View]) => (
+        <div key={name} role="tabpanel" class="stack" id={name} aria-labelledby={`tab-${name}`} hidden={name !== shown}>
+          <View world={world} />
+        </div>
+      ))}
+    </>
+  );
+}
+
+document.title = browser.runtime.getManifest().name;
+render(<Sidebar />, document.querySelector("main") as HTMLElement);

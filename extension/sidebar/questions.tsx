@@ -1,0 +1,127 @@
+// The cards that wait for a yes or a no. They stand above every view.
+
+import type { VNode } from "preact";
+import { useEffect, useId, useState } from "preact/hooks";
+import type { Question, Terms } from "../background/questions.ts";
+import { call } from "./background.ts";
+import { LendForm, proposed } from "./lend-form.tsx";
+import { counted, useAction, Values } from "./parts.tsx";
+import { bringForward } from "./world.ts";
+
+/** A card that has just appeared or moved must not take a click that was meant for something else. */
+const ARMING_MS = 600;
+
+const NEEDS: Record<string, string> = { "sign-in": "Sign in", code: "Enter the code", captcha: "Solve the captcha" };
+
+interface Wording {
+  title: string;
+  body: VNode;
+  yes: string;
+}
+
+function wordingOf(question: Question, terms: Terms | undefined, onEdit: (terms: Terms) => void): Wording {
+  const { host } = new URL(question.url);
+  switch (question.kind) {
+    case "press": {
+      const { label, risk, destination, fields } = question.press;
+      const body = (
+        <>
+          {risk && <p class="note warn">This would {risk}.</p>}
+          {fields.length > 0 && <Values fields={fields} />}
+          {destination && <p class="quiet">Goes to {destination.split(/[?#]/)[0]}</p>}
+        </>
+      );
+      return { title: `Press “${label}” on ${host}?`, body, yes: "Approve once" };
+    }
+    case "rows": {
+      const presses = question.presses.map((label) => `“${label}”`).join(", then ");
+      const body = (
+        <p>
+          Each row of {question.file} is entered like the first{presses && `, by pressing ${presses}`}. Any other press
+          is asked about.
+        </p>
+      );
+      return { title: `Send ${counted(question.count, "more row")} to ${host}?`, body, yes: "Approve all" };
+    }
+    case "loan": {
+      const { survey, terms: asked } = question;
+      const body = <LendForm survey={survey} asked={asked} terms={terms ?? asked} onEdit={onEdit} />;
+      return { title: `Lend your login to ${survey.site}?`, body, yes: "Lend" };
+    }
+    case "hosts": {
+      const fields = [
+        ...question.allow.map((label) => ({ label, value: "can be sent data" })),
+        ...question.assets.map((label) => ({ label, value: "assets only" })),
+      ];
+      return { title: `Let the loan of ${host} reach more hosts?`, body: <Values fields={fields} />, yes: "Allow" };
+    }
+    case "clean": {
+      const body = (
+        <>
+          <p class="note warn">
+            The agent has seen one of your logins, and could pass what it read to any site from there.
+          </p>
+          <p class="quiet">{question.url}</p>
+        </>
+      );
+      return { title: `Open ${host} outside any loan?`, body, yes: "Allow" };
+    }
+    case "person":
+      return {
+        title: `${NEEDS[question.needs] ?? "Help"} on ${host}`,
+        body: <p>Only you can do this, in the agent's tab.</p>,
+        yes: "Done",
+      };
+  }
+}
+
+function Card({ question, place }: { question: Question; place: number }): VNode {
+  const [terms, setTerms] = useState(question.kind === "loan" ? proposed(question.survey, question.terms) : undefined);
+  const [armedAt, setArmedAt] = useState(-1);
+  const { doing, problem } = useAction();
+  const id = useId();
+  useEffect(() => {
+    const timer = setTimeout(() => setArmedAt(place), ARMING_MS);
+    return () => clearTimeout(timer);
+  }, [place]);
+  const { title, body, yes } = wordingOf(question, terms, setTerms);
+  return (
+    <section class="card question" aria-labelledby={id}>
+      {question.by && <p class="quiet">Asked by “{question.by}”</p>}
+      <h2 id={id}>{title}</h2>
+      {"reason" in question && question.reason && <blockquote>{question.reason}</blockquote>}
+      {body}
+      <div class="buttons">
+        <button
+          type="button"
+          class="primary"
+          disabled={armedAt !== place}
+          onClick={doing(() => call("answer", question.id, true, terms))}
+        >
+          {yes}
+        </button>
+        <button type="button" onClick={doing(() => call("answer", question.id, false))}>
+          {question.kind === "person" ? "Dismiss" : "Deny"}
+        </button>
+        {"tabId" in question && (
+          <button type="button" onClick={doing(() => bringForward(question.tabId))}>
+            Show tab
+          </button>
+        )}
+      </div>
+      {problem}
+    </section>
+  );
+}
+
+export function Questions({ questions }: { questions: Question[] }): VNode {
+  const newest = questions.at(-1)?.id;
+  useEffect(() => void (newest && scrollTo({ top: 0 })), [newest]);
+  return (
+    <div class="stack" aria-live="assertive">
+      {questions.map((question, place) => (
+        <Card key={question.id} question={question} place={place} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,138 @@
+// The Sheet view: try a row, enter the rest, and deal with those that did not go through.
+
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { RowReport, RowStatus, Tally } from "../background/core.ts";
+import type { SheetView as Progress } from "../background/sheet-commands.ts";
+import { call } from "./background.ts";
+import { Mapping } from "./mapping.tsx";
+import { counted, Problem, Tick, useAction } from "./parts.tsx";
+import type { Front, World } from "./world.ts";
+
+const WORDS: Record<RowStatus, string> = {
+  sent: "sent",
+  pending: "to go",
+  doubt: "in doubt",
+  rejected: "rejected",
+  failed: "failed",
+  skipped: "skipped",
+};
+
+async function saveResults(name: string): Promise<void> {
+  const href = URL.createObjectURL(new Blob([(await call("exportSheet")) ?? ""], { type: "text/csv" }));
+  Object.assign(document.createElement("a"), { href, download: `${name.replace(/\.\w+$/, "")}-results.csv` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+function Troubles({ rows, tally, running }: { rows: RowReport[]; tally: Tally; running: boolean | undefined }): VNode {
+  const { doing, problem } = useAction();
+  const settling = (words: string, from: RowStatus, row: RowReport | undefined, wasSent: boolean): VNode => (
+    <button
+      type="button"
+      disabled={running}
+      aria-label={row ? `Row ${row.line}: ${words}` : words}
+      onClick={doing(() => call("settleRows", from, row?.index, wasSent))}
+    >
+      {words}
+    </button>
+  );
+  const unlisted = tally.doubt + tally.rejected + tally.failed + tally.skipped - rows.length;
+  return (
+    <section class="card" aria-label="Rows that need you">
+      <h2>Rows that need you</h2>
+      <ul class="rows">
+        {rows.map((row) => (
+          <li key={row.index}>
+            <p>
+              <strong>
+                Row {row.line}, {WORDS[row.status]}
+              </strong>{" "}
+              <small>{row.title}</small>
+            </p>
+            <p class="quiet">{row.reason}</p>
+            {row.status === "doubt" && (
+              <div class="buttons small">
+                {settling("It was sent", "doubt", row, true)}
+                {settling("It was not: send it", "doubt", row, false)}
+              </div>
+            )}
+          </li>
+        ))}
+      </ul>
+      {unlisted > 0 && <p class="quiet">The exported results have {counted(unlisted, "more row")}.</p>}
+      <div class="buttons small">
+        {tally.failed > 0 && settling("Retry the failed", "failed", undefined, false)}
+        {tally.rejected > 0 && settling("Retry the rejected", "rejected", undefined, false)}
+        {tally.doubt > 5 && settling("None in doubt was sent: send them all", "doubt", undefined, false)}
+      </div>
+      {problem}
+    </section>
+  );
+}
+
+function Rows({ sheet, tally, front }: { sheet: Progress; tally: Tally; front: Front | undefined }): VNode {
+  const { name, url, troubles = [], running, tried, approved, note } = sheet;
+  const { doing, problem } = useAction();
+  const [forgets, setForgets] = useState(false);
+  const total = Object.values(tally).reduce((sum, count) => sum + count, 0);
+  const counts = (Object.keys(WORDS) as RowStatus[]).filter((status) => tally[status] > 0 || status === "sent");
+  const next = approved ? "Resume" : tried ? `Send the other ${counted(tally.pending, "row")}` : "Try one row";
+  return (
+    <>
+      <section class="card" aria-label="Progress">
+        <h2>{name}</h2>
+        <p class="quiet">Into {url.split(/[?#]/)[0]}</p>
+        <progress aria-label="Rows done" max={total} value={total - tally.pending} />
+        <p aria-live={running ? "off" : "polite"}>
+          {counts.map((status) => `${tally[status].toLocaleString()} ${WORDS[status]}`).join(" · ")}
+        </p>
+        <div role="status">
+          {note && <p class="note warn">{note}</p>}
+          {!running && tally.sent + tally.skipped === total && (
+            <p class="note good">Every row has been sent and verified.</p>
+          )}
+        </div>
+        <div class="buttons">
+          {(running || tally.pending > 0) && (
+            <button
+              type="button"
+              class="primary"
+              onClick={doing(() => (running ? call("pauseSheet") : call("enterRows", front?.id)))}
+            >
+              {running ? "Pause" : next}
+            </button>
+          )}
+          <button type="button" onClick={doing(() => saveResults(name))}>
+            Export results
+          </button>
+        </div>
+        {problem}
+      </section>
+      {troubles.length > 0 && <Troubles rows={troubles} tally={tally} running={running} />}
+      <Tick on={forgets} onFlip={setForgets}>
+        On closing, forget what was sent to this form, so that the same rows can go again
+      </Tick>
+      <div class="buttons">
+        <button type="button" disabled={running} onClick={doing(() => call("closeSheet", forgets))}>
+          Close this sheet
+        </button>
+      </div>
+    </>
+  );
+}
+
+export function SheetView({ world: { sheet, sheetError, front } }: { world: World }): VNode {
+  if (sheet?.tally) return <Rows sheet={sheet} tally={sheet.tally} front={front} />;
+  return (
+    <>
+      <Problem text={sheetError ?? sheet?.note} />
+      {sheet && !sheet.note && (
+        <p class="note warn">
+          {sheet.name} holds secrets, so it was not stored. Open {sheet.url} and pick it again: rows that were sent are
+          recognised.
+        </p>
+      )}
+      <Mapping front={front} />
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+//! Puts the built foxlend extension where the binary embeds it from.
+//!
+//! The packaged crate carries it. In a checkout xtask names it; failing that, as in a git install, xtask builds it.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io};
+
+const SOURCES: [&str; 8] = [
+    "extension",
+    "foxgate-shim",
+    "foxlend-core",
+    "foxlend-wasm",
+    "foxpaw-core",
+    "foxpaw-wasm",
+    "xtask",
+    "package-lock.json",
+];
+
+fn main() -> io::Result<()> {
+    let path = |name| env::var_os(name).map(PathBuf::from);
+    let (own, out) = (path("CARGO_MANIFEST_DIR").unwrap_or_default(), path("OUT_DIR").unwrap_or_default());
+    println!("cargo::rerun-if-env-changed=FOXPAW_EXTENSION");
+    let given = path("FOXPAW_EXTENSION").or(Some(own.join("foxlend.xpi")).filter(|packaged| packaged.is_file()));
+    let extension = match given {
+        Some(file) => {
+            println!("cargo::rerun-if-changed={}", file.display());
+            file
+        }
+        None => build(own.parent().unwrap_or(&own), &out)?,
+    };
+    fs::copy(extension, out.join("foxlend.xpi")).map(drop)
+}
+
+fn build(checkout: &Path, out: &Path) -> io::Result<PathBuf> {
+    SOURCES.iter().for_each(|source| println!("cargo::rerun-if-changed={}", checkout.join(source).display()));
+    // Cargo's own checkouts are not ours to write in.
+    let root = if checkout.join(".cargo-ok").exists() { copy(checkout, &out.join("source"))? } else { checkout.into() };
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    // The outer build holds its own target folder, and its flags and wrappers are not meant for the wasm.
+    for name in ["CARGO_ENCODED_RUSTFLAGS", "CARGO_TARGET_DIR", "RUSTC", "RUSTC_WORKSPACE_WRAPPER"] {
+        cargo.env_remove(name);
+    }
+    let xtask = ["run", "--quiet", "--locked", "--package", "xtask", "--target-dir", "target/bootstrap", "--", "build"];
+    if !cargo.current_dir(&root).args(xtask).stdout(io::stderr()).status()?.success() {
+        return Err(io::Error::other("xtask could not build the extension; its own message is above"));
+    }
+    Ok(root.join("target/extension/foxlend.xpi"))
+}
+
+fn copy(from: &Path, to: &Path) -> io::Result<PathBuf> {
+    for entry in walkdir::WalkDir::new(from).into_iter().filter_entry(|entry| entry.file_name() != ".git") {
+        let entry = entry?;
+        let target = to.join(entry.path().strip_prefix(from).map_err(io::Error::other)?);
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(target)?
+        } else {
+            fs::copy(entry.path(), target).map(drop)?
+        }
+    }
+    Ok(to.into())
+}

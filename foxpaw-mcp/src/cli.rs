@@ -1,0 +1,227 @@
+//! The command line's grammar.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use serde::Serialize;
+use url::Url;
+
+const EXIT_CODES: &str = "Exit codes: 0 verified, 1 not completed, 2 error, 3 rejected by the site.";
+
+/// Does chores on sites that you are signed in to, in your own Firefox, and proves them
+#[derive(Parser)]
+#[command(name = "foxpaw", version, after_help = EXIT_CODES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Register the native messaging host with Firefox, and print the MCP client configuration
+    Install,
+    /// Undo `install`
+    Uninstall,
+    /// Say what is wrong with the set-up
+    Doctor,
+    /// Serve MCP on stdin and stdout
+    Mcp(McpArgs),
+    /// Carry a goal out on a page, and prove the result
+    #[command(after_help = EXIT_CODES)]
+    Run(RunArgs),
+    /// Enter each row of a CSV, TSV or XLSX file into a form, once
+    #[command(after_help = EXIT_CODES)]
+    Sheet(SheetArgs),
+    /// List the live loans
+    Loans(Listing),
+    /// Take loans back
+    Revoke {
+        /// A loan's id, or its site
+        #[arg(required_unless_present = "all", conflicts_with = "all")]
+        loan: Option<String>,
+        /// Every loan
+        #[arg(long)]
+        all: bool,
+        #[command(flatten)]
+        listing: Listing,
+    },
+}
+
+#[derive(Args)]
+pub struct Listing {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Which running Firefox profile, as `doctor` names it [default: the last one started]
+    #[arg(long, value_name = "ID")]
+    pub profile: Option<String>,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Browser")]
+pub struct BrowserArgs {
+    /// Start a Firefox of its own, with no window, on a throwaway profile. It asks for no approvals
+    #[arg(long)]
+    pub headless: bool,
+    /// The same, with a window to watch
+    #[arg(long, conflicts_with = "headless")]
+    pub watch: bool,
+    /// The Firefox to start
+    #[arg(long, env = "FIREFOX", value_name = "PATH", hide_env_values = true)]
+    pub firefox: Option<std::ffi::OsString>,
+    /// A preference for the throwaway profile
+    #[arg(long, value_name = "NAME=VALUE", value_parser = pair)]
+    pub pref: Vec<(String, String)>,
+    /// Which running Firefox profile, as `doctor` names it [default: the last one started]
+    #[arg(long, value_name = "ID", conflicts_with_all = ["headless", "watch"])]
+    pub profile: Option<String>,
+}
+
+#[derive(Args)]
+pub struct McpArgs {
+    /// The only folder from which the agent may upload files
+    #[arg(long, value_name = "FOLDER")]
+    pub uploads: Option<PathBuf>,
+    /// The only folder into which it may download them
+    #[arg(long, value_name = "FOLDER")]
+    pub downloads: Option<PathBuf>,
+    #[command(flatten)]
+    pub browser: BrowserArgs,
+}
+
+#[derive(Clone, Copy, Serialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum RunScope {
+    Fill,
+    Submit,
+    Pay,
+}
+
+/// What `run` and `sheet` share.
+#[derive(Args)]
+pub struct StartArgs {
+    /// The page to open
+    #[arg(long, value_parser = web_url)]
+    pub url: Url,
+    /// A goal to carry out first, such as "sign in as ana with password {{PASSWORD}}"
+    #[arg(long, value_name = "GOAL")]
+    pub sign_in: Option<String>,
+    /// The page for that goal [default: --url]
+    #[arg(long, value_name = "URL", value_parser = web_url, requires = "sign_in")]
+    pub sign_in_url: Option<Url>,
+    /// The scope of the loan to ask for in your own Firefox
+    #[arg(long, value_enum, default_value = "submit", conflicts_with_all = ["headless", "watch"])]
+    pub scope: RunScope,
+    /// How long a loan to ask for [default: 15 for a run, 60 for a sheet]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..=1440))]
+    pub minutes: Option<u32>,
+    /// Borrow no login: work in a clean container
+    #[arg(long, conflicts_with = "scope")]
+    pub signed_out: bool,
+    /// Another host that the run may go or send to, or an exact address that it may send to
+    #[arg(long, value_name = "HOST")]
+    pub allow_host: Vec<String>,
+    /// How a goal's dates are spelled: en-GB reads 04/06/2027 as 4 June [default: en-US]
+    #[arg(long, value_name = "TAG")]
+    pub locale: Option<String>,
+    /// Stop after this long [default: 600 for a run, never for a sheet]
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..=2_000_000))]
+    pub timeout: Option<u32>,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub browser: BrowserArgs,
+}
+
+#[derive(Args)]
+pub struct RunArgs {
+    /// What to do, in plain words. {{NAME}} stands for that environment variable, and is kept secret
+    #[arg(long)]
+    pub goal: String,
+    /// A file that the goal names
+    #[arg(long, value_name = "PATH")]
+    pub file: Vec<PathBuf>,
+    #[command(flatten)]
+    pub start: StartArgs,
+}
+
+#[derive(Clone, Copy, Serialize, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum DateOrder {
+    DayFirst,
+    MonthFirst,
+}
+
+#[derive(Clone, Copy, Serialize, ValueEnum)]
+pub enum DecimalMark {
+    #[serde(rename = "decimal-point")]
+    Point,
+    #[serde(rename = "decimal-comma")]
+    Comma,
+}
+
+#[derive(Clone, Copy, Serialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Retry {
+    Rejected,
+    Doubt,
+}
+
+#[derive(Args)]
+pub struct SheetArgs {
+    /// The file
+    pub file: PathBuf,
+    /// More words for each row's goal, such as "pay the bill"
+    #[arg(long)]
+    pub goal: Option<String>,
+    /// The worksheet, where there are several
+    #[arg(long, value_name = "NAME")]
+    pub worksheet: Option<String>,
+    /// The row that names the columns, if it is not found
+    #[arg(long, value_name = "ROW")]
+    pub header_row: Option<u32>,
+    /// The field for a column that does not go by its own name
+    #[arg(long, value_name = "COLUMN=FIELD", value_parser = pair)]
+    pub map: Vec<(String, String)>,
+    /// Leave a column out
+    #[arg(long, value_name = "COLUMN")]
+    pub skip: Vec<String>,
+    /// Enter a column as it is written, even if it looks like dates or numbers
+    #[arg(long, value_name = "COLUMN")]
+    pub text: Vec<String>,
+    /// How to read 04/06/2027, where a column does not show it
+    #[arg(long, value_enum)]
+    pub dates: Option<DateOrder>,
+    /// How to read 1,234, where a column does not show it
+    #[arg(long, value_enum)]
+    pub decimal: Option<DecimalMark>,
+    /// Write each row with its status and reason to this CSV file
+    #[arg(long, value_name = "PATH")]
+    pub out: Option<PathBuf>,
+    /// Send these rows again too. Rows that failed before they were sent always are
+    #[arg(long, value_enum)]
+    pub retry: Vec<Retry>,
+    /// Forget what was sent to this form, and send every row
+    #[arg(long)]
+    pub again: bool,
+    /// Keep the journal in this file [default: the sidebar's; with a throwaway profile, one in ~/.foxpaw]
+    #[arg(long, value_name = "PATH")]
+    pub journal: Option<PathBuf>,
+    #[command(flatten)]
+    pub start: StartArgs,
+}
+
+fn pair(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.into(), value.into())).ok_or("it needs an equals sign")
+}
+
+pub fn web_url(text: &str) -> Result<Url, &'static str> {
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.ok_or("it needs a whole address that starts with http:// or https://")
+}
+
+#[test]
+fn the_grammar_is_sound() {
+    <Cli as clap::CommandFactory>::command().debug_assert();
+}

@@ -1,0 +1,61 @@
+//! `foxpaw doctor`: checks each link from this binary to the extension, and says how to mend a broken one.
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use crate::install::{HOST_NAME, extension_path, manifest_path, user_home};
+use crate::link::Link;
+use crate::report::{Exit, plain};
+use crate::{VERSION, socket, throwaway};
+
+fn firefox() -> Result<String> {
+    let (path, version) = throwaway::find_firefox(env::var_os("FIREFOX").as_deref())?;
+    Ok(format!("Firefox {version} is at {}", path.display()))
+}
+
+fn registration() -> Result<String> {
+    let path = manifest_path(&user_home()?, HOST_NAME);
+    let bytes = fs::read(&path).ok().context("the native host is not registered: run `foxpaw install`")?;
+    let manifest: Value = serde_json::from_slice(&bytes).unwrap_or_default();
+    let named = manifest["path"].as_str().map(PathBuf::from);
+    let named = named.with_context(|| format!("{} is damaged: run `foxpaw install`", path.display()))?;
+    let is_this = fs::canonicalize(&named).ok() == fs::canonicalize(env::current_exe()?).ok();
+    ensure!(is_this, "Firefox starts {}, not this program: run `foxpaw install`", named.display());
+    Ok(format!("The native host is registered in {}", path.display()))
+}
+
+async fn profiles() -> Result<Vec<Result<String>>> {
+    let mut findings = Vec::new();
+    for path in socket::all(&socket::home()?) {
+        let Ok(Link { greeting, .. }) = Link::open(&path, "foxpaw doctor").await else { continue };
+        let (id, version) = (path.file_name().unwrap_or_default().display(), greeting.version);
+        findings.push((|| {
+            ensure!(greeting.host_access, "foxlend in profile {id} has no access to websites: allow it in its sidebar");
+            ensure!(
+                version == VERSION,
+                "profile {id} has foxlend {version}, and this is foxpaw {VERSION}: update the older"
+            );
+            Ok(format!("Profile {id} is connected, with foxlend {version}"))
+        })());
+    }
+    let extension = extension_path()?;
+    ensure!(
+        !findings.is_empty(),
+        "no Firefox is connected: start it, load {} at about:debugging unless it has foxlend, and open that sidebar. \
+         A Snap or Flatpak Firefox must be allowed to start native hosts",
+        extension.display()
+    );
+    Ok(findings)
+}
+
+pub async fn examine() -> Result<Exit> {
+    let mut findings = vec![firefox(), registration()];
+    findings.extend(profiles().await.unwrap_or_else(|error| vec![Err(error)]));
+    for finding in &findings {
+        println!("{}", plain(&finding.as_ref().map_or_else(|error| format!("✗ {error}"), |fact| format!("✓ {fact}"))));
+    }
+    Ok(if findings.iter().all(Result::is_ok) { Exit::Verified } else { Exit::NotCompleted })
+}

@@ -1,0 +1,85 @@
+//! Tells Firefox where the native messaging host is, for this user alone.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use crate::{EXTENSION, EXTENSION_ID, socket};
+
+pub const HOST_NAME: &str = "foxpaw";
+
+pub fn user_home() -> Result<PathBuf> {
+    env::home_dir().context("there is no home folder")
+}
+
+pub fn manifest_path(home: &Path, name: &str) -> PathBuf {
+    let folder = match env::consts::OS {
+        "macos" => "Library/Application Support/Mozilla/NativeMessagingHosts",
+        "windows" => r"AppData\Roaming\Mozilla\NativeMessagingHosts",
+        _ => ".mozilla/native-messaging-hosts",
+    };
+    home.join(folder).join(format!("{name}.json"))
+}
+
+/// Windows finds a manifest through the registry.
+#[cfg(windows)]
+fn registry_key(name: &str) -> String {
+    format!(r"Software\Mozilla\NativeMessagingHosts\{name}")
+}
+
+pub fn register(home: &Path, name: &str) -> Result<PathBuf> {
+    let manifest = json!({
+        "name": name,
+        "description": "Lets agents ask foxlend for a loan",
+        "path": env::current_exe()?,
+        "type": "stdio",
+        "allowed_extensions": [EXTENSION_ID],
+    });
+    let path = manifest_path(home, name);
+    let written =
+        path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, format!("{manifest:#}\n")));
+    written.with_context(|| format!("could not write {}", path.display()))?;
+    #[cfg(windows)]
+    windows_registry::CURRENT_USER.create(registry_key(name))?.set_string("", path.to_string_lossy())?;
+    Ok(path)
+}
+
+pub fn unregister(home: &Path, name: &str) -> Result<bool> {
+    #[cfg(windows)]
+    drop(windows_registry::CURRENT_USER.remove_tree(registry_key(name)));
+    match fs::remove_file(manifest_path(home, name)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+        other => Ok(other.map(|()| true)?),
+    }
+}
+
+pub fn extension_path() -> Result<PathBuf> {
+    Ok(socket::home()?.join("foxlend.xpi"))
+}
+
+pub fn install() -> Result<()> {
+    let (manifest, extension) = (register(&user_home()?, HOST_NAME)?, extension_path()?);
+    socket::make_private(&socket::home()?)?;
+    fs::write(&extension, EXTENSION)?;
+    eprintln!("Registered the host in {}.", manifest.display());
+    eprintln!("If Firefox does not have foxlend yet, load {} at about:debugging.", extension.display());
+    eprintln!("Open foxlend's sidebar once, and give your MCP client this configuration.");
+    eprintln!("Add \"--downloads\" or \"--uploads\" and a folder to its args to let the agent save or send files.\n");
+    println!("{:#}", json!({ "mcpServers": { "foxpaw": { "command": env::current_exe()?, "args": ["mcp"] } } }));
+    Ok(())
+}
+
+/// Journals stay: without them, a sheet's rows would be sent again.
+pub fn uninstall() -> Result<()> {
+    let home = socket::home()?;
+    let was_registered = unregister(&user_home()?, HOST_NAME)?;
+    _ = fs::remove_file(extension_path()?);
+    _ = fs::remove_dir_all(socket::folder(&home));
+    println!("{}", if was_registered { "The host is no longer registered." } else { "The host was not registered." });
+    if fs::remove_dir(&home).is_err() && home.exists() {
+        println!("Sheet journals remain in {}.", home.display());
+    }
+    Ok(())
+}

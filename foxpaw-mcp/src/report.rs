@@ -1,0 +1,115 @@
+//! Results for a terminal, and the exit code that each earns.
+
+use std::io::Write;
+
+use serde_json::Value;
+
+#[derive(Clone, Copy)]
+pub enum Exit {
+    /// Also the code of any other command that worked.
+    Verified = 0,
+    NotCompleted = 1,
+    Error = 2,
+    Rejected = 3,
+}
+
+/// Text from a page must not reach the terminal as control codes.
+pub fn plain(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// A closed pipe is no reason to lose the exit code.
+pub fn print(as_json: bool, result: &Value, lines: impl FnOnce(&Value) -> Vec<String>) {
+    let text = if as_json {
+        format!("{result:#}")
+    } else {
+        lines(result).iter().map(|line| plain(line)).collect::<Vec<_>>().join("\n")
+    };
+    _ = writeln!(std::io::stdout(), "{text}");
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+fn items(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}
+
+pub fn run_lines(result: &Value) -> Vec<String> {
+    let steps = items(&result["steps"]).map(|step| {
+        let typed = step["text"].as_str().map(|typed| format!(" ← {typed}")).unwrap_or_default();
+        let refused = step["reason"].as_str().map(|reason| format!(" (refused: {reason})")).unwrap_or_default();
+        format!("{}. {} \"{}\"{typed}{refused}", step["step"], text(&step["operation"]), text(&step["action"]))
+    });
+    let checks = items(&result["checks"]).map(|check| {
+        format!(
+            "{} {} — {}",
+            if check["ok"] == true { '✓' } else { '✗' },
+            text(&check["part"]),
+            text(&check["evidence"])
+        )
+    });
+    let usual = if result["status"] == "done" { "a check failed" } else { text(&result["status"]) };
+    let reason = ["message", "blockedReason", "problem"].iter().find_map(|key| result[key].as_str()).unwrap_or(usual);
+    let verdict = match result["verified"] == true {
+        true => format!("Verified in {} ms.", result["totalMs"]),
+        false if result["stage"] == "sign-in" => format!("The sign-in was not verified ({reason})."),
+        false => format!("Not verified ({reason})."),
+    };
+    let caution = (result["delivery"] == "unknown")
+        .then(|| "The form may have gone through: check before you run it again.".into());
+    steps.chain(checks).chain([verdict]).chain(caution).collect()
+}
+
+pub fn run_exit(result: &Value) -> Exit {
+    match (result["verified"] == true, text(&result["delivery"]), text(&result["status"])) {
+        (true, ..) => Exit::Verified,
+        (_, "rejected", _) => Exit::Rejected,
+        (.., "error") => Exit::Error,
+        _ => Exit::NotCompleted,
+    }
+}
+
+pub fn sheet_lines(result: &Value) -> Vec<String> {
+    let word = |status: &str| if status == "doubt" { "in doubt".into() } else { status.to_owned() };
+    let rows = items(&result["rows"]).map(|row| {
+        format!(
+            "Row {} ({}): {}, {}",
+            row["line"],
+            text(&row["title"]),
+            word(text(&row["status"])),
+            text(&row["reason"])
+        )
+    });
+    let statuses = ["sent", "pending", "doubt", "rejected", "failed", "skipped"].into_iter();
+    let counts = statuses.filter(|status| *status == "sent" || result["tally"][status] != 0);
+    let counts: Vec<String> = counts.map(|status| format!("{} {}", result["tally"][status], word(status))).collect();
+    let before = (result["sentBefore"] != 0)
+        .then(|| format!("{} of those had been sent before, and did not go again.", result["sentBefore"]));
+    rows.chain([counts.join(", ") + "."]).chain(before).chain(result["paused"].as_str().map(String::from)).collect()
+}
+
+pub fn sheet_exit(result: &Value) -> Exit {
+    let has = |status: &str| result["tally"][status] != 0;
+    match (["pending", "doubt", "failed"].into_iter().any(has), has("rejected")) {
+        (true, _) => Exit::NotCompleted,
+        (false, true) => Exit::Rejected,
+        (false, false) => Exit::Verified,
+    }
+}
+
+pub fn loan_lines(result: &Value) -> Vec<String> {
+    let line = |loan: &Value| {
+        let holder = loan["holder"].as_str().map(|name| format!(", held by {name}")).unwrap_or_default();
+        let minutes = loan["secondsLeft"].as_u64().unwrap_or(0).div_ceil(60);
+        format!(
+            "{}  {}  {}, {minutes} min left{holder}",
+            text(&loan["loan"]),
+            text(&loan["site"]),
+            text(&loan["scope"])
+        )
+    };
+    let lines: Vec<String> = items(&result["loans"]).map(line).collect();
+    if lines.is_empty() { vec!["Nothing is lent.".into()] } else { lines }
+}

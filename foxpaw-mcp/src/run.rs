@@ -1,0 +1,105 @@
+//! `foxpaw run`, `loans` and `revoke`, and the start that `sheet` shares.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
+
+use crate::browser::{Browser, interrupted};
+use crate::cli::{Listing, RunArgs, StartArgs};
+use crate::folders;
+use crate::link::News;
+use crate::report::{self, Exit};
+
+/// The environment variables that the goals name as `{{NAME}}`.
+fn secrets<'a>(goals: impl IntoIterator<Item = &'a String>) -> Result<BTreeMap<&'a str, String>> {
+    let names =
+        goals.into_iter().flat_map(|goal| goal.split("{{").skip(1)).filter_map(|rest| Some(rest.split_once("}}")?.0));
+    let names =
+        names.filter(|name| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'));
+    let secret = |name| {
+        let value = std::env::var(name).ok().filter(|value| !value.is_empty());
+        Ok((
+            name,
+            value
+                .with_context(|| format!("the goal names {{{{{name}}}}}, but that environment variable is not set"))?,
+        ))
+    };
+    names.map(secret).collect()
+}
+
+impl StartArgs {
+    /// Calls one of the extension's shell methods with `own` and these arguments.
+    pub async fn call(
+        &self,
+        method: &str,
+        mut own: Value,
+        mut store: impl FnMut(Vec<Value>) -> Result<()>,
+    ) -> Result<Value> {
+        let goal = own["goal"].as_str().map(String::from);
+        let borrows = !self.signed_out && !self.browser.wants_throwaway();
+        let shared = [
+            ("url", json!(self.url.as_str())),
+            ("secrets", json!(secrets(goal.iter().chain(&self.sign_in))?)),
+            (
+                "signIn",
+                json!(
+                    self.sign_in
+                        .as_ref()
+                        .map(|goal| json!({ "goal": goal, "url": self.sign_in_url.as_ref().map(url::Url::as_str) }))
+                ),
+            ),
+            ("scope", json!(borrows.then_some(self.scope))),
+            ("minutes", json!(self.minutes.unwrap_or(if method == "sheet" { 60 } else { 15 }))),
+            ("allowHosts", json!(self.allow_host)),
+            ("locale", json!(self.locale)),
+            ("timeout", json!(self.timeout)),
+        ];
+        shared.into_iter().for_each(|(name, value)| own[name] = value);
+        let name = format!("foxpaw {method}");
+        let browser = tokio::select! {
+            browser = Browser::of(&self.browser, &name) => browser?,
+            () = interrupted() => bail!("stopped before Firefox was ready"),
+        };
+        let hear = |news| match news {
+            News::Store(entries) => store(entries),
+            // A run's steps are in its result, and a throwaway profile waits for nobody.
+            News::Progress(text) => {
+                if !text.starts_with("Step") && !(text.starts_with("Waiting") && browser.throwaway.is_some()) {
+                    eprintln!("{}", report::plain(&text));
+                }
+                Ok(())
+            }
+        };
+        browser.link.call(method, own, interrupted(), hear).await
+    }
+}
+
+pub async fn run(RunArgs { goal, file, start }: RunArgs) -> Result<Exit> {
+    ensure!(!goal.trim().is_empty(), "--goal is empty: say what to do, such as \"email: ana@example.com\"");
+    let files = file.iter().map(|path| folders::upload(path, path)).collect::<Result<Vec<_>>>()?;
+    let result = start.call("run", json!({ "goal": goal, "files": files }), |_| Ok(())).await?;
+    Ok(conclude(start.json, &result))
+}
+
+/// Prints a run's result.
+pub fn conclude(as_json: bool, result: &Value) -> Exit {
+    report::print(as_json, result, report::run_lines);
+    let exit = report::run_exit(result);
+    if let (Exit::Error, Some(message)) = (exit, result["message"].as_str()) {
+        eprintln!("error: {}", report::plain(message));
+    }
+    exit
+}
+
+pub async fn loans(method: &str, which: Option<String>, Listing { json, profile }: Listing) -> Result<Exit> {
+    let browser = Browser::find(profile.as_deref(), "foxpaw").await?;
+    let result = browser.link.ask(method, json!({ "which": which })).await?;
+    let is_empty = result["loans"] == json!([]);
+    ensure!(which.is_none() || !is_empty, "no loan has that id or site: see `foxpaw loans`");
+    if method == "revoke" && !json && !is_empty {
+        println!("Taken back:");
+    }
+    report::print(json, &result, report::loan_lines);
+    Ok(Exit::Verified)
+}

@@ -1,0 +1,193 @@
+//! A Firefox of our own, on a profile and a home folder that are removed with it.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::cli::BrowserArgs;
+use crate::link::Link;
+use crate::{EXTENSION, install, marionette, socket};
+
+/// Set for the host of a throwaway profile, which ends with its one client.
+pub const MARK: &str = "FOXPAW_THROWAWAY";
+
+const PREFIX: &str = "foxpaw-throwaway-";
+const OLDEST_FIREFOX: u32 = 153;
+const START_TIME: Duration = Duration::from_secs(90);
+const FIREFOX_NAMES: [&str; 4] = [
+    "firefox",
+    "firefox-esr",
+    "/Applications/Firefox.app/Contents/MacOS/firefox",
+    r"C:\Program Files\Mozilla Firefox\firefox.exe",
+];
+/// Marionette applies its own quiet settings, but only after these have taken effect.
+const PREFS: [(&str, &str); 13] = [
+    ("marionette.port", "0"),
+    ("app.normandy.enabled", "false"),
+    ("app.update.disabledForTesting", "true"),
+    ("browser.newtabpage.enabled", "false"),
+    ("browser.region.network.url", ""),
+    ("browser.shell.checkDefaultBrowser", "false"),
+    ("browser.startup.homepage_override.mstone", "ignore"),
+    ("browser.startup.page", "0"),
+    ("datareporting.policy.dataSubmissionEnabled", "false"),
+    ("network.captive-portal-service.enabled", "false"),
+    ("network.connectivity-service.enabled", "false"),
+    ("services.settings.server", "data:,#remote-settings-dummy/v1"),
+    ("termsofuse.bypassNotification", "true"),
+];
+
+pub struct Throwaway {
+    firefox: Child,
+    host_name: String,
+    /// Held while the folder is in use.
+    lock: Option<File>,
+    folder: TempDir,
+}
+
+fn version_of(program: &Path) -> Option<u32> {
+    let output = Command::new(program).arg("--version").stderr(Stdio::null()).output().ok()?;
+    let text = String::from_utf8_lossy(&output.stdout);
+    text.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
+}
+
+/// A Firefox that is new enough, and its version.
+pub fn find_firefox(chosen: Option<&OsStr>) -> Result<(PathBuf, u32)> {
+    let names = chosen.filter(|name| !name.is_empty()).map_or(FIREFOX_NAMES.map(OsStr::new).into(), |name| vec![name]);
+    let mut too_old = None;
+    for path in names.iter().filter_map(|name| which::which(name).ok()) {
+        match version_of(&path) {
+            Some(version @ OLDEST_FIREFOX..) => return Ok((path, version)),
+            Some(version) => too_old = Some((path, version)),
+            None => {}
+        }
+    }
+    match (too_old, &names[..]) {
+        (Some((path, version)), _) => {
+            bail!("{} is version {version}; {OLDEST_FIREFOX} or newer is needed", path.display())
+        }
+        (None, [name]) => bail!("{} is not a program that tells Firefox's version", name.display()),
+        (None, _) => {
+            bail!("Firefox was not found: install {OLDEST_FIREFOX} or newer, or name it with --firefox or FIREFOX")
+        }
+    }
+}
+
+/// Removes the folders of commands that were killed.
+fn sweep() {
+    let entries = fs::read_dir(std::env::temp_dir()).into_iter().flatten().flatten();
+    for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX)) {
+        let is_old = |lock: &File| {
+            lock.metadata()
+                .and_then(|data| data.modified())
+                .is_ok_and(|at| at.elapsed().is_ok_and(|age| age > START_TIME))
+        };
+        if File::open(entry.path().join("lock")).is_ok_and(|lock| is_old(&lock) && lock.try_lock().is_ok()) {
+            _ = fs::remove_dir_all(entry.path());
+        }
+    }
+}
+
+fn write_profile(profile: &Path, more: &[(String, String)]) -> Result<()> {
+    let all = PREFS.into_iter().chain(more.iter().map(|(name, value)| (name.as_str(), value.as_str())));
+    let line = |(name, text): (&str, &str)| {
+        let typed = serde_json::from_str(text).ok().filter(|value: &Value| value.is_boolean() || value.is_i64());
+        format!("user_pref({}, {});\n", json!(name), typed.unwrap_or_else(|| text.into()))
+    };
+    fs::create_dir(profile)?;
+    Ok(fs::write(profile.join("user.js"), all.map(line).collect::<String>())?)
+}
+
+fn unpack_extension(folder: &Path, host_name: &str) -> Result<()> {
+    zip::ZipArchive::new(std::io::Cursor::new(EXTENSION))?.extract(folder)?;
+    let path = folder.join("manifest.json");
+    let mut manifest: Value = serde_json::from_slice(&fs::read(&path)?)?;
+    manifest["browser_specific_settings"]["throwaway"] = host_name.into();
+    Ok(fs::write(path, manifest.to_string())?)
+}
+
+impl Throwaway {
+    pub async fn start(args: &BrowserArgs, name: &str) -> Result<(Self, Link)> {
+        let (program, _) = find_firefox(args.firefox.as_deref())?;
+        sweep();
+        let folder = tempfile::Builder::new().prefix(PREFIX).tempdir().context("could not make a temporary folder")?;
+        let root = folder.path().to_owned();
+        socket::make_private(&root)?;
+        let lock = File::create(root.join("lock"))?;
+        lock.lock()?;
+        let host_name = format!("foxpaw_throwaway_{}", std::process::id());
+        let (profile, extension) = (root.join("profile"), root.join("extension"));
+        write_profile(&profile, &args.pref)?;
+        unpack_extension(&extension, &host_name)?;
+        install::register(&root, &host_name)?;
+
+        let mut command = Command::new(&program);
+        command.args(["--marionette", "--no-remote", "--profile"]).arg(&profile);
+        command.args(args.watch.then_some("--new-instance").or(Some("--headless")));
+        command.args(cfg!(windows).then_some("--wait-for-browser"));
+        // Firefox looks for native hosts under the home folder, so it gets one of its own.
+        if let Some(home) = std::env::home_dir().filter(|_| std::env::var_os("XAUTHORITY").is_none()) {
+            command.env("XAUTHORITY", home.join(".Xauthority"));
+        }
+        command.envs(["HOME", "CFFIXED_USER_HOME", "FOXPAW_HOME", "TMPDIR"].map(|variable| (variable, &root)));
+        command
+            .envs([MARK, "MOZ_CRASHREPORTER_DISABLE", "MOZ_REMOTE_SETTINGS_DEVTOOLS"].map(|variable| (variable, "1")));
+        // Ctrl+C is for us: the run is stopped in order, and Firefox is ended after it.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let firefox =
+            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(root.join("log"))?).spawn();
+        let firefox = firefox.with_context(|| format!("could not start {}", program.display()))?;
+
+        let mut own = Self { firefox, host_name, lock: Some(lock), folder };
+        let starting = async {
+            let port = own
+                .until(|| fs::read_to_string(profile.join("MarionetteActivePort")).ok()?.trim().parse().ok())
+                .await?;
+            marionette::install(port, &extension).await?;
+            Link::open(&own.until(|| socket::all(&root).pop()).await?, name).await
+        };
+        let link = tokio::time::timeout(START_TIME, starting).await.context("Firefox did not start within 90 s")??;
+        Ok((own, link))
+    }
+
+    async fn until<T>(&mut self, found: impl Fn() -> Option<T>) -> Result<T> {
+        loop {
+            let value = found();
+            tokio::time::sleep(Duration::from_millis(10)).await;
+            if let Some(value) = value {
+                return Ok(value);
+            }
+            let last_words = || fs::read_to_string(self.folder.path().join("log")).unwrap_or_default();
+            let ended = self.firefox.try_wait()?;
+            ensure!(
+                ended.is_none(),
+                "Firefox ended as it started: {}",
+                last_words().lines().last().unwrap_or("it gave no reason")
+            );
+        }
+    }
+}
+
+impl Drop for Throwaway {
+    fn drop(&mut self) {
+        #[cfg(windows)]
+        // Windows ends no children with a process, and this one is only Firefox's launcher.
+        drop(Command::new("taskkill").args(["/T", "/F", "/PID", &self.firefox.id().to_string()]).output());
+        _ = self.firefox.kill();
+        _ = self.firefox.wait();
+        _ = install::unregister(self.folder.path(), &self.host_name);
+        self.lock = None;
+        // Firefox's other processes may write for a moment longer.
+        let start = Instant::now();
+        while fs::remove_dir_all(self.folder.path()).is_err() && start.elapsed() < Duration::from_secs(1) {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+}

@@ -1,0 +1,137 @@
+// Firefox as a person has it: a built extension, the native host installed in a home folder of its own, and the
+// sidebar in a window 300 px wide, worked with real clicks and keys.
+
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import type { AxeResults } from "axe-core";
+import type { ElementHandle, Page } from "puppeteer-core";
+import type { Edition } from "../../extension/manifest.ts";
+import { type Firefox, type LaunchOptions, launch, scratch, until, withDeadProxy } from "../scripts/firefox.ts";
+import { deadPort } from "../sites/server.ts";
+
+export const FOXPAW: string = process.env.FOXPAW ?? "foxpaw";
+
+export interface Desk extends Firefox {
+  home: string;
+  /** The user's own tab. */
+  tab: Page;
+  /** Waits for the sidebar to show this, and gives all that it shows. */
+  sees(pattern: RegExp, ms?: number): Promise<string>;
+  /** Clicks the enabled button, tab, summary or tick box of this name. */
+  click(name: string): Promise<void>;
+  /** The control with this label. */
+  field(label: string): Promise<ElementHandle<HTMLInputElement>>;
+  type(label: string, text: string): Promise<void>;
+  choose(label: string, value: string): Promise<void>;
+  pickFile(label: string, name: string, content: string | Uint8Array): Promise<void>;
+  /** What axe finds wrong, and whether anything is wider than the sidebar. */
+  flaws(): Promise<string[]>;
+  /** A PNG of the sidebar. */
+  picture(): Promise<Buffer>;
+  /** Closes the sidebar, and opens it again. */
+  reopenSidebar(): Promise<void>;
+}
+
+export interface DeskOptions extends LaunchOptions {
+  edition?: Edition;
+  home?: string;
+  dark?: boolean;
+}
+
+async function narrow(sidebar: Page): Promise<Page> {
+  await sidebar.evaluate(async () => {
+    const { id: tabId } = (await browser.tabs.getCurrent()) ?? {};
+    await browser.windows.create({ tabId, type: "popup", width: 300, height: 760 });
+  });
+  await sidebar.setViewport({ width: 300, height: 700 });
+  return sidebar;
+}
+
+function findNamed(selector: string, name: string): Element | undefined {
+  return [...document.querySelectorAll<HTMLElement>(selector)].find(
+    (element) =>
+      element.checkVisibility() &&
+      !element.matches(":disabled") &&
+      [element.ariaLabel, element.textContent].some(
+        (own) => own?.trim() === name || own?.trim().startsWith(`${name} `),
+      ),
+  );
+}
+
+export async function startDesk({
+  edition = "foxlend",
+  home = scratch(),
+  dark,
+  ...options
+}: DeskOptions = {}): Promise<Desk> {
+  if (process.env.FOXPAW) execFileSync(FOXPAW, ["install"], { env: { HOME: home }, stdio: "ignore" });
+  const firefox = await launch({
+    ...options,
+    extension: withDeadProxy(resolve("target/extension", edition), await deadPort()),
+    loopback: true,
+    env: { HOME: home },
+    prefs: { "ui.systemUsesDarkTheme": Number(dark ?? false), ...options.prefs },
+  });
+  await narrow(firefox.inside);
+  const [tab] = await firefox.browser.pages();
+  const named = async (selector: string, name: string): Promise<ElementHandle<HTMLElement>> =>
+    (await until(`"${name}"`, async () =>
+      (await desk.inside.evaluateHandle(findNamed, selector, name)).asElement(),
+    )) as never;
+  // biome-ignore lint/performance/useDomNodeTextContent: only what a person can see counts
+  const text = (): Promise<string> => desk.inside.evaluate(() => document.body.innerText);
+
+  const desk: Desk = {
+    ...firefox,
+    home,
+    tab: tab as Page,
+    sees: (pattern, ms) =>
+      until("the text", async () => text().then((all) => (pattern.test(all) ? all : undefined)), ms).catch(async () => {
+        throw new Error(`the sidebar does not show ${pattern}, but:\n${await text()}`);
+      }),
+    click: async (name) => (await named("button, summary, label", name)).click(),
+    field: async (label) =>
+      (await named("label", label)).evaluateHandle((own) => (own as HTMLLabelElement).control) as never,
+    async type(label, words) {
+      const field = await desk.field(label);
+      await field.evaluate((own) => own.select());
+      await field.type(words);
+    },
+    choose: async (label, value) => void (await (await desk.field(label)).select(value)),
+    async pickFile(label, name, content) {
+      const give = (input: HTMLInputElement, name: string, base64: string): void => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([Uint8Array.fromBase64(base64)], name));
+        input.files = transfer.files;
+        input.dispatchEvent(new Event("change"));
+      };
+      await (await desk.field(label)).evaluate(give, name, Buffer.from(content).toString("base64"));
+    },
+    async flaws() {
+      await desk.inside.evaluate(
+        `globalThis.axe ?? (() => { ${readFileSync("node_modules/axe-core/axe.min.js", "utf8")} }).call(globalThis), 0`,
+      );
+      const { violations }: AxeResults = JSON.parse(
+        (await desk.inside.evaluate("axe.run().then(JSON.stringify)")) as string,
+      );
+      const overflow = await desk.inside.evaluate(() => document.documentElement.scrollWidth > 300);
+      return [
+        ...violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`),
+        ...(overflow ? ["it scrolls sideways"] : []),
+      ];
+    },
+    async picture() {
+      const url = await desk.inside.evaluate(async () => {
+        const rect = { x: 0, y: 0, width: innerWidth, height: Math.max(document.body.offsetHeight, 640) };
+        return browser.tabs.captureTab((await browser.tabs.getCurrent())?.id ?? -1, { rect, scale: 2 });
+      });
+      return Buffer.from(url.split(",")[1] ?? "", "base64");
+    },
+    async reopenSidebar() {
+      await desk.inside.close();
+      desk.inside = await narrow(await firefox.reopen());
+    },
+  };
+  return desk;
+}
