@@ -5,7 +5,7 @@ use js_sys::Array;
 use serde_json::{Value, json};
 use wasm_bindgen::JsValue;
 
-use crate::js::{begin, call, from_js, member, parse, random, settle, stored_json, time, to_js};
+use foxlend_js::{begin, call, from_js, member, parse, random, settle, stored_json, time, to_js};
 
 /// `{ browser, host, now, storageKey, copyStorage, onRevoked, onRotated }`
 #[derive(Clone)]
@@ -41,7 +41,7 @@ impl Browser {
             Effect::Random => Reply::Random(random()?),
             Effect::LoadRecord => {
                 let stored = call(&self.0, "browser.storage.local.get", &[key()]).await?;
-                Reply::Record(stored_json(&js_sys::Reflect::get(&stored, &key()).map_err(crate::js::fault)?))
+                Reply::Record(stored_json(&js_sys::Reflect::get(&stored, &key()).map_err(foxlend_js::fault)?))
             }
             Effect::SaveRecord(record) => {
                 let entry = parse(&format!("{{{}:{record}}}", json!(key().as_string())));

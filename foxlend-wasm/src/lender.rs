@@ -8,8 +8,9 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
 use crate::browser::Browser;
-use crate::js::{JsSuffixes, from_js, lend_error, member, to_js};
+use crate::lend_error;
 use crate::pure::{request, verdict_to_js};
+use foxlend_js::{JsSuffixes, from_js, member, to_js};
 
 /// What [`LenderCore::judge`] answers, as a number so that the hot path makes no object.
 #[wasm_bindgen]

@@ -1,5 +1,9 @@
 // The two packages' error classes. The wasm constructs them too.
 
+import type { FoxlendErrorCode } from "../generated/data.ts";
+
+export type { FoxlendErrorCode } from "../generated/data.ts";
+
 /** Why foxgate refused a call. */
 export type FoxgateErrorCode =
   | "bad-tools"
@@ -25,21 +29,6 @@ export class FoxgateError extends Error {
     this.code = code;
   }
 }
-
-/** Why foxlend refused a call. */
-export type FoxlendErrorCode =
-  | "bad-scope"
-  | "bad-ttl"
-  | "bad-domain"
-  | "bad-allow"
-  | "bad-url"
-  | "bad-option"
-  | "not-found"
-  | "no-host-access"
-  | "setting-failed"
-  | "lend-failed"
-  | "revoke-failed"
-  | "storage-error";
 
 /** Thrown by foxlend. */
 export class FoxlendError extends Error {

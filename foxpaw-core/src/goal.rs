@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
-use crate::concept::Meaning;
+use crate::concept::{Concept, Meaning};
 use crate::date::Order;
 use crate::text::{digits, fold, fold_identifier};
 use crate::{Date, Error};
@@ -119,7 +119,7 @@ impl Goal {
         for clause in clause::split(text, today) {
             reader.clause(&clause);
         }
-        reader.goal.within_limits()
+        reader.goal.finished()
     }
 
     /// Takes values as they are, so that one can hold anything.
@@ -138,7 +138,7 @@ impl Goal {
                 None => Requirement { text, key, kind: Kind::Value, value: Some(value), ..Default::default() },
             }
         };
-        Self { requirements: values.into_iter().map(requirement).collect(), submit }.within_limits()
+        Self { requirements: values.into_iter().map(requirement).collect(), submit }.finished()
     }
 
     /// Adds fields that must be empty. One that the form does not have fails nothing.
@@ -150,7 +150,7 @@ impl Goal {
             verb: Some(Verb::Blank),
             ..Default::default()
         }));
-        self.within_limits()
+        self.finished()
     }
 
     /// Puts each secret in place of its `{{NAME}}` in the values. A secret is never parsed, and never reported.
@@ -167,10 +167,17 @@ impl Goal {
             }
             *value = whole;
         }
-        self.within_limits()
+        self.finished()
     }
 
-    fn within_limits(self) -> Result<Self, Error> {
+    fn finished(mut self) -> Result<Self, Error> {
+        // A password that looks like a date is still a password.
+        let is_password =
+            |key: &str| [Concept::Password, Concept::Pin].iter().any(|own| Meaning::of(&fold(key)).names(*own));
+        for part in self.requirements.iter_mut().filter(|part| part.date.is_some() && is_password(&part.key)) {
+            (part.kind, part.value) = (Kind::Value, part.written.take().or(part.date.map(String::from)));
+            part.date = None;
+        }
         let bytes: usize = self.requirements.iter().filter_map(|part| part.value.as_ref()).map(String::len).sum();
         if self.requirements.len() > MAX_PARTS || bytes > MAX_GOAL_BYTES { Err(Error::GoalTooLarge) } else { Ok(self) }
     }

@@ -38,6 +38,7 @@ mod effect;
 mod goal;
 pub mod machine;
 mod matching;
+mod order;
 mod outcome;
 mod page;
 mod page_text;

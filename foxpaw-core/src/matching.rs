@@ -20,6 +20,7 @@ use hashbrown::HashMap;
 use self::field::{Field, Shape};
 use self::slot::Slot;
 use crate::concept::Concept;
+use crate::order::Arrange;
 use crate::placement::Placement;
 use crate::text::{fold, has_phrase};
 use crate::{Control, FLOOR, Requirement, Snapshot};
@@ -65,7 +66,7 @@ pub fn plan(page: &Snapshot, controls: &[&Control], wanted: &Wanted) -> Plan {
         None => plan.torn = fits.iter().any(|fits| !fits.is_empty()),
     }
     for fits in &mut fits {
-        fits.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        fits.arrange_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         fits.truncate(CANDIDATES_KEPT);
     }
     let chosen = assignment::best(&fits, fields.len());
@@ -103,7 +104,7 @@ pub fn plan_on(
 pub fn best_control<'a>(controls: &[&'a Control], part: &Requirement) -> Option<(&'a Control, f32)> {
     let (fields, slot) = (field::group(controls), Slot::whole((0, part)));
     let mut fits = fit::Index::of(&fields).candidates(&slot);
-    fits.sort_by(|a, b| b.1.total_cmp(&a.1));
+    fits.arrange_by(|a, b| b.1.total_cmp(&a.1));
     let (own, fit) = *fits.first().filter(|best| fits.get(1).is_none_or(|second| best.1 - second.1 >= TIE))?;
     let placed = want::wants(&slot, &fields[own]).ok().and_then(|wants| Some(wants.first()?.0));
     Some((placed.unwrap_or(fields[own].first()), fit.min(1.0)))
@@ -189,6 +190,6 @@ fn best_form(page: &Snapshot, fields: &[Field], fits: &[Candidates], wanted: &Wa
         )
     };
     let mut scored: Vec<_> = totals.into_iter().map(score).collect();
-    scored.sort_by(|a, b| b.1.total_cmp(&a.1));
+    scored.arrange_by(|a, b| b.1.total_cmp(&a.1));
     scored.first().filter(|best| scored.get(1).is_none_or(|second| best.1 - second.1 > 0.02)).map(|(form, _)| *form)
 }

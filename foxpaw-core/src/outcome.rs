@@ -1,6 +1,5 @@
 //! What came of a send, judged from what changed on the page. Whatever was there before proves nothing.
 
-use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -31,7 +30,7 @@ pub struct Departure {
     /// Hashes of each line and error, with repeats.
     lines: Vec<u32>,
     /// Hashes of the names of the form's fields.
-    fields: BTreeSet<u32>,
+    fields: Vec<u32>,
     had_password: bool,
     is_search: bool,
     /// A person has used the tab since, so a page that has merely moved on proves nothing.
@@ -102,9 +101,9 @@ impl Departure {
     }
 
     fn form_remains(&self, page: &Snapshot) -> bool {
-        let present: BTreeSet<u32> =
+        let present: hashbrown::HashSet<u32> =
             page.controls.iter().filter(|control| !control.is_pressable()).map(field_name).collect();
-        !self.fields.is_empty() && self.fields.is_subset(&present)
+        !self.fields.is_empty() && self.fields.iter().all(|field| present.contains(field))
     }
 
     fn new_among<'a>(&self, lines: impl Iterator<Item = &'a str>) -> Vec<&'a str> {

@@ -29,80 +29,124 @@ pub struct SelectOption {
     pub selected: bool,
 }
 
-/// Something on the page that a person could use. The npm package's `Control` type describes each field.
+/// Something on the page that a person could use.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-#[allow(missing_docs, reason = "described once, with the npm type")]
 #[non_exhaustive]
 pub struct Control {
+    /// Its frame; 0 is the top one.
     pub frame_id: i64,
+    /// Its number in its document.
     pub node: u32,
+    /// `frameId:node`, constant for the element's lifetime.
     pub id: String,
+    /// What kind of control it is.
     pub role: Role,
+    /// Its element's name.
     pub tag: String,
+    /// An input's type.
     #[serde(rename = "type")]
     pub kind: String,
+    /// Its accessible name; failing that, the text beside it.
     pub label: String,
+    /// The `name` attribute.
     pub name: String,
+    /// The `placeholder` attribute.
     pub placeholder: String,
+    /// The name of the closest named form, fieldset, dialog or landmark.
     pub section: String,
+    /// At most 500 characters. A password reads `•••`.
     pub value: String,
+    /// It cannot be used.
     pub disabled: bool,
+    /// It cannot be typed into.
     pub read_only: bool,
+    /// The form needs it.
     pub required: bool,
+    /// It lies outside the viewport.
     pub offscreen: bool,
+    /// It sends its form.
     pub submit: bool,
+    /// Within a dialog, listbox, menu or grid.
     pub dialog: bool,
+    /// A text field with suggestions.
     pub autocomplete: bool,
+    /// A text field with a calendar.
     pub picker: bool,
+    /// It is, or has been, a password field.
     pub secret: bool,
+    /// Equal across reads if nothing about it changed.
     pub guard: String,
+    /// A select's choices.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub options: Option<Vec<SelectOption>>,
+    /// Whether it is on, if it can be.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checked: Option<bool>,
+    /// Whether what it opens is open.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expanded: Option<bool>,
+    /// Shared by one form's controls in a frame.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub form: Option<u32>,
+    /// On a suggestion, the `id` of its field.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub popup_for: Option<String>,
+    /// Such as `DD.MM.YYYY`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub date_format: Option<String>,
+    /// Where it, or Enter in it, sends to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub action: Option<String>,
+    /// The `action` that was first seen, once that differs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_action: Option<String>,
+    /// A link's `href` attribute.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub href: Option<String>,
+    /// The `maxlength` attribute.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_length: Option<usize>,
+    /// Whether it still holds exactly what foxpaw last typed. This is how a password is checked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub intact: Option<bool>,
+    /// A hash of its row's text.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub row: String,
+    /// A little of its card's text, where other controls have the same name.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub near: String,
+    /// The text of its row or card; for a calendar's day, the caption.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub context: String,
+    /// The question that a radio button, a checkbox or one of several boxes answers.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub group: String,
+    /// Text beside it, where that is not its label.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub hint: String,
+    /// The `id` attribute.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub dom_id: String,
+    /// The `autocomplete` attribute.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub autofill: String,
+    /// The `aria-haspopup` attribute.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub popup: String,
+    /// What a list widget displays around its empty input.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub shown: String,
+    /// It has no accessible name, so `label` is the text beside it.
     #[serde(skip_serializing_if = "<&bool>::not")]
     pub guessed: bool,
+    /// It takes several choices or files.
     #[serde(skip_serializing_if = "<&bool>::not")]
     pub multiple: bool,
+    /// It has the focus.
     #[serde(skip_serializing_if = "<&bool>::not")]
     pub focused: bool,
+    /// It shows or hides a child list.
     #[serde(skip_serializing_if = "<&bool>::not")]
     pub list: bool,
 }

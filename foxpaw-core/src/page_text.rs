@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use crate::concept::{Concept, Meaning};
 use crate::goal::is_card_number;
+use crate::order::Arrange;
 use crate::secret::{MASK, masked};
 use crate::text::fold_identifier;
 use crate::{Control, PlannedField, Role, Snapshot};
@@ -112,10 +113,10 @@ fn control_lines(controls: &[&Control], most: usize, target: Option<&str>) -> Ve
         .chunk_by(|a, b| is_menu(a) && is_menu(b))
         .flat_map(|run| run.chunks(if run.len() >= 5 { 40 } else { 1 }));
     let mut entries: Vec<(usize, &[&Control])> = runs.enumerate().collect();
-    entries.sort_by_key(|(_, run)| (Some(&*run[0].id) != target, !run[0].submit, run[0].is_pressable()));
+    entries.arrange_by_key(|(_, run)| (Some(&*run[0].id) != target, !run[0].submit, run[0].is_pressable()));
     let left_out: usize = entries.iter().skip(most).map(|(_, run)| run.len()).sum();
     entries.truncate(most);
-    entries.sort_by_key(|(at, _)| *at);
+    entries.arrange_by_key(|(at, _)| *at);
     let print = |(_, run): (usize, &[&Control])| match run {
         [only] => line(only),
         links => format!(

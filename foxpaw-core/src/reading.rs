@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use serde::Deserialize;
 
 use crate::date::format_in;
+use crate::order::Arrange;
 use crate::text::{fold, fold_identifier, has_phrase, words};
 use crate::vocabulary::pages::{CALENDAR, CAPTCHA_WIDGET, CHALLENGE, ERROR_PAGE, ERROR_PAGE_FILLER};
 use crate::{Control, FrameState, Role, Snapshot};
@@ -33,7 +34,7 @@ pub struct FrameReport {
 impl Snapshot {
     /// Joins the frames' reports. `None` without the top frame.
     pub fn assemble(mut reports: Vec<FrameReport>) -> Option<Self> {
-        reports.sort_by_key(|report| report.frame.frame_id);
+        reports.arrange_by_key(|report| report.frame.frame_id);
         reports.first().filter(|top| top.frame.frame_id == 0)?;
 
         let mut page = Self::default();

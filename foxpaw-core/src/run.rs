@@ -133,7 +133,7 @@ pub struct RunResult {
     /// What a person must supply.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub needs: Option<Handover>,
-    /// Pass it in [`RunOptions`] once they have.
+    /// Once they have, run the goal again with this in its options.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resume: Option<Resume>,
 }

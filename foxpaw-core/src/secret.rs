@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 
 use crate::RunState;
 use crate::goal::is_card_number;
+use crate::order::Arrange;
 use crate::text::digits;
 
 pub const MASK: &str = "•••";
@@ -39,7 +40,7 @@ impl Secrets {
             }
         }
         spellings.retain(|spelling| !spelling.is_empty());
-        spellings.sort_by_key(|spelling| usize::MAX - spelling.len());
+        spellings.arrange_by_key(|spelling| usize::MAX - spelling.len());
         Self(spellings)
     }
 

@@ -2,7 +2,6 @@
 
 use alloc::string::{String, ToString};
 
-use psl::Psl;
 use url::{Host, Url};
 
 /// The registrable domain of a URL. An IP address or a one-label host stays whole.
@@ -10,8 +9,8 @@ pub fn site_of(url: &str) -> Option<String> {
     let url = Url::parse(url).ok()?;
     let Host::Domain(name) = url.host()? else { return url.host_str().map(String::from) };
     let name = name.trim_end_matches('.').to_ascii_lowercase();
-    let length = psl::List.domain(name.as_bytes()).map_or(name.len(), |domain| domain.as_bytes().len());
-    name.get(name.len() - length..).filter(|site| !site.is_empty()).map(String::from)
+    let site = psl2::lookup(&name).and_then(|known| known.registrable_domain()).unwrap_or(&name);
+    (!site.is_empty()).then(|| site.into())
 }
 
 /// Whether `url` is on the site of `start`, or at or under one of `allow_hosts`.

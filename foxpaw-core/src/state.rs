@@ -177,7 +177,7 @@ impl RunState {
 
     /// The parts that have no place yet. The task's own verb needs none, and nor does a blank.
     pub(crate) fn unplaced(&self) -> Vec<usize> {
-        let placed: BTreeSet<usize> =
+        let placed: hashbrown::HashSet<usize> =
             self.placements.iter().flat_map(|placement| placement.parts.iter().copied()).collect();
         (0..self.requirements.len())
             .filter(|at| !placed.contains(at) && !matches!(self.requirements[*at].verb, Some(Verb::Task | Verb::Blank)))
@@ -204,8 +204,9 @@ impl RunState {
 
     /// Brings the fields that callers read into line with the placements.
     pub(crate) fn summarise(&mut self) {
-        self.taken =
-            self.placements.iter().filter_map(|placement| Some((placement.key(), *placement.parts.first()?))).collect();
+        self.taken.clear();
+        self.taken
+            .extend(self.placements.iter().filter_map(|placement| Some((placement.key(), *placement.parts.first()?))));
         self.status = alloc::vec![Progress::Done; self.requirements.len()];
         let is_open = |placement: &&Placement| {
             placement.proof.is_none()

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::outcome::Outcome;
 use crate::placement::Want;
 use crate::secret::Secrets;
+use crate::text::fold;
+use crate::vocabulary::pages::{COMPLAINT, MISHAP, REFUSAL};
 use crate::{Chooser, RunState, Snapshot, Verb, problem_of};
 
 /// One claim, and what backs or breaks it.
@@ -31,7 +33,7 @@ pub struct Verdict {
     pub verified: bool,
     /// The checks, in the goal's order.
     pub checks: Vec<Check>,
-    /// See [`problem_of`].
+    /// What makes the page useless: `captcha`, `empty page` or `error page`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<&'static str>,
 }
@@ -63,12 +65,15 @@ impl Delivery {
         };
         // A server that failed, or never answered, may have done the work first.
         let (status, is_unanswered) = departure.answers(page);
-        let is_refusal = status.is_none_or(|status| status < 500)
-            && !is_unanswered
-            && (problem_of(page).is_none() || status.is_some_and(|status| status >= 400));
+        let is_refusal = |why: &str| match status {
+            _ if is_unanswered => false,
+            Some(status @ 400..) => status < 500,
+            _ if MISHAP.occur_in(&fold(why)) => false,
+            _ => problem_of(page).is_none() || [REFUSAL, COMPLAINT].iter().any(|words| words.occur_in(&fold(why))),
+        };
         match departure.judge(page, &state.folded_values()) {
             Outcome::Sent if state.sent => Self::Sent,
-            Outcome::Rejected(_) if is_refusal => Self::Rejected,
+            Outcome::Rejected(why) if is_refusal(&why) => Self::Rejected,
             _ => Self::Unknown,
         }
     }

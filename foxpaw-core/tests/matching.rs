@@ -248,3 +248,10 @@ fn a_secret_is_neither_parsed_nor_shown() {
         assert_eq!(checked_plan(goal, form(&["Username", "Password:password"])), "Username=••• | Password=•••");
     }
 }
+
+#[test]
+fn a_password_that_looks_like_a_date_is_still_a_secret() {
+    for goal in ["password: 2027-05-09", "password: 5/9/2027", "sign in with password May 9, 2027"] {
+        check(goal, &["Password:password"], "Password=•••");
+    }
+}

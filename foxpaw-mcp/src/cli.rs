@@ -225,3 +225,18 @@ pub fn web_url(text: &str) -> Result<Url, &'static str> {
 fn the_grammar_is_sound() {
     <Cli as clap::CommandFactory>::command().debug_assert();
 }
+
+#[test]
+fn the_flags_are_as_promised() {
+    let mut lines = Vec::new();
+    for command in <Cli as clap::CommandFactory>::command().get_subcommands() {
+        lines.push(command.get_name().to_owned());
+        lines.extend(command.get_arguments().map(|arg| {
+            let name = arg.get_long().map_or_else(|| format!("<{}>", arg.get_id()), |long| format!("--{long}"));
+            let values: Vec<_> = arg.get_possible_values().iter().map(|value| value.get_name().to_owned()).collect();
+            let need = if arg.is_required_set() { " required" } else { "" };
+            format!("  {name} {:?} {values:?} default {:?}{need}", arg.get_action(), arg.get_default_values())
+        }));
+    }
+    insta::assert_snapshot!(lines.join("\n"));
+}

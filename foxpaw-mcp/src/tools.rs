@@ -263,3 +263,11 @@ pub fn all() -> Vec<Spec> {
             "List the hosts that your loans' fences have stopped. If a page is broken, ask for them with request_loan."),
     ]
 }
+
+#[test]
+fn the_tools_are_as_promised() {
+    let tools: Vec<Tool> = all().into_iter().map(|spec| spec.tool).collect();
+    let mut tools = serde_json::to_value(tools).unwrap();
+    tools.sort_all_objects();
+    insta::assert_snapshot!(format!("{tools:#}"));
+}

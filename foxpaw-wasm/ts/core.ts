@@ -1,6 +1,6 @@
 import { embedded } from "../../xtask/bundle/embedded.ts";
 import * as bindings from "../generated/core.js";
-import wasm from "../generated/core_bg.wasm?base64";
+import wasm from "../generated/core_bg.wasm?packed";
 
 /** The Rust side, started on first use. */
 export const core: () => typeof bindings = embedded(bindings, wasm);

@@ -11,7 +11,7 @@ export * from "./loop.ts";
 export type * from "./page-data.ts";
 export * from "./run.ts";
 export type * from "./run-data.ts";
-export { act, settle, snapshot } from "./tab.ts";
+export { act, settle, snapshot } from "./single-steps.ts";
 export * from "./tab-group.ts";
 
 /** A chooser's score under this is no match. */

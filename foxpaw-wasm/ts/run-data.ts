@@ -1,31 +1,24 @@
 // Goals, runs and their results. All are plain objects.
 
-import type { ActRequest, Control, Refusal, ScriptingApi, Snapshot } from "./page-data.ts";
+import type { Choice, Goal, Press, RefusalRecord, Requirement, RunOutcome, StepRecord } from "../generated/data.ts";
+import type { ActRequest, Control, ScriptingApi, Snapshot } from "./page-data.ts";
+
+export type {
+  Change,
+  Check,
+  Choice,
+  FormPlan,
+  Goal,
+  PlannedField,
+  Press,
+  RefusalRecord,
+  Requirement,
+  StepRecord,
+  Verdict,
+} from "../generated/data.ts";
 
 /** `YYYY-MM-DD`. */
 export type IsoDate = string;
-
-/** One part of a goal. */
-export interface Requirement {
-  text: string;
-  /** The words that name the field. */
-  key: string;
-  kind: "value" | "date" | "setting";
-  value?: string;
-  date?: IsoDate;
-  /** What a setting asks for, where it is not "switch this on". */
-  verb?: "off" | "press" | "open" | "task" | "blank" | { add: number };
-  /** A date as the goal spells it. */
-  written?: string;
-  /** The value came from the `secrets` option. */
-  secret?: boolean;
-}
-
-/** A parsed goal. */
-export interface Goal {
-  requirements: Requirement[];
-  submit: boolean;
-}
 
 /** A value that is taken as it is. A boolean ticks or unticks, and an array picks several choices. */
 export type GoalValue = string | number | boolean | readonly string[];
@@ -35,12 +28,6 @@ export type GoalInput =
   | string
   | Record<string, GoalValue>
   | { values: Record<string, GoalValue>; text?: string; submit?: boolean; blank?: readonly string[] };
-
-/** A chooser's answer. A score under `FLOOR` is no match. */
-export interface Choice {
-  controlId: string;
-  score: number;
-}
 
 /** Matches the parts of a goal to controls. */
 export interface Chooser {
@@ -60,57 +47,6 @@ export interface MindLike {
     prompt: string,
     labels: Record<string, string | undefined>,
   ): Promise<{ scores: Record<string, number>[] }>;
-}
-
-/** One attempt. */
-export interface StepRecord {
-  step: number;
-  operation: "CLICK" | "TYPE_TEXT" | "SELECT" | "CHECK" | "SET_DATE" | "PRESS_ENTER";
-  /** The control's label. */
-  action: string;
-  controlId: string;
-  requirement: string | null;
-  text: string | null;
-  ok: boolean;
-  reason?: Refusal;
-  submitted?: boolean;
-}
-
-/** An attempt that the page refused. */
-export interface RefusalRecord {
-  step: number;
-  action: string;
-  reason: Refusal;
-  detail?: string;
-}
-
-/** One claim, and what backs or breaks it. */
-export interface Check {
-  part: string;
-  ok: boolean;
-  evidence: string;
-}
-
-/** Whether a run did what its goal says. */
-export interface Verdict {
-  verified: boolean;
-  checks: Check[];
-  problem?: string;
-}
-
-/** A value, masked if it is sensitive, and the field that it goes to. */
-export interface PlannedField {
-  label: string;
-  value: string;
-}
-
-/** A press that pays, sends or deletes. */
-export interface Press {
-  label: string;
-  risk: string | null;
-  url: string;
-  destination: string | null;
-  fields: PlannedField[];
 }
 
 /** A file that a goal may name. */
@@ -153,24 +89,10 @@ export interface RunOptions extends PreviewOptions {
 }
 
 /** What a run did, and what it proved. It holds no secret. */
-export interface RunResult extends Verdict {
-  goal: string;
-  url: string;
-  status: "done" | "blocked" | "stopped" | "error";
-  message?: string;
-  blockedReason?: string;
-  steps: StepRecord[];
-  refusals: RefusalRecord[];
-  unmatched: string[];
+export interface RunResult extends RunOutcome {
+  /** The name of what matched the goal to the page. */
   chooser: string;
   totalMs: number;
-  /** What became of the form, and so whether it is safe to run the goal again. Every run reports it. */
-  delivery?: "unsent" | "sent" | "rejected" | "unknown";
-  /** The HTTP status of 400 or more that the run ended on. */
-  httpStatus?: number;
-  /** What a person must supply. Once they have, run the goal again with `resume`. */
-  needs?: "sign-in" | "code" | "captcha";
-  resume?: Resume;
 }
 
 /** What to do next. */
@@ -212,20 +134,6 @@ export interface RunState extends Goal {
   later: number[];
 }
 
-/** What a goal would do on a page. */
-export interface FormPlan {
-  sends: boolean;
-  destination: string | null;
-  button?: string;
-  fields: PlannedField[];
-  /** The control behind each of `fields`. */
-  controlIds: string[];
-  /** The parts of the goal that each of `fields` serves, by their place in it. Every preview reports them. */
-  parts?: number[][];
-  unmatched: string[];
-  blocked?: string;
-}
-
 /** What `pageText` takes. */
 export interface PageTextOptions {
   maxControls?: number;
@@ -234,10 +142,4 @@ export interface PageTextOptions {
 /** What `changeText` takes. `target` is a control that is always listed. */
 export interface ChangeOptions extends PageTextOptions {
   target?: string;
-}
-
-/** What changed, or with `full`, the whole page. */
-export interface Change {
-  full: boolean;
-  text: string;
 }

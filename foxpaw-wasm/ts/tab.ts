@@ -1,18 +1,17 @@
 // Calls into a tab's page script, installing it where a document does not have it yet.
 
-import { core, isoDay, json } from "./core.ts";
-import { type Answer, driveOrThrow, type Effect, messageOf } from "./job.ts";
+import { json } from "./core.ts";
+import { type Answer, type Effect, messageOf } from "./job.ts";
 import callPage from "./page/call.page.ts";
 import installPage from "./page/install.page.ts";
 import type { Batch, Call, FileData, Report, Response } from "./page/protocol.ts";
-import type { ActRequest, ActResult, Control, ScriptingApi, Snapshot } from "./page-data.ts";
+import type { ScriptingApi } from "./page-data.ts";
 import type { Attachment } from "./run-data.ts";
 
 const ANSWER_MS = 4500;
 const SETTLE_MS = 2800;
 const FRAME_MS = 1500;
 const LOADING_MS = 10_000;
-const SNAPSHOT_TEXT = 6000;
 /** A run reads further, as a message may stand low on a long page. */
 export const RUN_TEXT = 100_000;
 
@@ -192,42 +191,4 @@ export class Tab {
   async settle(frameId: number, listFor: number | undefined): Promise<void> {
     await within(SETTLE_MS, this.#call({ frameIds: [frameId] }, { op: "settle", listFor }, true));
   }
-}
-
-/** Reads a tab: its text, and every control that a person could use. `maxText` is 6,000 characters by default. */
-export async function snapshot(
-  tabId: number,
-  browser?: ScriptingApi,
-  options?: { maxText?: number },
-): Promise<Snapshot> {
-  return JSON.parse(core().snapshot(await new Tab(tabId, browser).reports(options?.maxText ?? SNAPSHOT_TEXT)));
-}
-
-/** Acts on a control, unless the page has changed under it since `page` was read. */
-export async function act(
-  tabId: number,
-  control: Control,
-  request: ActRequest,
-  page: Snapshot,
-  browser?: ScriptingApi,
-  files?: readonly Attachment[],
-): Promise<ActResult> {
-  const tab = new Tab(tabId, browser, files);
-  const job = core().Job.act(json(control), json(request), json({ ...page, text: "", controls: [control] }), isoDay());
-  return driveOrThrow(job, (effect) => tab.answer(effect, 0));
-}
-
-/** Waits until the page is calm, and gives the time spent. It never rejects. */
-export async function settle(
-  tabId: number,
-  options: { frameId?: number; listFor?: number } = {},
-  browser?: ScriptingApi,
-): Promise<number> {
-  const start = performance.now();
-  try {
-    await new Tab(tabId, browser).settle(options.frameId ?? 0, options.listFor);
-  } catch {
-    // A page that has gone is as calm as it will get.
-  }
-  return Math.round(performance.now() - start);
 }

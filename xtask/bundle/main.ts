@@ -3,8 +3,9 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { build, type Plugin } from "esbuild";
+import { build } from "esbuild";
 import { EDITIONS, manifestOf } from "../../extension/manifest.ts";
+import { packedWasm } from "./packed-wasm.ts";
 import { pageFunctions } from "./page-function.ts";
 
 const [version = "0.0.0"] = process.argv.slice(2);
@@ -27,13 +28,6 @@ const PACKAGES = [
   },
 ];
 
-const embeddedWasm: Plugin = {
-  name: "embedded-wasm",
-  setup(bundler) {
-    bundler.onLoad({ filter: /\.wasm$/ }, ({ path }) => ({ contents: readFileSync(path), loader: "base64" }));
-  },
-};
-
 /** Copies a declaration file, and those that it imports. */
 function copyTypes(file: string, folder: string, copied = new Set<string>()): void {
   if (copied.has(file)) return;
@@ -54,13 +48,14 @@ execFileSync("npm", ["exec", "--loglevel=error", "--", "tsc", "--project", "xtas
 
 for (const { name, entry, description } of PACKAGES) {
   const folder = `target/npm/${name}`;
-  const plugins = [embeddedWasm, pageFunctions];
+  const plugins = [packedWasm, pageFunctions];
   await build({
     entryPoints: [`${entry}/index.ts`],
     outfile: `${folder}/index.js`,
     bundle: true,
     format: "esm",
     target: "es2022",
+    minifySyntax: true,
     plugins,
   });
   copyTypes(join(TYPES, entry, "index.d.ts"), folder);
@@ -68,7 +63,17 @@ for (const { name, entry, description } of PACKAGES) {
   cpSync(`${entry}/README.md`, `${folder}/README.md`);
   const types = `./types/${entry}/index.d.ts`;
   const exports = { ".": { types, default: "./index.js" } };
-  const manifest = { name, version, description, license: "MIT", type: "module", sideEffects: false, types, exports };
+  const manifest = {
+    name,
+    version,
+    description,
+    license: "MIT",
+    type: "module",
+    engines: { node: ">=24" },
+    sideEffects: false,
+    types,
+    exports,
+  };
   writeFileSync(`${folder}/package.json`, JSON.stringify(manifest, null, 2));
 }
 

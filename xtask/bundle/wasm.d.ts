@@ -1,5 +1,5 @@
-/** The bundler embeds an imported wasm file as base64. */
-declare module "*.wasm?base64" {
-  const base64: string;
-  export default base64;
+/** The bundler embeds an imported wasm file as text. */
+declare module "*.wasm?packed" {
+  const packed: import("./embedded.ts").Packed;
+  export default packed;
 }

@@ -31,7 +31,7 @@ async function xtask(args, env = {}) {
     (failed) => failed,
   );
   assert.deepEqual(
-    readdirSync(TMPDIR).filter((name) => /profile|foxlend/.test(name)),
+    readdirSync(TMPDIR).filter((name) => /profile|foxlend|foxpaw/.test(name)),
     [],
   );
   return { code, stdout, error: stderr.split("\n").filter((line) => line.startsWith("error")) };

@@ -48,14 +48,15 @@ async function narrow(sidebar: Page): Promise<Page> {
   return sidebar;
 }
 
+/** A label may go on after its name; a button's does only where the name ends in an ellipsis. */
 function findNamed(selector: string, name: string): Element | undefined {
+  const isNamed = ({ localName, ariaLabel, textContent }: HTMLElement): boolean => {
+    const own = (ariaLabel ?? textContent).trim();
+    const mayGoOn = localName !== "button" || name.endsWith("…");
+    return own === name || (mayGoOn && own.startsWith(`${name.replace("…", "")} `));
+  };
   return [...document.querySelectorAll<HTMLElement>(selector)].find(
-    (element) =>
-      element.checkVisibility() &&
-      !element.matches(":disabled") &&
-      [element.ariaLabel, element.textContent].some(
-        (own) => own?.trim() === name || own?.trim().startsWith(`${name} `),
-      ),
+    (element) => element.checkVisibility() && !element.matches(":disabled") && isNamed(element),
   );
 }
 
@@ -123,7 +124,12 @@ export async function startDesk({
     },
     async picture() {
       const url = await desk.inside.evaluate(async () => {
-        const rect = { x: 0, y: 0, width: innerWidth, height: Math.max(document.body.offsetHeight, 640) };
+        const rect = {
+          x: 0,
+          y: 0,
+          width: document.body.offsetWidth,
+          height: Math.max(document.body.offsetHeight, 640),
+        };
         return browser.tabs.captureTab((await browser.tabs.getCurrent())?.id ?? -1, { rect, scale: 2 });
       });
       return Buffer.from(url.split(",")[1] ?? "", "base64");

@@ -52,7 +52,7 @@ export const hasDisplay = process.platform !== "linux" || Boolean(process.env.DI
 export async function until<Value>(
   what: string,
   probe: () => Value | Promise<Value>,
-  ms = 20_000,
+  ms = Number(process.env.PATIENCE_MS ?? 20_000),
 ): Promise<NonNullable<Value>> {
   for (const start = Date.now(); Date.now() - start < ms; await new Promise((resolve) => setTimeout(resolve, 20))) {
     const value = await probe();

@@ -15,8 +15,12 @@ use crate::process::{command, progress, root, run};
 use crate::toolchain::{Toolchain, WASM};
 
 /// Each wasm crate, and the folder whose TypeScript imports it.
-const WASM_CRATES: [(&str, &str); 3] =
-    [("foxlend-wasm", "foxlend-wasm"), ("foxpaw-wasm", "foxpaw-wasm"), ("extension-core", "extension")];
+const WASM_CRATES: [(&str, &str); 4] = [
+    ("foxgate-wasm", "foxlend-wasm/gate"),
+    ("foxlend-wasm", "foxlend-wasm"),
+    ("foxpaw-wasm", "foxpaw-wasm"),
+    ("extension-core", "extension"),
+];
 /// The two extensions.
 pub const EDITIONS: [&str; 2] = ["foxlend", "foxpaw"];
 const BUNDLE_INPUTS: [&str; 6] = ["foxlend-wasm", "foxpaw-wasm", "extension", "xtask/bundle", "Cargo.toml", "LICENSE"];
@@ -28,12 +32,12 @@ pub fn everything(tools: &Toolchain) -> Result<()> {
         run(tools.npm()?.arg("ci"))
     })?;
     progress("Compiling to wasm");
-    // The extension's crate is built apart, so that the features which it turns on do not grow the packages.
-    for group in [&WASM_CRATES[..2], &WASM_CRATES[2..]] {
-        let packages = group.iter().flat_map(|(name, _)| ["--package", name]);
-        run(tools.wasm_cargo().args(["build", "--locked", "--profile", "wasm", "--target", WASM]).args(packages))?;
+    // One at a time, so that the features which one crate turns on do not grow another.
+    for (name, folder) in WASM_CRATES {
+        run(tools.wasm_cargo().args(["build", "--locked", "--profile", "wasm", "--target", WASM, "--package", name]))?;
+        bind(tools, name, folder)?;
     }
-    WASM_CRATES.into_iter().try_for_each(|(name, folder)| bind(name, folder))?;
+    crate::typescript::write()?;
     when_changed(&BUNDLE_INPUTS, "target/npm/.bundled", || {
         progress("Bundling the packages and the extensions");
         run(tools.node().arg("xtask/bundle/main.ts").arg(env!("CARGO_PKG_VERSION")))?;
@@ -74,7 +78,7 @@ fn zip_folder(folder: &Path, archive: &Path) -> Result<()> {
 }
 
 /// Writes a crate's JavaScript bindings to its `generated` folder.
-fn bind(name: &str, folder: &str) -> Result<()> {
+fn bind(tools: &Toolchain, name: &str, folder: &str) -> Result<()> {
     let wasm = format!("target/wasm/{WASM}/wasm/{}.wasm", name.replace('-', "_"));
     when_changed(&[&wasm], &format!("{folder}/generated/.bound"), || {
         progress(&format!("Generating bindings for {name}"));
@@ -86,7 +90,13 @@ fn bind(name: &str, folder: &str) -> Result<()> {
             .omit_default_module_path(true)
             .remove_name_section(true)
             .remove_producers_section(true)
-            .generate(root().join(folder).join("generated"))
+            .generate(root().join(folder).join("generated"))?;
+        // Only the npm packages have a size to keep to.
+        if folder == "extension" {
+            return Ok(());
+        }
+        let module = format!("{folder}/generated/core_bg.wasm");
+        run(tools.node().args(["node_modules/binaryen/bin/wasm-opt", "-Oz", "--strip-debug", &module, "-o", &module]))
     })
 }
 

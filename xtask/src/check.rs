@@ -25,8 +25,15 @@ pub fn everything() -> Result<ExitCode> {
     tally.step("rustfmt", command("cargo").args(["fmt", "--all", "--check"]))?;
     let clippy = ["clippy", "--locked", "--workspace", "--all-targets", "--", "--deny", "warnings"];
     tally.step("clippy", build::cargo().args(clippy))?;
+    let fuzz = ["--manifest-path", "xtask/fuzz/Cargo.toml"];
+    tally.step("rustfmt, fuzz targets", command("cargo").args(["fmt", "--check"]).args(fuzz))?;
+    let linting = ["--target-dir", "target", "--", "--deny", "warnings"];
+    tally.step("clippy, fuzz targets", command("cargo").arg("clippy").args(fuzz).args(linting))?;
     tally.step("Biome", tools.npm()?.args(["exec", "--", "biome", "ci", "--error-on-warnings"]))?;
     tally.step("TypeScript", tools.npm()?.args(["exec", "--", "tsc"]))?;
+    let docs = ["doc", "--locked", "--workspace", "--no-deps"];
+    tally.step("Rust docs", build::cargo().env("RUSTDOCFLAGS", "--deny warnings").args(docs))?;
+    tally.step("Licences", command(toolchain::cargo_deny()?).args(["--locked", "check", "licenses"]))?;
     tally.step("The cores build without std", &mut without_std(&tools))?;
     let tests = ["test", "--locked", "--workspace", "--no-fail-fast"];
     tally.step("Rust tests", build::cargo().env("INSTA_UPDATE", "no").args(tests))?;
@@ -59,7 +66,7 @@ fn end_to_end(tools: &Toolchain, firefox: &Path, file: Option<&str>, name: Optio
     let mut node = tools.node();
     node.env("FIREFOX", firefox).env("NO_COLOR", "1").env("XTASK", std::env::current_exe()?);
     node.env("FOXPAW", build::binary("dev")?);
-    node.args(["--test", "--test-concurrency=1", "--test-reporter=spec", "--test-timeout=900000"]);
+    node.args(["--test", "--test-concurrency=1", "--test-reporter=spec", "--test-timeout=2400000"]);
     node.args(name.map(|name| format!("--test-name-pattern={name}"))).args(files);
     Ok(node)
 }

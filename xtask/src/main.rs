@@ -1,10 +1,14 @@
 //! All of the project's automation: `cargo xtask <command>`.
 
+#[cfg(test)]
+mod api;
 mod build;
 mod check;
 mod package;
 mod process;
+mod source;
 mod toolchain;
+mod typescript;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -33,7 +37,7 @@ enum Task {
     Run(RunArgs),
     /// Build the npm packages and the extensions into target/
     Build,
-    /// Write the npm tarballs and the .xpi files to dist/
+    /// Write the npm tarballs, the .xpi files and the crates to dist/
     Package,
     /// Format, lint, type check, and run every test
     Test,
@@ -45,13 +49,15 @@ enum Task {
         #[arg(long)]
         name: Option<String>,
     },
+    /// Take the README's screenshots again, into docs/images
+    Screenshots,
     /// Measure speed, or accuracy on a corpus of forms
     Bench {
         /// The suite to run; by default every one that needs no corpus
-        #[arg(value_parser = ["foxlend", "foxpaw", "forms"])]
+        #[arg(value_parser = ["foxlend", "foxpaw", "packages", "agents", "forms", "snapshots"])]
         suite: Option<String>,
         /// The folder that holds cases.json
-        #[arg(long, required_if_eq("suite", "forms"))]
+        #[arg(long, required_if_eq_any([("suite", "forms"), ("suite", "snapshots")]))]
         corpus: Option<PathBuf>,
     },
 }
@@ -86,6 +92,7 @@ impl Task {
             Self::Run(args) => args.run(),
             Self::Build => build::everything(&Toolchain::find()?).map(|()| ExitCode::SUCCESS),
             Self::Package => package::write(&Toolchain::find()?).map(|()| ExitCode::SUCCESS),
+            Self::Screenshots => script("xtask/scripts/screenshots.ts", Vec::new()),
             Self::Test => check::everything(),
             Self::E2e { file, name } => check::end_to_end_only(file.as_deref(), name.as_deref()),
             Self::Bench { suite, corpus } => {
@@ -133,6 +140,10 @@ fn script(path: &str, args: Vec<String>) -> Result<ExitCode> {
     let firefox = toolchain::firefox()?;
     let tools = Toolchain::find()?;
     build::everything(&tools)?;
-    let status = tools.node().env("FIREFOX", firefox).arg(path).args(args).status()?;
+    let mut node = tools.node();
+    if path.starts_with("xtask/bench") {
+        node.env("FOXPAW", build::binary("release")?);
+    }
+    let status = node.env("FIREFOX", firefox).arg(path).args(args).status()?;
     Ok(ExitCode::from(status.code().and_then(|code| u8::try_from(code).ok()).unwrap_or(2)))
 }

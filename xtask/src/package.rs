@@ -1,14 +1,17 @@
 //! Writes the release files to `dist/`.
 
 use std::fs;
+use std::path::Path;
 
 use anyhow::Result;
 
 use crate::build::{self, EDITIONS};
-use crate::process::{progress, root, run};
+use crate::process::{command, progress, root, run};
 use crate::toolchain::Toolchain;
 
-/// Builds, then packs each npm package and each extension.
+const CRATES: [&str; 4] = ["foxgate-shim", "foxlend-core", "foxpaw-core", "foxpaw-mcp"];
+
+/// Builds, then packs each npm package, each extension and each crate.
 pub fn write(tools: &Toolchain) -> Result<()> {
     build::everything(tools)?;
     progress("Packing into dist/");
@@ -20,6 +23,23 @@ pub fn write(tools: &Toolchain) -> Result<()> {
         let file = format!("{name}-{}.xpi", env!("CARGO_PKG_VERSION"));
         fs::copy(build::xpi(name), dist.join(&file))?;
         eprintln!("{file}");
+    }
+    crates(&dist.join("crates"))
+}
+
+/// Packs each published crate, and has Cargo check that it builds from its package alone.
+fn crates(folder: &Path) -> Result<()> {
+    // The packaged binary carries the built extension, so that it installs with Rust alone.
+    let carried = root().join("foxpaw-mcp/foxlend.xpi");
+    fs::copy(build::xpi("foxlend"), &carried)?;
+    let mut cargo = command("cargo");
+    cargo.args(["package", "--locked", "--allow-dirty", "--target-dir", "target"]);
+    let packed = run(cargo.args(CRATES.iter().flat_map(|name| ["--package", name])));
+    fs::remove_file(carried)?;
+    packed?;
+    fs::create_dir_all(folder)?;
+    for file in CRATES.map(|name| format!("{name}-{}.crate", env!("CARGO_PKG_VERSION"))) {
+        fs::copy(root().join("target/package").join(&file), folder.join(file))?;
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Finds or fetches the wasm32 target, Node and Firefox.
+//! Finds or fetches the wasm32 target, Node, Firefox and cargo-deny.
 //!
 //! What is installed wins; then rustup; then conda-forge, into the ignored `.tools` folder.
 
@@ -43,6 +43,8 @@ impl Toolchain {
     pub fn wasm_cargo(&self) -> Command {
         let mut cargo = command("cargo");
         cargo.env("RUSTC", &self.rustc).env("CARGO_TARGET_DIR", root().join("target/wasm"));
+        // `opt-level = "s"` still inlines much that is marked `#[inline]`; "z" would halve the speed of matching.
+        cargo.env("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS", "-Cllvm-args=--inlinehint-threshold=30");
         cargo
     }
 
@@ -72,6 +74,11 @@ pub fn firefox() -> Result<PathBuf> {
     }
     installed(&FIREFOX_NAMES, OLDEST_FIREFOX)
         .map_or_else(|| fetch("Firefox 153 or newer", "firefox", &["firefox=157.0"], "bin/FirefoxApp/firefox"), Ok)
+}
+
+/// The licence checker.
+pub fn cargo_deny() -> Result<PathBuf> {
+    which::which("cargo-deny").or_else(|_| fetch("cargo-deny", "deny", &["cargo-deny=0.19"], "bin/cargo-deny"))
 }
 
 fn node() -> Result<PathBuf> {

@@ -1,22 +1,19 @@
 // The data that foxgate takes and gives. Times are epoch milliseconds.
 
-/** How far an action goes. No scope implies another. */
-export type Scope = "read" | "fill" | "submit" | "pay";
+import type { Money, Scope } from "../../gate/generated/data.ts";
 
-/** Minor units, and three letters A to Z. */
-export interface Money {
-  value: number;
-  currency: string;
-}
-
-/** What an agent asks to do. */
-export interface Action {
-  tool: string;
-  args: Record<string, unknown>;
-  domain: string;
-  scope: Scope;
-  amount?: Money;
-}
+export type {
+  Action,
+  ApprovalRequest,
+  Decision,
+  DecisionEvent,
+  DenyReason,
+  Grant,
+  Money,
+  Rule,
+  Scope,
+  VisibleAction,
+} from "../../gate/generated/data.ts";
 
 /** A tool's scope, and for one that costs money, how to price its arguments. */
 export type ToolSpec = Scope | { scope: Scope; amount?(args: Record<string, unknown>): Money };
@@ -45,15 +42,6 @@ export interface GrantInput {
   rules?: boolean;
 }
 
-/** A standing permission, and how much of it has been used. */
-export interface Grant extends GrantInput {
-  id: string;
-  createdAt: number;
-  approval: "always" | "never";
-  uses: number;
-  spent: number;
-}
-
 /** A person's standing answer for one site. */
 export interface RuleInput {
   site: string;
@@ -61,68 +49,4 @@ export interface RuleInput {
   effect: "allow" | "ask" | "deny";
   tool?: string;
   expiresAt?: number;
-}
-
-/** A stored rule. */
-export interface Rule extends RuleInput {
-  id: string;
-  createdAt: number;
-}
-
-/** An action that needs a person's yes. */
-export interface ApprovalRequest {
-  id: string;
-  grantId: string;
-  action: Action;
-  text: string;
-  digest: string;
-  createdAt: number;
-  expiresAt: number;
-  status: "pending" | "approved" | "used" | "rejected";
-  nonce?: string;
-}
-
-/** Why an action may not go ahead. */
-export type DenyReason =
-  | "bad-action"
-  | "unknown-tool"
-  | "wrong-scope"
-  | "wrong-amount"
-  | "no-grant"
-  | "expired"
-  | "used-up"
-  | "currency"
-  | "spend-cap"
-  | "rejected"
-  | "too-many-requests"
-  | "bad-token"
-  | "token-expired"
-  | "token-used"
-  | "action-changed"
-  | "rule"
-  | "storage-error"
-  | "clock-error"
-  | "hook-failed";
-
-/** A ruling. `ruleId` names the rule that changed the outcome. */
-export type Decision =
-  | { decision: "allow"; grantId: string; action: Action; ruleId?: string }
-  | { decision: "ask"; grantId: string; requestId: string; expiresAt: number; ruleId?: string }
-  | { decision: "deny"; reason: DenyReason; message: string; ruleId?: string };
-
-/** A decision that is about to be saved. */
-export interface DecisionEvent {
-  kind: "check" | "redeem" | "approve" | "reject";
-  at: number;
-  decision: Decision;
-  action?: Action;
-  requestId?: string;
-}
-
-/** An action laid out for a prompt, with every hidden character spelled out. */
-export interface VisibleAction {
-  site: string;
-  what: string;
-  rows: [key: string, value: string][];
-  scope: string;
 }

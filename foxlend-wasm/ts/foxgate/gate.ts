@@ -1,7 +1,7 @@
 // `createFoxgate`: the Rust gate, given a store, a clock, a hook and a WebCrypto key.
 
-import { core } from "../core.ts";
 import { FoxgateError } from "../errors.ts";
+import { core } from "./core.ts";
 import type {
   Action,
   ApprovalRequest,

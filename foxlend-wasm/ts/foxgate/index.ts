@@ -1,6 +1,6 @@
 // The `foxgate` package: grants, approvals and one-use tokens for an agent's actions.
 
-import { core } from "../core.ts";
+import { core } from "./core.ts";
 import type { Action, DomainPattern, PublicSuffix, VisibleAction } from "./data.ts";
 
 export { FoxgateError, type FoxgateErrorCode } from "../errors.ts";

@@ -1,6 +1,9 @@
 // The data that foxlend takes and gives. Times are epoch milliseconds.
 
+import type { BlockReason, Loan } from "../../generated/data.ts";
 import type { PublicSuffix, Scope } from "../foxgate/data.ts";
+
+export type { BlockReason, Loan, LoanState, SkippedCookie, StorageReport } from "../../generated/data.ts";
 
 /** The terms of a loan. */
 export interface LendOptions {
@@ -28,58 +31,6 @@ export interface LendOptions {
   /** Copy nothing: a fenced container that is signed out. */
   signedOut?: boolean | undefined;
 }
-
-/** Where a loan is in its life. */
-export type LoanState = "creating" | "active" | "revoking";
-
-/** One of the site's cookies that was not copied. */
-export interface SkippedCookie {
-  name: string;
-  domain: string;
-  reason: "other-partition" | "not-allowed" | "expired" | "set-failed";
-  message?: string;
-}
-
-/** How many keys and records were copied, and what could not be. */
-export interface StorageReport {
-  localStorage: number;
-  sessionStorage: number;
-  indexedDB: number;
-  skipped: string[];
-}
-
-/** One lent login. It holds no secret. */
-export interface Loan {
-  id: string;
-  state: LoanState;
-  domain: string;
-  site: string;
-  patterns: string[];
-  scope: Scope;
-  match: "site" | "host";
-  allow: string[];
-  assets?: string[];
-  url: string;
-  createdAt: number;
-  expiresAt: number;
-  containerName: string;
-  copied: number;
-  skipped: SkippedCookie[];
-  hidden: boolean;
-  from?: string;
-  storage?: StorageReport;
-  /** Whether the lent host has a private address, where that is known. */
-  privateSite?: boolean;
-  /** The clock went back during the loan, so it counts as ended. */
-  lapsed?: boolean;
-  cookieStoreId?: string;
-  grantRequested?: boolean;
-  grantId?: string;
-  tabId?: number;
-}
-
-/** Why a request was blocked. */
-export type BlockReason = "no-state" | "revoking" | "expired" | "bad-url" | "not-allowed" | "private-address" | "error";
 
 /** The guard's answer. */
 export type Verdict = { block: false } | { block: true; loanId: string; reason: BlockReason; host?: string };

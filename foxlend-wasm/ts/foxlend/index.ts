@@ -1,7 +1,7 @@
 // The `foxlend` package: lends one site's login to a fenced container, and takes it back.
 
-import { core } from "../core.ts";
 import type { PublicSuffix } from "../foxgate/data.ts";
+import { core } from "./core.ts";
 import type {
   Cookie,
   CookieSetDetails,

@@ -1,8 +1,8 @@
 // `createFoxlend`: the Rust lender, wired to the browser's events.
 
-import { core } from "../core.ts";
 import type { GrantInput, PublicSuffix } from "../foxgate/data.ts";
 import { type BrowserLike, listen } from "./browser.ts";
+import { core } from "./core.ts";
 import type {
   BlockedRequest,
   Cookie,

@@ -11,6 +11,7 @@ use super::want::wants;
 use crate::FLOOR;
 use crate::concept::Concept::{self, *};
 use crate::concept::is_mild;
+use crate::order::Arrange;
 use crate::text::{fold, is_number, singular, words};
 use crate::value::is_email;
 use crate::vocabulary::fields::{AGAIN, BILLING, CONTRASTS, CURRENT, SHIPPING, SPARE, WHEN};
@@ -74,7 +75,7 @@ impl<'a, 'b> Index<'a, 'b> {
     /// Each field that fits at least [`FLOOR`].
     pub fn candidates(&self, slot: &Slot) -> Vec<(usize, f32)> {
         let score = |mut near: Vec<usize>| -> Vec<(usize, f32)> {
-            near.sort_unstable();
+            near.arrange_by_key(|at| *at);
             near.dedup();
             near.into_iter().map(|at| (at, self.fit(slot, &self.fields[at]))).filter(|(_, fit)| *fit >= FLOOR).collect()
         };

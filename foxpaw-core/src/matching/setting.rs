@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 
 use super::TIE;
 use crate::concept::{Meaning, is_mild};
+use crate::order::Arrange;
 use crate::placement::Want;
 use crate::text::{Phrases, fold, fold_identifier};
 use crate::value::says;
@@ -117,7 +118,7 @@ pub fn find<'a>(part: &Requirement, controls: &[&'a Control]) -> Option<Named<'a
         (fit >= FLOOR && !TRAP.occur_in(&fold(&control.label))).then_some(Named { control, want, fit })
     };
     let mut found: Vec<_> = controls.iter().filter_map(named).collect();
-    found.sort_by(|a, b| b.fit.total_cmp(&a.fit));
+    found.arrange_by(|a, b| b.fit.total_cmp(&a.fit));
     let is_same_link = |a: &Named, b: &Named| {
         a.control.href.is_some() && a.control.href == b.control.href && a.control.href.as_deref() != Some("#")
     };

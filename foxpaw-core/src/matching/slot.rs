@@ -9,6 +9,7 @@ use super::address;
 use super::field::Field;
 use crate::concept::Concept::{self, *};
 use crate::concept::Meaning;
+use crate::order::Arrange;
 use crate::text::{Phrases, fold, is_number};
 use crate::value::{is_email, is_phone};
 use crate::{Date, Requirement, Verb};
@@ -141,6 +142,6 @@ pub fn cut(parts: &[(usize, &Requirement)], fields: &[Field]) -> Vec<Slot> {
         }
     }
     // Equal fits are settled by position, which must not depend on the goal's order.
-    slots.sort_by(|a, b| a.folded.cmp(&b.folded));
+    slots.arrange_by(|a, b| a.folded.cmp(&b.folded));
     slots
 }

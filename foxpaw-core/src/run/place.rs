@@ -10,6 +10,7 @@ use hashbrown::HashSet;
 use crate::concept::{Concept, Meaning};
 use crate::effect::{Halt, World};
 use crate::matching::{self, Wanted, setting};
+use crate::order::Arrange;
 use crate::outcome::hash;
 use crate::placement::{Placement, Want};
 use crate::site::is_allowed;
@@ -42,7 +43,7 @@ impl RunState {
             Chooser::Caller => self.place_by_caller(page, world).await?,
         }
         self.place_blanks(page);
-        self.placements.sort_by_key(|placement| placement.parts.first().copied());
+        self.placements.arrange_by_key(|placement| placement.parts.first().copied());
         Ok(())
     }
 

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 
 use super::decide::{Act, ActEffect, Next};
 use crate::concept::Meaning;
+use crate::order::Arrange;
 use crate::placement::Want;
 use crate::state::control_key;
 use crate::text::{Phrases, fold, has_phrase, words};
@@ -44,7 +45,7 @@ impl RunState {
                 && (way.dialog || !in_dialog)
                 && !way.submit
         });
-        ways.sort_by_key(|way| !way.dialog);
+        ways.arrange_by_key(|way| !way.dialog);
         let is_consent = CONSENT.occur_in(&fold(&page.lines().collect::<Vec<_>>().join(" ")));
         let named = |names: Phrases| {
             ways.iter().find(|way| {

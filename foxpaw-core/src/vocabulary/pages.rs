@@ -47,6 +47,12 @@ pub const FAILURE: Phrases = Phrases(
      timed out|try again|unfortunately|insufficient|sold out|out of stock|fully booked|nothing was|forbidden|fehler|\
      ungultig|fehlgeschlagen|leider|erreur|invalide|echec|invalido|incorrecto|no se pudo",
 );
+/// Failures in which the site says that it turned the form down.
+pub const REFUSAL: Phrases = Phrases(
+    "invalid|incorrect|not valid|not accepted|declined|denied|rejected|refused|insufficient|ungultig|invalide|invalido",
+);
+/// Failures in which it does not know, itself, how far it came.
+pub const MISHAP: Phrases = Phrases("went wrong|timed out|timeout|unexpected|internal|server error|network|connection");
 /// Words that mean failure unless the page also says that all went well.
 pub const COMPLAINT: Phrases = Phrases(
     "wrong|is required|are required|required field|cannot|cant|isnt valid|did not|didnt|not allowed|not available|not found|\

@@ -36,13 +36,13 @@ async function tryOneRow() {
 }
 
 async function sendTheRest() {
-  await desk.click("Send the other");
+  await desk.click("Send the other…");
   await desk.click("Approve all");
 }
 
 test("a messy file is confirmed, tried, approved once and entered, and no blank inherits a value", async () => {
-  await pick("Name;Zip\nAna;1;2");
-  await desk.sees(/Row 2 has a value in column C/);
+  await pick("Name;Zip\nAna;1\nBo;2\nCy;3;4");
+  await desk.sees(/Row 4 has a value in column C/);
   await pick(
     "\ufeffNew members\r\n\r\nName;Area;Plan;Newsletter;Joined;Fee;Notes\r\nAna;01234;Senior;yes;03/04/2027;12,50;x\r\n;;;;;;\r\nBo;;;;05/04/2027;7;\r\n=Cy;9;Gold;no;06/04/2027;1;\r\n",
   );

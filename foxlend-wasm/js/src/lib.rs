@@ -10,38 +10,21 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
-#[wasm_bindgen(raw_module = "../ts/errors.ts")]
-extern "C" {
-    type FoxgateError;
-    #[wasm_bindgen(constructor)]
-    fn new(code: JsValue, message: &str) -> FoxgateError;
+/// What a function throws, or gives.
+pub type Thrown<T> = Result<T, JsValue>;
 
-    type FoxlendError;
-    #[wasm_bindgen(constructor)]
-    fn new(code: JsValue, message: &str, options: JsValue) -> FoxlendError;
+/// A string, or else the empty one, which every parser refuses.
+pub fn text(value: &JsValue) -> String {
+    value.as_string().unwrap_or_default()
 }
 
-/// A store's own rejection goes through unwrapped.
-pub fn gate_error(error: foxgate_shim::Error) -> JsValue {
-    match &error.fault {
-        Some(fault) if error.code == foxgate_shim::ErrorCode::Store => original(fault),
-        _ => FoxgateError::new(to_js(&error.code), &error.message).into(),
-    }
-}
-
-pub fn lend_error(error: foxlend_core::Error) -> JsValue {
-    let options = js_sys::Object::new();
-    if let Some(fault) = &error.fault {
-        _ = Reflect::set(&options, &"cause".into(), &original(fault));
-    }
-    FoxlendError::new(to_js(&error.code), &error.message, options.into()).into()
-}
-
-fn original(fault: &Fault) -> JsValue {
+/// The value that was thrown.
+pub fn original(fault: &Fault) -> JsValue {
     let thrown = fault.original.as_ref().and_then(|any| any.downcast_ref::<JsValue>());
     thrown.cloned().unwrap_or_else(|| js_sys::Error::new(&fault.message).into())
 }
 
+/// Keeps a thrown value, with its message.
 pub fn fault(thrown: JsValue) -> Fault {
     let message = member(&thrown, "message").as_string().or_else(|| thrown.as_string());
     Fault { message: message.unwrap_or_else(|| "unknown error".into()), original: Some(Rc::new(thrown)) }
@@ -66,14 +49,17 @@ pub fn settle(begun: Result<JsValue, Fault>) -> impl Future<Output = Result<JsVa
     async { pending?.await.map_err(fault) }
 }
 
+/// Calls the method at a dotted path, and waits for it.
 pub async fn call(root: &JsValue, path: &str, args: &[JsValue]) -> Result<JsValue, Fault> {
     settle(begin(root, path, args)).await
 }
 
+/// `JSON.parse`, or `undefined`.
 pub fn parse(json: &str) -> JsValue {
     JSON::parse(json).unwrap_or_default()
 }
 
+/// Plain data.
 pub fn to_js(value: &impl Serialize) -> JsValue {
     parse(&serde_json::to_string(value).unwrap_or_default())
 }
@@ -90,6 +76,7 @@ pub fn from_js<T: DeserializeOwned>(value: &JsValue, what: &str) -> Result<T, Fa
         .map_err(|_| Fault::new(format!("{what} has the wrong shape")))
 }
 
+/// Bytes from WebCrypto.
 pub fn random<const N: usize>() -> Result<[u8; N], Fault> {
     let (array, mut bytes) = (Uint8Array::new_with_length(N as u32), [0; N]);
     begin(&js_sys::global(), "crypto.getRandomValues", &[array.clone().into()])?;
@@ -106,6 +93,7 @@ pub fn time(options: &JsValue) -> Result<f64, Fault> {
 pub struct JsSuffixes(pub JsValue);
 
 impl JsSuffixes {
+    /// `None` where the caller gave none.
     pub fn given(api: JsValue) -> Option<Self> {
         (!api.is_null_or_undefined()).then_some(Self(api))
     }

@@ -7,8 +7,9 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
+use crate::gate_error;
 use crate::input::{copy, copy_members, is_plain};
-use crate::js::{JsSuffixes, call, from_js, gate_error, member, parse, random, stored_json, time, to_js};
+use foxlend_js::{JsSuffixes, call, from_js, member, parse, random, stored_json, text, time, to_js};
 
 /// Each method copies its arguments at once, and gives a function that runs the operation.
 #[wasm_bindgen]
@@ -103,10 +104,6 @@ impl GateCore {
 
 fn outcome<T: Serialize>(result: Result<T, foxgate_shim::Error>) -> Result<JsValue, JsValue> {
     result.map(|value| to_js(&value)).map_err(gate_error)
-}
-
-fn text(value: &JsValue) -> String {
-    value.as_string().unwrap_or_default()
 }
 
 fn tools(registry: &JsValue) -> Option<Vec<(String, Tool)>> {

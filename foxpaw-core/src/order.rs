@@ -1,0 +1,54 @@
+//! One stable sort for every list. The standard one is compiled afresh for each closure, at about 7 kB of wasm a time.
+
+use alloc::vec::Vec;
+use core::cmp::Ordering;
+
+#[inline(never)]
+fn order(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    let mut places: Vec<usize> = (0..count).collect();
+    places.sort_unstable_by(|a, b| compare(*a, *b).then(a.cmp(b)));
+    places
+}
+
+pub trait Arrange<T> {
+    fn arrange_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
+
+    fn arrange_by_key<Key: Ord>(&mut self, key: impl Fn(&T) -> Key) {
+        self.arrange_by(|a, b| key(a).cmp(&key(b)));
+    }
+}
+
+impl<T> Arrange<T> for [T] {
+    fn arrange_by(&mut self, compare: impl Fn(&T, &T) -> Ordering) {
+        let mut sources = order(self.len(), &|a, b| compare(&self[a], &self[b]));
+        // Each cycle of the permutation is walked once.
+        for start in 0..sources.len() {
+            let mut at = start;
+            loop {
+                let source = core::mem::replace(&mut sources[at], at);
+                if source == start || source == at {
+                    break;
+                }
+                self.swap(at, source);
+                at = source;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(proptest::prelude::ProptestConfig {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn it_agrees_with_the_standard_sort(mut items: Vec<(u8, u8)>) {
+        let mut expected = items.clone();
+        expected.sort_by_key(|(key, _)| key % 8);
+        items.arrange_by_key(|(key, _)| key % 8);
+        proptest::prop_assert_eq!(items, expected);
+    }
+}

@@ -1,0 +1,32 @@
+// Turns an imported wasm file into the text that `embedded.ts` reads.
+
+import { readFileSync } from "node:fs";
+import type { Plugin } from "esbuild";
+import type { Packed } from "./embedded.ts";
+
+/** The characters that no kind of string literal has to escape. */
+const LETTERS = Array.from({ length: 93 }, (_, at) => String.fromCharCode(34 + at)).filter(
+  (letter) => !`"'$\\\``.includes(letter),
+);
+
+function pack(wasm: Uint8Array): Packed {
+  const counts = new Array<number>(256).fill(0);
+  for (const byte of wasm) counts[byte] = (counts[byte] ?? 0) + 1;
+  const [bytes, spellings] = [new Array<number>(384).fill(0), new Array<string>(256)];
+  for (const [rank, byte] of [...counts.keys()].sort((a, b) => (counts[b] ?? 0) - (counts[a] ?? 0)).entries()) {
+    const [page, letter = ""] = [Math.floor(rank / LETTERS.length), LETTERS[rank % LETTERS.length]];
+    bytes[page * 128 + letter.charCodeAt(0)] = byte;
+    spellings[byte] = ["", " ", "!"][page] + letter;
+  }
+  return { size: wasm.length, bytes, text: Array.from(wasm, (byte) => spellings[byte]).join("") };
+}
+
+export const packedWasm: Plugin = {
+  name: "packed-wasm",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.wasm$/ }, ({ path }) => ({
+      contents: JSON.stringify(pack(readFileSync(path))),
+      loader: "json",
+    }));
+  },
+};

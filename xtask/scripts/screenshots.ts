@@ -1,0 +1,64 @@
+// `cargo xtask screenshots`: the README's pictures of the sidebar, from real use.
+
+import { mkdirSync, writeFileSync } from "node:fs";
+import type { Loan } from "foxlend";
+import { type Desk, startDesk } from "../harness/desk.ts";
+import { startClub } from "../sites/club.ts";
+import { startPortal } from "../sites/portal.ts";
+import { command, main } from "./firefox.ts";
+
+const [club, portal] = [await startClub(), await startPortal()];
+const form = `http://club.test:${club.port}/new`;
+const save = async (desk: Desk, name: string): Promise<void> =>
+  writeFileSync(`docs/images/${name}.png`, await desk.picture());
+
+async function loans(desk: Desk): Promise<void> {
+  await desk.tab.goto(`${portal.origin}/login`);
+  await desk.tab.goto(portal.origin);
+  await desk.sees(/cdn.test/);
+  await desk.click("Lend this site");
+  await desk.sees(/1 live loan/);
+  const [{ tabId = -1 } = {}] = await command<Loan[]>(desk, "loans");
+  await desk.inside.evaluate((tabId, url) => browser.tabs.update(tabId, { url }), tabId, `${portal.origin}/leak`);
+  await desk.tab.bringToFront();
+  await desk.sees(/Lend portal.test[\s\S]*cdn.test[\s\S]*thief.test/);
+  await save(desk, "loans");
+}
+
+async function run(desk: Desk): Promise<void> {
+  await desk.tab.goto(form);
+  await desk.click("Run");
+  await desk.type("What should be done?", "name: Ana Ruiz, postcode: 01234, plan: Senior, fee: 12.50");
+  await desk.inside.click("#Run [type=submit]");
+  await desk.click("Approve once");
+  await desk.sees(/Press “Add member”/);
+  await desk.inside.waitForSelector(".question .primary:enabled");
+  await save(desk, "run");
+  await desk.click("Approve once");
+  await desk.sees(/^Verified/m);
+}
+
+async function sheet(desk: Desk): Promise<void> {
+  await desk.tab.goto(form);
+  await desk.click("Sheet");
+  const rows = ["Ana Ruiz", "Bo Lind", "Cy Okafor", "Di Novak", "Ed Sato"].map(
+    (name, at) => `${name};${at === 2 ? "Gold" : "Senior"};${at + 10},50`,
+  );
+  await desk.pickFile("A CSV, TSV or XLSX file", "members.csv", ["Name;Plan;Fee", ...rows].join("\n"));
+  for (const button of ["Confirm", "Try one row", "Approve once"]) await desk.click(button);
+  await desk.sees(/Press “Add member”/);
+  for (const button of ["Approve once", "Send the other…", "Approve all"]) await desk.click(button);
+  await desk.sees(/4 sent · 1 failed/);
+  await desk.inside.waitForSelector("#Sheet .small button:enabled");
+  await save(desk, "sheet");
+}
+
+await main(async () => {
+  mkdirSync("docs/images", { recursive: true });
+  for (const scene of [loans, run, sheet]) {
+    const desk = await startDesk({ dark: scene === run });
+    await scene(desk).finally(desk.close);
+  }
+  for (const site of [club, portal]) site.close();
+  return true;
+});
