@@ -8,19 +8,21 @@ export interface Command {
   args: unknown[];
 }
 
-const REDRAW_MS = 40;
+const REDRAW_MS = 100;
 /** Firefox unloads a background page that has made no call for 30 s. */
 const HEARTBEAT_MS = 10_000;
 
 const watchers = new Set<() => unknown>();
-let redraw: ReturnType<typeof setTimeout> | undefined;
+let isDue = false;
 
 export const onChanged = (watcher: () => unknown): unknown => watchers.add(watcher);
 
 /** Says that something which the sidebar shows has changed. */
 export function changed(): void {
-  redraw ??= setTimeout(() => {
-    redraw = undefined;
+  if (isDue) return;
+  isDue = true;
+  setTimeout(() => {
+    isDue = false;
     for (const watcher of watchers) watcher();
     // It fails where no sidebar is open.
     browser.runtime.sendMessage("changed").catch(() => undefined);

@@ -2,6 +2,7 @@
 
 import { sameSite, snapshot } from "foxpaw";
 import {
+  fieldNames,
   json,
   messageOf,
   type Outline,
@@ -45,10 +46,8 @@ const TROUBLES_SHOWN = 50;
 async function draft(tabId: number, bytes: Uint8Array, reading: Reading): Promise<Draft> {
   const page = await snapshot(tabId);
   const table = new Table(bytes, reading);
-  const fields = page.controls.filter(({ role, type }) => type === "file" || /box|radio|switch|spin|slider/.test(role));
-  const labels = fields.map(({ role, group, label }) => (role === "radio" && group) || label).filter(Boolean);
   try {
-    return { outline: table.outline(), url: page.url, found: table.fields(json(page)), labels: [...new Set(labels)] };
+    return { outline: table.outline(), url: page.url, found: table.fields(json(page)), labels: fieldNames(json(page)) };
   } finally {
     table.free();
   }

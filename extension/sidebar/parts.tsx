@@ -119,8 +119,8 @@ export function Values({
 }): VNode {
   return (
     <dl class={numbered ? "values numbered" : "values"}>
-      {fields.map(({ label, value }, at) => (
-        <div key={`${at}${label}`}>
+      {[...fields.entries()].map(([place, { label, value }]) => (
+        <div key={place}>
           <dt>{label}</dt>
           <dd>{value || <em>empty</em>}</dd>
         </div>

@@ -49,8 +49,8 @@ function Result({ result }: { result: RunResult }): VNode {
         <p class="note warn">The form may have gone through. Check on the site before you run it again.</p>
       )}
       <ul class="rows">
-        {checks.map(({ ok, part, evidence }, at) => (
-          <li key={`${at}${part}`} class="check">
+        {[...checks.entries()].map(([place, { ok, part, evidence }]) => (
+          <li key={place} class="check">
             <span role="img" class={ok ? "pass" : "fail"} aria-label={ok ? "Proven" : "Not proven"}>
               {ok ? "✓" : "✗"}
             </span>

@@ -180,6 +180,11 @@ impl Control {
         (self.frame_id, self.form)
     }
 
+    /// Whether a press of `button` may send it. Hosted card fields lie in a frame of their own.
+    pub fn goes_with(&self, button: &Self) -> bool {
+        button.form.is_none() || self.form == button.form || self.frame_id != button.frame_id
+    }
+
     /// The best name to show a person.
     pub(crate) fn title(&self) -> &str {
         [&self.label, &self.group, &self.hint, &self.name]

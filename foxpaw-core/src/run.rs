@@ -1,10 +1,12 @@
 //! A whole run: read, decide, act, wait for what that started, and judge.
 
+mod approval;
 mod cart;
 mod decide;
 mod place;
 mod route;
-pub(crate) mod send;
+mod send;
+mod sender;
 mod single;
 mod widget;
 

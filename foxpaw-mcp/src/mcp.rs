@@ -70,6 +70,9 @@ impl Server {
             Err(_) if may_start => Browser::start(&self.args, agent).await?,
             found => found?,
         };
+        if self.has_borrowed.load(Ordering::Relaxed) {
+            found.link.ask("hello", json!({ "name": agent, "hasBorrowed": true })).await?;
+        }
         Ok(current.insert(Arc::new(found)).clone())
     }
 

@@ -63,11 +63,10 @@ impl StartArgs {
         };
         let hear = |news| match news {
             News::Store(entries) => store(entries),
-            // A run's steps are in its result, and a throwaway profile waits for nobody.
+            // A run's steps are in its result.
+            News::Progress(text) if text.starts_with("Step") => Ok(()),
             News::Progress(text) => {
-                if !text.starts_with("Step") && !(text.starts_with("Waiting") && browser.throwaway.is_some()) {
-                    eprintln!("{}", report::plain(&text));
-                }
+                eprintln!("{}", report::plain(&text));
                 Ok(())
             }
         };

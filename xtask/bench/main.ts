@@ -1,15 +1,24 @@
 // `cargo xtask bench`.
 
 import { main } from "../scripts/firefox.ts";
+import { agents } from "./agents.ts";
 import { forms } from "./forms.ts";
 import { foxlend } from "./foxlend.ts";
 import { foxpaw } from "./foxpaw.ts";
-import { printRows } from "./measure.ts";
+import { printRows, type Row } from "./measure.ts";
+import { packages } from "./packages.ts";
+import { sheet } from "./sheet.ts";
+import { snapshots } from "./snapshots.ts";
+
+const USUAL = { foxlend, foxpaw, agents, packages };
+const SUITES: Record<string, (corpus: string) => Promise<Row[]>> = { ...USUAL, sheet, snapshots };
 
 const [suite, corpus = ""] = process.argv.slice(2);
 
 await main(async () => {
-  if (suite === "forms") await forms(corpus);
-  else printRows([...(suite === "foxpaw" ? [] : await foxlend()), ...(suite === "foxlend" ? [] : await foxpaw())]);
+  if (suite === "forms") return forms(corpus).then(() => true);
+  const rows: Row[] = [];
+  for (const name of suite ? [suite] : Object.keys(USUAL)) rows.push(...((await SUITES[name]?.(corpus)) ?? []));
+  printRows(rows);
   return true;
 });

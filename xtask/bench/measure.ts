@@ -1,4 +1,7 @@
-// Timing side by side.
+// Timing side by side, and memory.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Firefox, until } from "../scripts/firefox.ts";
 
 export interface Row {
   what: string;
@@ -33,4 +36,21 @@ export function printRows(rows: Row[]): void {
       `| ${what} | ${figure(ours, unit)} | ${figure(baseline, unit)} | ${baseline ? (ours / baseline).toFixed(3) : ""} | ${target} |`,
     );
   }
+}
+
+/** The private memory of Firefox's extension process in MB, once its garbage has been collected. */
+export async function extensionMemory({ browser }: Firefox): Promise<number> {
+  const page = await browser.newPage({ background: true });
+  // That page may call Firefox's internals, and gives WebDriver no load event.
+  page.goto("about:memory", { timeout: 0 }).catch(() => undefined);
+  await until("about:memory", () => page.evaluate('typeof ChromeUtils !== "undefined"').catch(() => false));
+  for (let round = 0; round < 3; round++) {
+    await page.evaluate('Services.obs.notifyObservers(null, "child-mmu-request")');
+    await sleep(1000);
+  }
+  const bytes = await page.evaluate(
+    'ChromeUtils.requestProcInfo().then(({ children }) => children.find(({ type }) => type === "extension").memory)',
+  );
+  await page.close();
+  return Number(bytes) / 1e6;
 }

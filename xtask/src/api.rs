@@ -64,7 +64,7 @@ fn lines_of(item: &Item, exported: &BTreeSet<String>) -> Vec<impl ToString> {
                 }
                 _ => None,
             };
-            let implemented = own.trait_.as_ref().map(|(_, name, _)| quote!(#owner: impl #name));
+            let implemented = own.trait_.as_ref().map(|(name, _)| quote!(#owner: impl #name));
             own.items.iter().filter_map(member).chain(implemented).collect()
         }
         _ if !name_of(item).is_some_and(is_exported) => Vec::new(),

@@ -53,8 +53,8 @@ enum Task {
     Screenshots,
     /// Measure speed, or accuracy on a corpus of forms
     Bench {
-        /// The suite to run; by default every one that needs no corpus
-        #[arg(value_parser = ["foxlend", "foxpaw", "packages", "agents", "forms", "snapshots"])]
+        /// The suite to run; by default foxlend, foxpaw, agents and packages
+        #[arg(value_parser = ["foxlend", "foxpaw", "packages", "agents", "sheet", "forms", "snapshots"])]
         suite: Option<String>,
         /// The folder that holds cases.json
         #[arg(long, required_if_eq_any([("suite", "forms"), ("suite", "snapshots")]))]

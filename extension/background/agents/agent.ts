@@ -43,7 +43,7 @@ export class Agent {
   readonly gone: AbortSignal = this.#leaving.signal;
   readonly #berths = new Map<string, Berth & { allowSaving(): void }>();
   readonly #memories = new Map<number, Memory>();
-  #hasBorrowed = false;
+  hasBorrowed = false;
 
   async #take(berth: Berth): Promise<string> {
     this.#berths.set(berth.store, { ...berth, allowSaving: stopSaving(berth.store) });
@@ -58,7 +58,7 @@ export class Agent {
 
   /** Its clean containers end, as they have no fence and it could carry what it reads into them. */
   async borrow({ id: loanId, cookieStoreId: store = "" }: Loan): Promise<void> {
-    this.#hasBorrowed = true;
+    this.hasBorrowed = true;
     holders.set(loanId, this.name);
     await Promise.all(this.#clean().map((clean) => this.end(clean)));
     await this.#take(await hold({ store, loanId }));
@@ -123,7 +123,7 @@ export class Agent {
   /** The container for an address: `within` or another loan's if one covers it, else a clean one. */
   async containerFor(url: string, signal: AbortSignal, within?: Seat): Promise<string> {
     const loans = within ? [within.loan ?? []].flat() : (await this.loans()).reverse();
-    const way = route(url, json(loans.map((loan) => [loan.cookieStoreId, loan])), this.#hasBorrowed, Date.now());
+    const way = route(url, json(loans.map((loan) => [loan.cookieStoreId, loan])), this.hasBorrowed, Date.now());
     if (way.kind === "loan") return way.store;
     if (within?.loan) throw new Error("that address is outside the loan: ask for its host with request_loan");
     if (way.ask && !(await ask({ kind: "clean", url, by: this.name }, signal))) {

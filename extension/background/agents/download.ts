@@ -1,6 +1,8 @@
 // Fetches a file as a visit of a tab in the agent's container, so that the fence judges it and each redirect. The
 // body is taken off the wire, and Firefox never saves it.
 
+import { isFile } from "../core.ts";
+
 type Headers = browser.webRequest.HttpHeaders | undefined;
 
 export interface Download {
@@ -27,11 +29,10 @@ export function stopSaving(store: string): () => void {
     statusCode,
     responseHeaders,
   }: browser.webRequest._OnHeadersReceivedDetails) => {
-    const isShown = /^(text\/(html|plain|xml)|image\/|application\/(xhtml|json|xml|pdf)|$)/i.test(
-      header(responseHeaders, "content-type"),
-    );
-    const isFile = /^\s*attachment/i.test(header(responseHeaders, "content-disposition")) || !isShown;
-    return { cancel: cookieStoreId === store && isFile && statusCode === 200 && !fetching.has(tabId) };
+    const isOurs = cookieStoreId === store && statusCode === 200 && !fetching.has(tabId);
+    return {
+      cancel: isOurs && isFile(header(responseHeaders, "content-type"), header(responseHeaders, "content-disposition")),
+    };
   };
   const types: browser.webRequest.ResourceType[] = ["main_frame", "sub_frame"];
   const filter = { urls: ["<all_urls>"], types };

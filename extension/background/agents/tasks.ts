@@ -5,6 +5,7 @@ import { messageOf, type Press, targetOf } from "../core.ts";
 import { loanOf } from "../loans.ts";
 import { ask } from "../questions.ts";
 import { exclusively, runBound } from "../runs.ts";
+import { settings } from "../settings.ts";
 import { type Call, type Seat, scrubbed } from "./agent.ts";
 
 export interface Upload {
@@ -34,7 +35,7 @@ export const attachments = (files: Upload[] = []): Attachment[] =>
   files.map(({ base64, ...file }) => ({ ...file, data: Uint8Array.fromBase64(base64) }));
 
 export async function approved({ agent, signal, report }: Call, tabId: number, press: Press): Promise<boolean> {
-  report("Waiting for the user to approve a press");
+  if (!settings.throwaway) report("Waiting for the user to approve a press");
   return Boolean(await ask({ kind: "press", url: press.url, press, tabId, by: agent.name }, signal));
 }
 

@@ -76,7 +76,9 @@ async function doDeed(call: Call, seat: Seat, deed: Deed, files: Upload[] | unde
 }
 
 export const TOOLS = {
-  hello({ agent }: Call, { name }: { name: string }) {
+  hello({ agent }: Call, { name, hasBorrowed = false }: { name: string; hasBorrowed?: boolean }) {
+    // A server that outlives a restart of Firefox says what its agent has already seen.
+    agent.hasBorrowed ||= hasBorrowed;
     agent.name = String(name).slice(0, NAME_CHARS) || agent.name;
     changed();
     const { version } = browser.runtime.getManifest();

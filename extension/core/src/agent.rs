@@ -108,3 +108,19 @@ pub fn may_picture(page: &Snapshot, cookies: &[String]) -> Result<(), Error> {
     }
     Ok(())
 }
+
+/// Whether Firefox would save a response with these headers, where it would show a page.
+pub fn is_file(content_type: &str, disposition: &str) -> bool {
+    let shown = [
+        "text/html",
+        "text/plain",
+        "text/xml",
+        "image/",
+        "application/xhtml",
+        "application/json",
+        "application/xml",
+        "application/pdf",
+    ];
+    let [kind, disposition] = [content_type, disposition].map(|header| header.trim().to_ascii_lowercase());
+    disposition.starts_with("attachment") || !(kind.is_empty() || shown.iter().any(|start| kind.starts_with(start)))
+}

@@ -101,6 +101,16 @@ pub fn may_picture(page: &str, cookies: Vec<String>) -> Thrown<()> {
     Ok(agent::may_picture(&read(page)?, &cookies)?)
 }
 
+#[wasm_bindgen(js_name = isFile)]
+pub fn is_file(content_type: &str, disposition: &str) -> bool {
+    agent::is_file(content_type, disposition)
+}
+
+#[wasm_bindgen(js_name = fieldNames)]
+pub fn field_names(page: &str) -> Thrown<Vec<String>> {
+    Ok(sheet::field_names(&read(page)?))
+}
+
 #[wasm_bindgen]
 pub fn covers(approved: Vec<Ts<Press>>, press: Ts<Press>) -> Thrown<bool> {
     Ok(Batch::covers(&take_all(approved)?, &press.to_rust()?))

@@ -142,10 +142,7 @@ fn press_of(page: &Snapshot, control: &Control, request: &ActRequest) -> Press {
         (Some(button), _) => format!("{} ({})", button.label, button.near),
         (None, _) => format!("Enter in {}", control.label),
     };
-    // Hosted card fields lie in a frame of their own.
-    let is_sent =
-        |other: &&Control| control.form.is_none() || other.form == control.form || other.frame_id != control.frame_id;
-    let fields = page.controls.iter().filter(is_sent).filter_map(Control::entry);
+    let fields = page.controls.iter().filter(|other| other.goes_with(control)).filter_map(Control::entry);
     Press {
         label,
         risk: button.and_then(|button| risky(&button.label)).map(String::from),

@@ -17,7 +17,7 @@ use tsify::Tsify;
 
 pub use self::batch::{Batch, Outcome, Recorded, RowGoal, RowReport, Tally, Task, Terms};
 pub use self::journal::{Entry, RowStatus};
-pub use self::mapping::fields_of;
+pub use self::mapping::{field_names, fields_of};
 pub use self::notation::Notation;
 use crate::{Error, refuse};
 

@@ -56,7 +56,7 @@ fn a_workbook_reads_as_it_is_shown() {
         [(3, "Ana Ruiz", 1234, "2027-03-14", 1234.5), (5, "Bjørn", 501, "2027-04-02", 7.15 + 0.1)]
     {
         sheet.write(row, 1, name).unwrap().write_with_format(row, 2, code, &zip).unwrap();
-        sheet.write_with_format(row, 3, &ExcelDateTime::parse_from_str(due).unwrap(), &day).unwrap();
+        sheet.write_with_format(row, 3, ExcelDateTime::parse_from_str(due).unwrap(), &day).unwrap();
         sheet.write_with_format(row, 4, amount, &money).unwrap();
     }
     assert_eq!(read(book.save_to_buffer().unwrap()).unwrap(), CLEAN);

@@ -11,7 +11,7 @@ use crate::placement::Want;
 use crate::state::control_key;
 use crate::text::{Phrases, fold, has_phrase, words};
 use crate::vocabulary::goals::CART;
-use crate::vocabulary::pages::{ACCEPT, CONSENT, DECLINE, DISMISS, EDIT, STEP};
+use crate::vocabulary::pages::{ACCEPT, CHECKOUT, CONSENT, DECLINE, DISMISS, EDIT, STEP};
 use crate::{Control, Refusal, Role, RunState, Snapshot, Verb, allowed_by, risky};
 
 /// How many controls may be pressed in search of a missing field.
@@ -92,9 +92,7 @@ impl RunState {
             let reasons = [
                 names_part && (stays || !is_filling),
                 names_task && !is_filling,
-                leads_on
-                    && !is_filling
-                    && (STEP.occur_in(&label) || Phrases("checkout|check out|shipping|delivery").occur_in(&label)),
+                leads_on && !is_filling && (STEP.occur_in(&label) || CHECKOUT.occur_in(&label)),
                 leads_on
                     && !is_filling
                     && CART.occur_in(&label)

@@ -25,6 +25,8 @@ pub const DECLINE: Phrases = Phrases(
 );
 pub const DISMISS: Phrases = Phrases("close|dismiss|not now|maybe later|skip|got it|x|schliessen|fermer|cerrar");
 pub const ACCEPT: Phrases = Phrases("accept|agree|allow|ok|okay|i understand|akzeptieren|accepter|aceptar");
+pub const SIGN_IN: Phrases = Phrases("sign in|log in|login");
+pub const CHECKOUT: Phrases = Phrases("checkout|check out|shipping|delivery");
 pub const SEARCH: Phrases = Phrases("search|find|filter|suchen|rechercher|buscar");
 /// Words by which a line about success says that it has not happened.
 pub const NOT_YET: Phrases = Phrases("will be|once|to complete|to be|not|when");

@@ -163,6 +163,9 @@ test("no press gets round the scope or the approval", async (t) => {
   await agent.use("act", { tab, op: "type", ref: refOf(note, "Subject"), value: "Hi" });
   const send = () => agent.use("act", { tab, op: "click", ref: refOf(note, "Send") });
   await assert.rejects(answering("Deny", send()), /did not approve/);
+  const named = agent.use("run_task", { tab, goal: 'click "Send"' });
+  await desk.sees(/Press “Send”.*\s+Subject\s+Hi/);
+  assert.equal((await answering("Deny", named)).delivery, "unsent");
   assert.deepEqual(portal.posts(), []);
   const sending = send();
   await desk.sees(/Press “Send”.*\s+Subject\s+Hi/);
@@ -319,4 +322,5 @@ test("Firefox closing mid-call gives an error, and leaves no loan behind", async
   await desk.sees(/Agents can ask for a loan/);
   await nothingLeft();
   assert.deepEqual([await agent.use("list_loans"), portal.posts()], [{ loans: [] }, []]);
+  await assert.rejects(answering("Deny", agent.use("open", { url: "http://thief.test/" })), /did not allow/);
 });

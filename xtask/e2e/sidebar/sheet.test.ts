@@ -126,6 +126,30 @@ test("it pauses for a 429, a sign-in, three failures and the Pause button, and s
   await desk.click("Close this sheet");
 });
 
+test("a sheet that was stored in format version 1 opens with its journal", async () => {
+  const entries = JSON.parse(readFileSync("extension/core/tests/records/journal-1.json", "utf8"));
+  const stored = JSON.parse(readFileSync("extension/core/tests/records/desk-1.json", "utf8"));
+  await desk.inside.evaluate(
+    async (entries, { key, sheet, trust }) => {
+      const db = await new Promise((resolve) =>
+        indexedDB.open("foxpaw-sheets").addEventListener("success", ({ target }) => resolve(target.result)),
+      );
+      const transaction = db.transaction(["desk", "entries"], "readwrite");
+      for (const entry of entries) transaction.objectStore("entries").put(entry, [sheet.terms.url, entry.row]);
+      const records = { key, trust, sheet: { ...sheet, bytes: new TextEncoder().encode(sheet.bytes) } };
+      for (const [name, value] of Object.entries(records)) transaction.objectStore("desk").put(value, name);
+      await new Promise((resolve) => transaction.addEventListener("complete", resolve));
+    },
+    entries,
+    stored,
+  );
+  await desk.close();
+  desk = await startDesk(options);
+  await desk.click("Sheet");
+  await desk.sees(/fees.csv[\s\S]*1 sent · 1 to go · 1 in doubt\s+Resume/);
+  await desk.click("Close this sheet");
+});
+
 test("a file with a password in it is never stored", async () => {
   await pick("Name,Password\nZed,hunter2");
   assert.doesNotMatch(await desk.sees(/1 row for/), /hunter2/);

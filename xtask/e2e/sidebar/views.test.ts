@@ -65,11 +65,19 @@ test("the views are reached by keyboard, and say what to do while they are empty
   await desk.sees(/pick a file with one row for each entry/);
   await accessible();
   await desk.inside.keyboard.press("ArrowLeft");
+  await desk.sees(/What should be done/);
   await desk.inside.keyboard.press("Tab");
   await desk.inside.keyboard.type("city: Oslo");
   await desk.inside.keyboard.press("Tab");
   await desk.inside.keyboard.press("Tab");
   await desk.inside.keyboard.press("Enter");
+  console.log(
+    await desk.inside.evaluate(() => [
+      document.activeElement.outerHTML.slice(0, 100),
+      document.hasFocus(),
+      document.querySelector("textarea").value,
+    ]),
+  );
   await desk.sees(/Open a web page in this window first/);
   await accessible();
 });

@@ -17,7 +17,10 @@ const FIELDS: [(&str, &str); 8] = [
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let today = Date::new(2027, 3, 10).unwrap();
-    let Ok(goal) = Goal::parse(text, today, if text.len() % 2 == 0 { Order::DayFirst } else { Order::MonthFirst }) else { return };
+    let Ok(goal) = Goal::parse(text, today, if text.len() % 2 == 0 { Order::DayFirst } else { Order::MonthFirst })
+    else {
+        return;
+    };
     let control = |(node, (label, kind)): (usize, (&str, &str))| {
         let format = (kind == "date").then_some("YYYY-MM-DD");
         json!({ "id": format!("0:{node}"), "tag": "input", "label": label, "type": kind, "form": 1, "secret": kind == "password", "dateFormat": format })

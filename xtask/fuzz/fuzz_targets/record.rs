@@ -22,7 +22,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let gate = Gate::builder([("send", Tool::new(Scope::Submit))]).build().unwrap();
     let action = serde_json::json!({ "tool": "send", "args": {}, "domain": "a.test", "scope": "submit" });
     gate.check(action).run(|effect| match effect {
-        GateEffect::Load(shelf) => GateReply::Loaded(((shelf == Shelf::Ledger) != text.starts_with('[')).then(|| text.into())),
+        GateEffect::Load(shelf) => {
+            GateReply::Loaded(((shelf == Shelf::Ledger) != text.starts_with('[')).then(|| text.into()))
+        }
         GateEffect::Now => GateReply::Time(1000.0),
         GateEffect::Random => GateReply::Random([1; 16]),
         _ => GateReply::Done,

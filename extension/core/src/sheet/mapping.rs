@@ -1,6 +1,6 @@
 //! Which field each column would go to.
 
-use foxpaw_core::{Date, Goal, Reply, RunState, Snapshot, preview};
+use foxpaw_core::{Date, Goal, Op, Reply, Role, RunState, Snapshot, preview};
 
 use super::Table;
 
@@ -18,4 +18,16 @@ pub fn fields_of(table: &Table, page: Snapshot) -> Vec<Vec<String>> {
         }
     }
     fields
+}
+
+/// The names by which a column could be sent to each of the page's fields.
+pub fn field_names(page: &Snapshot) -> Vec<String> {
+    let mut names: Vec<String> = Vec::new();
+    for field in page.controls.iter().filter(|control| page.pressed_by(control, Op::Click).is_none()) {
+        let name = if field.role == Role::Radio && !field.group.is_empty() { &field.group } else { &field.label };
+        if !name.is_empty() && !names.contains(name) {
+            names.push(name.clone());
+        }
+    }
+    names
 }
