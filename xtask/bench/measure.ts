@@ -1,7 +1,8 @@
 // Timing side by side, and memory.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Firefox, until } from "../scripts/firefox.ts";
+import { internals } from "../harness/hands.ts";
+import type { Firefox } from "../scripts/firefox.ts";
 
 export interface Row {
   what: string;
@@ -39,11 +40,8 @@ export function printRows(rows: Row[]): void {
 }
 
 /** The private memory of Firefox's extension process in MB, once its garbage has been collected. */
-export async function extensionMemory({ browser }: Firefox): Promise<number> {
-  const page = await browser.newPage({ background: true });
-  // That page may call Firefox's internals, and gives WebDriver no load event.
-  page.goto("about:memory", { timeout: 0 }).catch(() => undefined);
-  await until("about:memory", () => page.evaluate('typeof ChromeUtils !== "undefined"').catch(() => false));
+export async function extensionMemory(firefox: Firefox): Promise<number> {
+  const page = await internals(firefox);
   for (let round = 0; round < 3; round++) {
     await page.evaluate('Services.obs.notifyObservers(null, "child-mmu-request")');
     await sleep(1000);

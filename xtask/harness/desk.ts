@@ -9,17 +9,21 @@ import type { ElementHandle, Page } from "puppeteer-core";
 import type { Edition } from "../../extension/manifest.ts";
 import { type Firefox, type LaunchOptions, launch, scratch, until, withDeadProxy } from "../scripts/firefox.ts";
 import { deadPort } from "../sites/server.ts";
+import { type Hands, handsOn } from "./hands.ts";
 
 export const FOXPAW: string = process.env.FOXPAW ?? "foxpaw";
 
 export interface Desk extends Firefox {
   home: string;
+  hands: Hands;
   /** The user's own tab. */
   tab: Page;
   /** Waits for the sidebar to show this, and gives all that it shows. */
   sees(pattern: RegExp, ms?: number): Promise<string>;
   /** Clicks the enabled button, tab, summary or tick box of this name. */
   click(name: string): Promise<void>;
+  /** Clicks the Run view's own Run button. */
+  run(): Promise<void>;
   /** The control with this label. */
   field(label: string): Promise<ElementHandle<HTMLInputElement>>;
   type(label: string, text: string): Promise<void>;
@@ -43,8 +47,9 @@ async function narrow(sidebar: Page): Promise<Page> {
   await sidebar.evaluate(async () => {
     const { id: tabId } = (await browser.tabs.getCurrent()) ?? {};
     await browser.windows.create({ tabId, type: "popup", width: 300, height: 760 });
+    // A window may not be let become as narrow as a sidebar.
+    document.documentElement.style.maxWidth = "300px";
   });
-  await sidebar.setViewport({ width: 300, height: 700 });
   return sidebar;
 }
 
@@ -58,6 +63,25 @@ function findNamed(selector: string, name: string): Element | undefined {
   return [...document.querySelectorAll<HTMLElement>(selector)].find(
     (element) => element.checkVisibility() && !element.matches(":disabled") && isNamed(element),
   );
+}
+
+type Aiming = { landing?: Promise<boolean> };
+
+/** Runs in the page: gives a point of the element, and notes whether the next click lands on it. */
+function aim(element: HTMLElement): { x: number; y: number } {
+  element.scrollIntoView({ block: "center" });
+  const done = new AbortController();
+  (globalThis as Aiming).landing = new Promise<boolean>((resolve) => {
+    const judge = (event: MouseEvent): void => {
+      const isOnIt = event.composedPath().includes(element);
+      if (!isOnIt) for (const stop of ["preventDefault", "stopPropagation"] as const) event[stop]();
+      resolve(isOnIt);
+    };
+    addEventListener("click", judge, { capture: true, signal: done.signal });
+    setTimeout(resolve, 3000, false);
+  }).finally(() => done.abort());
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return { x: x + width / 2, y: y + height / 2 };
 }
 
 export async function startDesk({
@@ -74,8 +98,9 @@ export async function startDesk({
     env: { HOME: home },
     prefs: { "ui.systemUsesDarkTheme": Number(dark ?? false), ...options.prefs },
   });
+  const [[tab], hands] = [await firefox.browser.pages(), await handsOn(firefox)];
   await narrow(firefox.inside);
-  const [tab] = await firefox.browser.pages();
+  await tab?.bringToFront();
   const named = async (selector: string, name: string): Promise<ElementHandle<HTMLElement>> =>
     (await until(`"${name}"`, async () =>
       (await desk.inside.evaluateHandle(findNamed, selector, name)).asElement(),
@@ -83,21 +108,35 @@ export async function startDesk({
   // biome-ignore lint/performance/useDomNodeTextContent: only what a person can see counts
   const text = (): Promise<string> => desk.inside.evaluate(() => document.body.innerText);
 
+  /** The page may be drawn again between finding a thing and hitting it, so a click that lands elsewhere is stopped. */
+  async function hit(selector: string, name: string): Promise<void> {
+    await until(`a click on "${name}"`, async () => {
+      const target = await named(selector, name);
+      const { x, y } = await target.evaluate(aim);
+      await hands.click(x, y);
+      return desk.inside.evaluate(() => (globalThis as Aiming).landing);
+    });
+  }
+
   const desk: Desk = {
     ...firefox,
+    hands,
+    run: () => hit("[type=submit]", "Run"),
     home,
     tab: tab as Page,
     sees: (pattern, ms) =>
       until("the text", async () => text().then((all) => (pattern.test(all) ? all : undefined)), ms).catch(async () => {
         throw new Error(`the sidebar does not show ${pattern}, but:\n${await text()}`);
       }),
-    click: async (name) => (await named("button, summary, label", name)).click(),
+    click: (name) => hit("button, summary, label", name),
     field: async (label) =>
       (await named("label", label)).evaluateHandle((own) => (own as HTMLLabelElement).control) as never,
     async type(label, words) {
       const field = await desk.field(label);
+      await hit("label", label);
       await field.evaluate((own) => own.select());
-      await field.type(words);
+      await hands.press(...words);
+      await until("the typing", () => field.evaluate((own, words) => own.value === words, words));
     },
     choose: async (label, value) => void (await (await desk.field(label)).select(value)),
     async pickFile(label, name, content) {
@@ -116,7 +155,7 @@ export async function startDesk({
       const { violations }: AxeResults = JSON.parse(
         (await desk.inside.evaluate("axe.run().then(JSON.stringify)")) as string,
       );
-      const overflow = await desk.inside.evaluate(() => document.documentElement.scrollWidth > 300);
+      const overflow = await desk.inside.evaluate(() => document.body.scrollWidth > 300);
       return [
         ...violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`),
         ...(overflow ? ["it scrolls sideways"] : []),
@@ -137,6 +176,7 @@ export async function startDesk({
     async reopenSidebar() {
       await desk.inside.close();
       desk.inside = await narrow(await firefox.reopen());
+      await tab?.bringToFront();
     },
   };
   return desk;

@@ -30,10 +30,15 @@ export interface Firefox {
   close(): Promise<void>;
 }
 
+const scratches: string[] = [];
+process.on("exit", () => {
+  for (const folder of scratches) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+});
+
 /** A folder that is removed when this process ends, however it ends. */
 export function scratch(): string {
   const folder = mkdtempSync(join(tmpdir(), "foxlend-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  scratches.push(folder);
   return folder;
 }
 

@@ -29,7 +29,7 @@ async function run(desk: Desk): Promise<void> {
   await desk.tab.goto(form);
   await desk.click("Run");
   await desk.type("What should be done?", "name: Ana Ruiz, postcode: 01234, plan: Senior, fee: 12.50");
-  await desk.inside.click("#Run [type=submit]");
+  await desk.run();
   await desk.click("Approve once");
   await desk.sees(/Press “Add member”/);
   await desk.inside.waitForSelector(".question .primary:enabled");

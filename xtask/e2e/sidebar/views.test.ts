@@ -61,23 +61,16 @@ test("the views are reached by keyboard, and say what to do while they are empty
   await desk.sees(/Open a site that you are signed in to/);
   await accessible();
   await desk.click("Loans");
-  await desk.inside.keyboard.press("ArrowLeft");
+  await desk.hands.press("ArrowLeft");
   await desk.sees(/pick a file with one row for each entry/);
   await accessible();
-  await desk.inside.keyboard.press("ArrowLeft");
+  await desk.hands.press("ArrowLeft");
   await desk.sees(/What should be done/);
-  await desk.inside.keyboard.press("Tab");
-  await desk.inside.keyboard.type("city: Oslo");
-  await desk.inside.keyboard.press("Tab");
-  await desk.inside.keyboard.press("Tab");
-  await desk.inside.keyboard.press("Enter");
-  console.log(
-    await desk.inside.evaluate(() => [
-      document.activeElement.outerHTML.slice(0, 100),
-      document.hasFocus(),
-      document.querySelector("textarea").value,
-    ]),
-  );
+  await desk.hands.press("Tab");
+  await desk.hands.press(..."city: Oslo");
+  await desk.hands.press("Tab");
+  await desk.hands.press("Tab");
+  await desk.hands.press("Enter");
   await desk.sees(/Open a web page in this window first/);
   await accessible();
 });
@@ -132,8 +125,7 @@ test("a run is previewed, waits for an approval that is good once, and shows its
     [true, ""],
   );
   await accessible();
-  const run = () => desk.inside.click("form button[type=submit]:not([hidden] *)");
-  await run();
+  await desk.run();
   await desk.sees(/Press “Send” on portal.test:\d+\?\s+Subject\s+<b>Hi<\/b>/);
   await badge("!");
   const [{ id }] = await command(desk, "questions");
@@ -147,12 +139,12 @@ test("a run is previewed, waits for an approval that is good once, and shows its
 
   await desk.tab.goto(`${portal.origin}/note`);
   await desk.type(GOAL, "subject: <b>Hi</b>");
-  await run();
+  await desk.run();
   await desk.sees(/Press “Send”/);
   await command(desk, "answer", id, true);
   await desk.click("Deny");
   await desk.sees(/Not verified: pressing "Send" was not approved/);
-  await run();
+  await desk.run();
   await desk.sees(/Press “Send”/);
   await desk.click("Stop");
   assert.doesNotMatch(await desk.sees(/Not verified: you stopped it/), /Approve once/);
@@ -169,13 +161,21 @@ test("a loan's scope binds the run", async () => {
     await desk.click("Run");
     await desk.choose("Where", (await command(desk, "loans"))[0].id);
     await desk.type(GOAL, "subject: Hello");
-    await desk.inside.click("form button[type=submit]:not([hidden] *)");
+    await desk.run();
     await desk.sees(refusal);
     await desk.click("Loans");
     await desk.click("Revoke all");
     await desk.sees(/Nothing is lent/);
   }
   assert.deepEqual(portal.posts(), []);
+});
+
+test("the toolbar button opens the real sidebar, which follows the tab beside it", async () => {
+  await desk.tab.bringToFront();
+  await desk.hands.clickToolbarButton();
+  const shown = () =>
+    browser.extension.getViews({ type: "sidebar" })[0]?.document.body?.textContent.includes("Lend portal.test");
+  await until("the sidebar", () => desk.inside.evaluate(shown));
 });
 
 test("a web page cannot message the background, even through a content script", async () => {
@@ -203,7 +203,7 @@ test("foxpaw alone has two views, works in the dark, and asks for a missing perm
   assert.deepEqual(await own.flaws(), []);
   await own.click("Allow access to websites");
   await own.type(GOAL, "Pay the bill, amount: 5");
-  await own.inside.click("form button[type=submit]:not([hidden] *)");
+  await own.run();
   await own.sees(/This would spend money/);
   assert.ok(await own.inside.evaluate(() => matchMedia("(prefers-color-scheme: dark)").matches));
   assert.deepEqual(await own.flaws(), []);
