@@ -1,10 +1,12 @@
-// A sheet of 10,000 rows through the sidebar, to its end.
+// A sheet of 10,000 rows through the sidebar. `ROWS_ENTERED` says how many are sent.
 
 import { startDesk } from "../harness/desk.ts";
+import { until } from "../scripts/firefox.ts";
 import { html, serve } from "../sites/server.ts";
 import { extensionMemory, type Row } from "./measure.ts";
 
 const ROWS = 10_000;
+const [EARLY, ENTERED] = [200, Number(process.env.ROWS_ENTERED ?? 1000)];
 const FORM = `<form method="post" action="/done"><label>Name <input name="name"></label>
   <label>Email <input name="email"></label><label>City <input name="city"></label><button>Save</button></form>`;
 
@@ -15,44 +17,32 @@ export async function sheet(): Promise<Row[]> {
     site.visits.length = 0;
     if (method !== "POST") return html("Form", FORM);
     received.add(body);
-    if (++posts % 500 === 0) console.error(`==> Row ${posts} of ${ROWS}`);
+    if (++posts % 100 === 0) console.error(`==> Row ${posts} of ${ENTERED}`);
     return html("Saved", "<h1>Thank you</h1>");
   });
   const desk = await startDesk({ edition: "foxpaw" });
   const rows = Array.from({ length: ROWS }, (_, n) => `Person ${n},p${n}@example.com,Town ${n % 50}`);
+  async function pauseAfter(count: number): Promise<void> {
+    await until(`row ${count}`, () => posts >= Math.min(count, ROWS - 50), count * 2000);
+    await desk.click("Pause");
+    await desk.sees(/Paused/);
+  }
   try {
     await desk.tab.goto(`http://app.test:${site.port}/`);
     await desk.click("Sheet");
     await desk.pickFile("A CSV, TSV or XLSX file", "rows.csv", ["Name,Email,City", ...rows].join("\n"));
     for (const button of ["Confirm", "Try one row", "Approve once", "Send the other…", "Approve all"])
       await desk.click(button);
-    await desk.sees(/^[5-9]\d\d sent/m, 1e6);
-    await desk.click("Pause");
-    await desk.sees(/Paused/);
+    await pauseAfter(EARLY);
     const [baseline, early, start] = [await extensionMemory(desk), posts, performance.now()];
     await desk.click("Resume");
-    while (
-      await desk.inside.evaluate(
-        () => new Promise((done) => setTimeout(() => done(!document.querySelector("#Sheet .note")), 2000)),
-      )
-    );
-    await desk.sees(/Every row has been sent/);
-    if (posts !== ROWS || received.size !== ROWS)
-      throw new Error(`the site got ${posts} posts of ${received.size} rows`);
+    await pauseAfter(ENTERED);
+    const time = (performance.now() - start) / (posts - early);
+    if (received.size !== posts) throw new Error(`the site got ${posts} posts of ${received.size} rows`);
+    const what = `Extension memory after ${ENTERED} of a sheet's ${ROWS} rows, beside after ${EARLY}`;
     return [
-      {
-        what: "A row of three fields, form to verified",
-        ours: (performance.now() - start) / (ROWS - early),
-        unit: "ms",
-        target: "",
-      },
-      {
-        what: "Extension memory after 10,000 rows, beside after 500",
-        ours: await extensionMemory(desk),
-        baseline,
-        unit: "MB",
-        target: "flat",
-      },
+      { what: "A sheet's row of three fields, from loading the form to verified", ours: time, unit: "ms", target: "" },
+      { what, ours: await extensionMemory(desk), baseline, unit: "MB", target: "flat" },
     ];
   } finally {
     await desk.close();

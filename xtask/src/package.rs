@@ -27,13 +27,13 @@ pub fn write(tools: &Toolchain) -> Result<()> {
     crates(&dist.join("crates"))
 }
 
-/// Packs each published crate, and has Cargo check that it builds from its package alone.
+/// Packs each published crate. The adoption tests build each from its package.
 fn crates(folder: &Path) -> Result<()> {
     // The packaged binary carries the built extension, so that it installs with Rust alone.
     let carried = root().join("foxpaw-mcp/foxlend.xpi");
     fs::copy(build::xpi("foxlend"), &carried)?;
     let mut cargo = command("cargo");
-    cargo.args(["package", "--locked", "--allow-dirty", "--target-dir", "target"]);
+    cargo.args(["package", "--locked", "--allow-dirty", "--no-verify", "--target-dir", "target"]);
     let packed = run(cargo.args(CRATES.iter().flat_map(|name| ["--package", name])));
     fs::remove_file(carried)?;
     packed?;
