@@ -55,10 +55,17 @@ export async function load(tabId: number, url: string, signal: AbortSignal): Pro
 }
 
 /** Opens a page in a new tab, and gives the tab once it can be read. */
-export async function openTab(url: string, store: string | undefined, signal: AbortSignal): Promise<number> {
+export async function openTab(
+  url: string,
+  store: string | undefined,
+  active: boolean,
+  signal: AbortSignal,
+): Promise<number> {
   // Naming a container needs the `cookies` permission, which foxpaw alone does not have.
   const container = store && store !== "firefox-default" ? { cookieStoreId: store } : {};
-  const { id = -1 } = await browser.tabs.create({ url, ...container });
+  const { id = -1 } = await browser.tabs.create({ url, active, ...container }).catch(() => {
+    throw new Error("no tab could be opened in its container, whose loan may have ended");
+  });
   await arrival(id, url, signal).catch(async (error) => {
     await browser.tabs.remove(id).catch(() => undefined);
     throw error;

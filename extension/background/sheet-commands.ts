@@ -102,7 +102,7 @@ export function sheetCommands(loanOf: LoanOf) {
   async function tabFor({ terms, store }: Sheet, offered: number | undefined, signal: AbortSignal): Promise<number> {
     const tab = offered === undefined ? undefined : await browser.tabs.get(offered).catch(() => undefined);
     const isRight = tab?.url && tab.cookieStoreId === store && sameSite(terms.url, tab.url);
-    return isRight && tab.id !== undefined ? tab.id : openTab(terms.url, store, signal);
+    return isRight && tab.id !== undefined ? tab.id : openTab(terms.url, store, true, signal);
   }
 
   return {

@@ -28,10 +28,10 @@ pub enum Command {
     Mcp(McpArgs),
     /// Carry a goal out on a page, and prove the result
     #[command(after_help = EXIT_CODES)]
-    Run(RunArgs),
+    Run(Box<RunArgs>),
     /// Enter each row of a CSV, TSV or XLSX file into a form, once
     #[command(after_help = EXIT_CODES)]
-    Sheet(SheetArgs),
+    Sheet(Box<SheetArgs>),
     /// List the live loans
     Loans(Listing),
     /// Take loans back

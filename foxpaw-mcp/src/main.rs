@@ -58,8 +58,8 @@ async fn perform() -> Result<Exit> {
         Command::Uninstall => install::uninstall().map(|()| Exit::Verified),
         Command::Doctor => doctor::examine().await,
         Command::Mcp(args) => mcp::serve(args).await.map(|()| Exit::Verified),
-        Command::Run(args) => run::run(args).await,
-        Command::Sheet(args) => sheet::enter(args).await,
+        Command::Run(args) => run::run(*args).await,
+        Command::Sheet(args) => sheet::enter(*args).await,
         Command::Loans(args) => run::loans("loans", None, args).await,
         Command::Revoke { loan, all: _, listing } => run::loans("revoke", loan, listing).await,
     }

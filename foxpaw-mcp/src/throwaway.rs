@@ -79,9 +79,15 @@ pub fn find_firefox(chosen: Option<&OsStr>) -> Result<(PathBuf, u32)> {
     }
 }
 
+/// A socket's whole path may have about 100 bytes.
+fn temporary() -> PathBuf {
+    let usual = std::env::temp_dir();
+    if cfg!(unix) && usual.as_os_str().len() > 55 { "/tmp".into() } else { usual }
+}
+
 /// Removes the folders of commands that were killed.
 fn sweep() {
-    let entries = fs::read_dir(std::env::temp_dir()).into_iter().flatten().flatten();
+    let entries = fs::read_dir(temporary()).into_iter().flatten().flatten();
     for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX)) {
         let is_old = |lock: &File| {
             lock.metadata()
@@ -116,7 +122,10 @@ impl Throwaway {
     pub async fn start(args: &BrowserArgs, name: &str) -> Result<(Self, Link)> {
         let (program, _) = find_firefox(args.firefox.as_deref())?;
         sweep();
-        let folder = tempfile::Builder::new().prefix(PREFIX).tempdir().context("could not make a temporary folder")?;
+        let folder = tempfile::Builder::new()
+            .prefix(PREFIX)
+            .tempdir_in(temporary())
+            .context("could not make a temporary folder")?;
         let root = folder.path().to_owned();
         socket::make_private(&root)?;
         let lock = File::create(root.join("lock"))?;

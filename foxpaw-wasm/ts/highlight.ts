@@ -5,8 +5,8 @@ import type { ScriptingApi } from "./page-data.ts";
 import { scriptingApi } from "./tab.ts";
 
 /**
- * Outlines controls of the last snapshot and numbers them from 1, in place of any earlier marks. An empty list
- * clears them. The page is given no value.
+ * Outlines controls of the last snapshot and numbers them from 1, for a minute, in place of any earlier marks.
+ * An empty list clears them. The page is given no value.
  */
 export async function highlight(tabId: number, controlIds: readonly string[], browser?: ScriptingApi): Promise<void> {
   const draw = (target: object, marks: number[][]): Promise<unknown> =>

@@ -7,6 +7,7 @@ import { holders, lender } from "../loans.ts";
 import { load, openTab } from "../navigation.ts";
 import { ask } from "../questions.ts";
 import { changed } from "../serve.ts";
+import { settings } from "../settings.ts";
 import { type Berth, hold, makeClean, release } from "./containers.ts";
 import { stopSaving } from "./download.ts";
 
@@ -143,7 +144,8 @@ export class Agent {
     const store = await this.containerFor(url, signal, within);
     if (within) return load(within.tab, url, signal).then(() => within);
     for (const tab of this.#memories.keys()) await this.seat(tab).catch(() => undefined);
-    return this.seat(await openTab(url, store, signal));
+    // A tab that came to the front would take whatever the user was typing.
+    return this.seat(await openTab(url, store, Boolean(settings.throwaway), signal));
   }
 
   /**

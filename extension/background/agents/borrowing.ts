@@ -21,12 +21,26 @@ export interface LoanRequest {
 }
 
 const REASON_CHARS = 300;
+const MOST_HOSTS = 20;
+const DAY_MINUTES = 1440;
+
+/** Checks an entry, and spells it in ASCII, so that a look-alike letter cannot pass for another host's. */
+function spelled(entry: string): string {
+  const [port = ""] = /:\d+$/.exec(entry) ?? [];
+  const { kind, host } = parsePattern(entry.slice(0, entry.length - port.length), publicSuffix);
+  return `${kind === "subdomains" ? "*." : ""}${host}${port}`;
+}
 
 export async function requestLoan({ agent, signal, report }: Call, request: LoanRequest): Promise<Loan> {
   if (settings.throwaway) throw new Error("this is a throwaway Firefox, which has no login to lend");
-  const { site, scope = "read", minutes = 15, hosts: allow = [], assetHosts: assets = [] } = request;
+  const { site, scope = "read", hosts = [], assetHosts = [] } = request;
+  if (hosts.length + assetHosts.length > MOST_HOSTS) throw new Error(`ask for at most ${MOST_HOSTS} hosts at once`);
+  const [allow, assets, minutes] = [
+    hosts.map(spelled),
+    assetHosts.map(spelled),
+    Math.min(request.minutes ?? 15, DAY_MINUTES),
+  ];
   const [by, reason] = [agent.name, (request.reason ?? "").slice(0, REASON_CHARS)];
-  for (const entry of [...allow, ...assets]) parsePattern(entry.replace(/:\d+$/, ""), publicSuffix);
   const denied = new Error("the user did not approve the request");
   report("Waiting for the user to answer in Firefox's sidebar");
 

@@ -17,6 +17,8 @@ export default (marks: number[][]): void => {
   const root = script.marks.attachShadow({ mode: "closed" });
   root.append(Object.assign(document.createElement("style"), { textContent: STYLE }));
   document.documentElement.append(script.marks);
+  const own = script.marks;
+  setTimeout(() => own.remove(), 60_000);
   const origin = script.marks.getBoundingClientRect();
   for (const [node = 0, number] of marks) {
     const box = script.nodes.get(node)?.getBoundingClientRect();

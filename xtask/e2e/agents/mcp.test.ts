@@ -37,8 +37,11 @@ async function connected(t, name) {
   return agent;
 }
 
-/** Clicks `button` while `call` waits for it. */
-const answering = async (button, call) => (await Promise.all([call, desk.click(button)]))[0];
+/** Clicks `button` while `call` waits for it, and lets its card go, so that the next click is not spent on that. */
+async function answering(button, call) {
+  const cardGone = () => until("the card to go", async () => !(await desk.inside.$(".question")));
+  return (await Promise.all([call, desk.click(button)]).finally(cardGone))[0];
+}
 const borrow = (agent, scope) => answering("Lend", agent.use("request_loan", { site: portal.origin, scope }));
 
 test("an agent borrows, does a task, has a leak blocked, and returns the loan", async (t) => {
@@ -76,7 +79,9 @@ test("an agent borrows, does a task, has a leak blocked, and returns the loan", 
     [],
   );
   assert.ok(
-    (await answering("Allow", agent.use("request_loan", { loan, hosts: ["sso.test"] }))).hosts.includes("sso.test"),
+    (await answering("Allow", agent.use("request_loan", { loan, hosts: ["ssö.test"] }))).hosts.includes(
+      "xn--ss-gka.test",
+    ),
   );
 
   await agent.use("return_loan", { loan });
@@ -206,6 +211,7 @@ test("an agent reaches no tab but its own, and its loans end when it is killed",
   const [first, second] = [await connected(t, "First"), await connected(t, "Second")];
   const clean = await first.use("open", { url: at("/") });
   assert.match(clean.page, /You are signed out/);
+  assert.equal((await desk.inside.evaluate((tab) => browser.tabs.get(tab), clean.tab)).active, false);
   const { loan, tab } = await borrow(first, "read");
   assert.deepEqual(
     (await first.use("tabs")).tabs.map((own) => own.tab),
