@@ -22,7 +22,7 @@ use crate::machine::Step;
 use crate::outcome::{Departure, Outcome, hash};
 use crate::placement::{Placement, Want};
 use crate::secret::Secrets;
-use crate::verify::{conclude, part_proof};
+use crate::verify::{UNAPPROVED, conclude, part_proof};
 use crate::wall::{is_loading, wall};
 use crate::{
     ActResult, Activity, Batch, Check, Delivery, Effect, Op, Operation, Performed, Refusal, RefusalRecord, Reply,
@@ -197,7 +197,7 @@ impl Run {
                 match self.world.ask(Effect::Approve(press)).await {
                     Reply::Approved(true) => {}
                     Reply::Approved(false) => {
-                        let reason = alloc::format!("pressing \"{}\" was not approved", act.control.label);
+                        let reason = alloc::format!("pressing \"{}\" {UNAPPROVED}", act.control.label);
                         return Ok(Some(self.state.withheld.insert(reason).clone()));
                     }
                     other => return Err(other.into()),

@@ -56,7 +56,10 @@ pub enum Delivery {
 impl Delivery {
     pub(crate) fn of(page: &Snapshot, state: &RunState) -> Self {
         let Some(departure) = state.departure.as_ref().filter(|departure| departure.form.is_some()) else {
-            let is_held_back = state.tried.is_empty() || state.withheld.is_some();
+            // A "Continue" may have been the last step, unless the page that it led to has more of the form.
+            let is_midway = state.has_form_to_send(page) || !state.reasons.is_empty();
+            let is_held_back = state.tried.is_empty()
+                || state.withheld.as_ref().is_some_and(|why| is_midway || why.ends_with(UNAPPROVED));
             return match (state.sent, is_held_back) {
                 (true, false) => Self::Sent,
                 (false, true) => Self::Unsent,
@@ -78,6 +81,8 @@ impl Delivery {
         }
     }
 }
+
+pub(crate) const UNAPPROVED: &str = "was not approved";
 
 pub(crate) type Proof = Result<String, String>;
 

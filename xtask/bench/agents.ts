@@ -30,7 +30,7 @@ export async function agents(): Promise<Row[]> {
         ours: time,
         baseline,
         unit: "ms",
-        target: "5 ms",
+        target: "5 ms more",
       },
     ];
   } finally {
