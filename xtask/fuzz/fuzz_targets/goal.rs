@@ -17,7 +17,8 @@ const FIELDS: [(&str, &str); 8] = [
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let today = Date::new(2027, 3, 10).unwrap();
-    let Ok(goal) = Goal::parse(text, today, if text.len() % 2 == 0 { Order::DayFirst } else { Order::MonthFirst })
+    let Ok(goal) =
+        Goal::parse(text, today, if text.len().is_multiple_of(2) { Order::DayFirst } else { Order::MonthFirst })
     else {
         return;
     };
