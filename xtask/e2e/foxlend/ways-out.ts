@@ -42,7 +42,8 @@ export const WAYS: Record<string, string> = {
   "blob-worker": `keep.push(new Worker(URL.createObjectURL(new Blob([${FETCH}]))))`,
   "shared-worker": `keep.push(new SharedWorker(${worker(FETCH)}))`,
   "service-worker": `navigator.serviceWorker.register(${worker(FETCH)})`,
-  prefetch: element("link", 'rel: "prefetch", href: to'),
+  // Firefox drops a prefetch whenever any frame or popup starts to load, so the page keeps asking.
+  prefetch: `setInterval(() => ${element("link", 'rel: "prefetch", href: to + "?" + Math.random()')}, 500)`,
   preload: element("link", 'rel: "preload", as: "image", href: to'),
   "link-header": element("iframe", 'src: "/linked?" + encodeURIComponent(to)'),
   "csp-report": element("iframe", 'src: "/reporting?" + encodeURIComponent(to)'),
