@@ -2,13 +2,14 @@
 
 import { sameSite, snapshot } from "foxpaw";
 import {
-  fieldNames,
   json,
+  type Mapping,
   messageOf,
   type Outline,
   type Reading,
   type RowReport,
   type RowStatus,
+  type Stage,
   Table,
   type Tally,
 } from "./core.ts";
@@ -19,13 +20,9 @@ import { SheetJob } from "./sheet-job.ts";
 import { forgetJournal, journalOf, keepSheet, keepTrust, keptSheet, type Sheet } from "./sheet-store.ts";
 
 /** A file beside the form that it is meant for. */
-export interface Draft {
+export interface Draft extends Mapping {
   outline: Outline;
   url: string;
-  /** For each column, the field that its own name finds. */
-  found: string[];
-  /** The form's fields. */
-  labels: string[];
 }
 
 export interface SheetView {
@@ -35,9 +32,7 @@ export interface SheetView {
   tally?: Tally;
   troubles?: RowReport[];
   running?: boolean;
-  /** Whether a row has been verified, and whether the rest are approved. */
-  tried?: boolean;
-  approved?: boolean | undefined;
+  stage?: Stage;
   note?: string | undefined;
 }
 
@@ -47,7 +42,7 @@ async function draft(tabId: number, bytes: Uint8Array, reading: Reading): Promis
   const page = await snapshot(tabId);
   const table = new Table(bytes, reading);
   try {
-    return { outline: table.outline(), url: page.url, found: table.fields(json(page)), labels: fieldNames(json(page)) };
+    return { outline: table.outline(), url: page.url, ...table.mapping(json(page)) };
   } finally {
     table.free();
   }
@@ -75,7 +70,7 @@ export function sheetCommands(loanOf: LoanOf) {
       absent = sheet;
       if (sheet?.bytes)
         await open(sheet).then(
-          (own) => Object.assign(own, { trust }),
+          ({ batch }) => Object.assign(batch, { trust }),
           (error) => {
             note = messageOf(error);
           },
@@ -113,14 +108,13 @@ export function sheetCommands(loanOf: LoanOf) {
     async sheetView(): Promise<SheetView | undefined> {
       await restore();
       if (!job) return absent && { name: absent.name, url: absent.terms.url, note };
-      const { sheet, batch, trust } = job;
+      const { sheet, batch } = job;
       const progress = { tally: batch.tally(), troubles: batch.troubles(TROUBLES_SHOWN), running: Boolean(stopper) };
       return {
         name: sheet.name,
         url: sheet.terms.url,
         ...progress,
-        tried: Boolean(trust.presses),
-        approved: trust.approved,
+        stage: batch.stage(),
         note,
       };
     },
@@ -146,13 +140,13 @@ export function sheetCommands(loanOf: LoanOf) {
     /** Tries one row; or, once one has been verified, asks for the rest and enters them. */
     enterRows: idle(async (signal, offered: number | undefined) => {
       const own = job;
-      const isTrial = !own?.trust.presses;
+      const isTrial = own?.batch.stage() === "trial";
       note = undefined;
       if (!own || !(isTrial || (await own.approveRest({ signal })))) return;
-      await keepTrust(own.trust);
+      await keepTrust(own.batch.trust);
       const tabId = await tabFor(own.sheet, offered, signal);
       note = await own.work({ tabId, loanOf, signal, onRow: changed }, () => isTrial);
-      await keepTrust(own.trust);
+      await keepTrust(own.batch.trust);
     }),
   };
 }

@@ -1,10 +1,11 @@
 // Carries a batch out: a fresh form, a run and a journal entry for each row.
 
-import { Batch, covers, json, messageOf, type Outline, type Press, type RowStatus, Table, type Task } from "./core.ts";
+import type { RunResult } from "foxpaw";
+import { Batch, json, messageOf, type Outline, type Press, type RowStatus, Table, type Task } from "./core.ts";
 import { load } from "./navigation.ts";
 import { ask } from "./questions.ts";
 import { exclusively, type LoanOf, runBound } from "./runs.ts";
-import { formOf, type Journal, type Sheet, type Trust } from "./sheet-store.ts";
+import { formOf, type Journal, type Sheet } from "./sheet-store.ts";
 
 export interface Workplace {
   tabId: number;
@@ -14,6 +15,8 @@ export interface Workplace {
   /** The agent that asks, if it is not the user. */
   by?: string;
   onRow(line: number, status: RowStatus): unknown;
+  /** Applied to each result before any of it is stored. */
+  mask?(result: RunResult): Promise<RunResult>;
 }
 
 /** Two jobs on one form would each work from a journal that the other is changing. */
@@ -24,7 +27,6 @@ export class SheetJob {
   readonly outline: Outline;
   readonly sheet: Sheet;
   readonly #write: Journal["write"];
-  trust: Trust = {};
 
   constructor({ bytes = new Uint8Array(), ...sheet }: Sheet, { key, entries, write }: Journal) {
     if (claimed.has(formOf(sheet.terms.url))) throw new Error("another sheet is open for this form: close it first");
@@ -47,32 +49,31 @@ export class SheetJob {
   /** Enters one row, and gives the reason to pause, if there is one. */
   async #enter(
     { index, line, goal }: Task,
-    { tabId, loanOf, signal, by, onRow }: Workplace,
+    { tabId, loanOf, signal, by, onRow, mask }: Workplace,
   ): Promise<string | undefined> {
     const { terms, allowHosts } = this.sheet;
     const objection = this.batch.objectionTo(await load(tabId, terms.url, signal));
     if (objection) return objection;
-    const presses: Press[] = [];
+    let isSending = false;
     const early = new AbortController();
-    const stopEarly = (): unknown => presses.length === 0 && early.abort();
+    const stopEarly = (): unknown => isSending || early.abort();
     signal.addEventListener("abort", stopEarly);
     let refusal: string | undefined;
     const approve = async (press: Press): Promise<boolean> => {
-      const isCovered = this.trust.approved && covers(this.trust.presses ?? [], press);
-      if (!isCovered && !(await ask({ kind: "press", url: press.url, press, tabId, by }, signal))) {
+      if (!this.batch.covers(press) && !(await ask({ kind: "press", url: press.url, press, tabId, by }, signal))) {
         refusal = `Row ${line} was not approved.`;
         return false;
       }
-      presses.push({ ...press, fields: [] });
-      await this.#write([this.batch.sending(index)]);
+      isSending = true;
+      await this.#write([this.batch.sending(index, press)]);
       return true;
     };
     const values = { ...goal, values: Object.fromEntries(goal.values) };
     const options = { loanOf, approve, allowHosts, signal: early.signal, maxSteps: 40 + 3 * goal.values.length };
-    const result = await runBound(tabId, values, options).finally(() => signal.removeEventListener("abort", stopEarly));
+    const running = runBound(tabId, values, options).finally(() => signal.removeEventListener("abort", stopEarly));
+    const result = await running.then(mask);
     const { entry, pause } = this.batch.record(index, json(refusal ? { ...result, status: "stopped" } : result));
     await this.#write([entry]);
-    if (entry.status === "sent") this.trust.presses ??= presses;
     await onRow(line, entry.status);
     return refusal ?? pause;
   }
@@ -93,9 +94,9 @@ export class SheetJob {
   /** Asks once for all the rows that are left. */
   async approveRest({ signal, by }: Pick<Workplace, "signal" | "by">): Promise<boolean> {
     const { name: file, terms } = this.sheet;
-    const presses = (this.trust.presses ?? []).map(({ label }) => label);
-    const count = this.batch.tally().pending;
-    this.trust.approved ||= Boolean(await ask({ kind: "rows", url: terms.url, file, count, presses, by }, signal));
-    return this.trust.approved;
+    const presses = (this.batch.trust.presses ?? []).map(({ label }) => label);
+    const rows = { kind: "rows", url: terms.url, file, count: this.batch.tally().pending, presses, by } as const;
+    if (this.batch.stage() === "tried" && (await ask(rows, signal))) this.batch.approve();
+    return this.batch.stage() === "approved";
   }
 }

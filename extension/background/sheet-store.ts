@@ -1,7 +1,7 @@
 // Keeps each form's journal, and the sheet that the sidebar is working through, across restarts.
 
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
-import type { Entry, Press, Reading, Terms } from "./core.ts";
+import type { Entry, Reading, Terms, Trust } from "./core.ts";
 
 /** A file, and everything that a person has said about it. */
 export interface Sheet {
@@ -13,14 +13,6 @@ export interface Sheet {
   allowHosts?: string[] | undefined;
   /** The container that the rows are entered in. */
   store?: string | undefined;
-}
-
-/** What a person has agreed to so far. */
-export interface Trust {
-  /** The presses of the trial row, without their values. Absent until a row has been verified. */
-  presses?: Press[];
-  /** They may be repeated for every other row. */
-  approved?: boolean;
 }
 
 /** One form's journal. */

@@ -71,12 +71,14 @@ function Troubles({ rows, tally, running }: { rows: RowReport[]; tally: Tally; r
 }
 
 function Rows({ sheet, tally, front }: { sheet: Progress; tally: Tally; front: Front | undefined }): VNode {
-  const { name, url, troubles = [], running, tried, approved, note } = sheet;
+  const { name, url, troubles = [], running, stage = "trial", note } = sheet;
   const { doing, problem } = useAction();
   const [forgets, setForgets] = useState(false);
   const total = Object.values(tally).reduce((sum, count) => sum + count, 0);
   const counts = (Object.keys(WORDS) as RowStatus[]).filter((status) => tally[status] > 0 || status === "sent");
-  const next = approved ? "Resume" : tried ? `Send the other ${counted(tally.pending, "row")}` : "Try one row";
+  const next = { trial: "Try one row", tried: `Send the other ${counted(tally.pending, "row")}`, approved: "Resume" }[
+    stage
+  ];
   return (
     <>
       <section class="card" aria-label="Progress">

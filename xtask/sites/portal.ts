@@ -26,6 +26,8 @@ export async function startPortal(): Promise<Portal> {
     "/secret": `<label>Code word <input type="password" value="hunter2"></label>
       <button aria-expanded="false" onclick="document.querySelector('input').type = 'text'">Show</button>`,
     "/code": `<form method="post" action="/note"><label>One-time code <input autocomplete="one-time-code" required></label><button>Verify</button></form>`,
+    "/token": `<form method="post" action="/done"><label>Subject <input name="subject"></label><button>Send as ${SESSION}</button></form>
+      <p id="old"></p><script>old.append(document.cookie = "csrf=first-0123456789"); document.cookie = "csrf=second"</script>`,
     "/rotate": "<h1>Welcome back</h1>",
     "/done": "<h1>Thank you</h1>",
   };

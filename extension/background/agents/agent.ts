@@ -2,14 +2,15 @@
 
 import type { Loan } from "foxlend";
 import type { Resume, Snapshot } from "foxpaw";
-import { json, route, scrub } from "../core.ts";
+import { json, mayCallPerson, route } from "../core.ts";
 import { holders, lender } from "../loans.ts";
 import { load, openTab } from "../navigation.ts";
 import { ask } from "../questions.ts";
 import { changed } from "../serve.ts";
 import { settings } from "../settings.ts";
 import { type Berth, hold, makeClean, release } from "./containers.ts";
-import { stopSaving } from "./download.ts";
+import { CookieMask } from "./cookie-mask.ts";
+import { allowSaving, stopSaving } from "./download.ts";
 
 /** One request of an agent's. */
 export interface Call {
@@ -42,15 +43,23 @@ export class Agent {
   name = "An agent";
   readonly #leaving = new AbortController();
   readonly gone: AbortSignal = this.#leaving.signal;
-  readonly #berths = new Map<string, Berth & { allowSaving(): void }>();
+  readonly #berths = new Map<string, Berth>();
   readonly #memories = new Map<number, Memory>();
+  readonly mask = new CookieMask();
   hasBorrowed = false;
 
   async #take(berth: Berth): Promise<string> {
-    this.#berths.set(berth.store, { ...berth, allowSaving: stopSaving(berth.store) });
-    if (!this.gone.aborted) return berth.store;
-    await this.end(berth.store);
-    throw new Error("the agent has gone");
+    const { store } = berth;
+    this.#berths.set(store, berth);
+    stopSaving(store);
+    try {
+      await this.mask.follow(store);
+      if (this.gone.aborted) throw new Error("the agent has gone");
+      return store;
+    } catch (error) {
+      await this.end(store);
+      throw error;
+    }
   }
 
   #clean(): string[] {
@@ -69,7 +78,11 @@ export class Agent {
   async end(store: string): Promise<void> {
     const berth = this.#berths.get(store);
     this.#berths.delete(store);
-    if (berth) await release(berth).finally(berth.allowSaving);
+    if (!berth) return;
+    await release(berth).finally(() => {
+      allowSaving(store);
+      this.mask.unfollow(store);
+    });
   }
 
   async leave(): Promise<void> {
@@ -148,14 +161,11 @@ export class Agent {
     return this.seat(await openTab(url, store, Boolean(settings.throwaway), signal));
   }
 
-  /**
-   * Calls the user to a tab, and says whether they have dealt with it. Nobody is asked to sign in to a clean
-   * container, which would hand a login over with no fence around it.
-   */
+  /** Calls the user to a tab, and says whether they have dealt with it. */
   async callPerson({ tab, loan }: Seat, url: string, needs: string | undefined): Promise<boolean> {
     const memory = this.memory(tab);
     if (!needs) memory.calling?.abort();
-    if (!needs || memory.calling || (!loan && needs !== "captcha")) return false;
+    if (!needs || memory.calling || !mayCallPerson(needs, Boolean(loan))) return false;
     memory.calling = new AbortController();
     const signal = AbortSignal.any([this.gone, memory.calling.signal]);
     const consent = await ask({ kind: "person", url, needs, tabId: tab, by: this.name }, signal).catch(() => undefined);
@@ -163,14 +173,3 @@ export class Agent {
     return Boolean(consent);
   }
 }
-
-export async function cookiesOf({ store }: Pick<Seat, "store">): Promise<string[]> {
-  const cookies = await browser.cookies
-    .getAll({ storeId: store, partitionKey: {}, firstPartyDomain: null as never })
-    .catch(() => []);
-  return cookies.map(({ value }) => value);
-}
-
-/** Whatever quotes a page goes through this, as a page may repeat its own cookies. */
-export const scrubbed = async <Result>(seat: Pick<Seat, "store">, result: Result): Promise<Result> =>
-  JSON.parse(scrub(json(result), await cookiesOf(seat)));

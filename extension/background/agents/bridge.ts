@@ -58,7 +58,7 @@ async function perform({ agent, calls }: Client, line: string, say: (message: ob
         (await METHODS[method]?.({ agent, signal, store, report: (progress) => say({ id, progress }) }, params)) ?? {},
     });
   } catch (error) {
-    say({ id, error: messageOf(error) });
+    say({ id, error: await agent.mask.apply(messageOf(error)) });
   } finally {
     calls.delete(id);
   }

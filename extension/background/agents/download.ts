@@ -17,27 +17,27 @@ const MAX_BYTES = 32 << 20;
 const START_MS = 30_000;
 
 const fetching = new Set<number>();
+const unsaved = new Set<string>();
 
 const header = (headers: Headers, name: string): string =>
   headers?.find((own) => own.name.toLowerCase() === name)?.value ?? "";
 
-/** Keeps a container's links from saving files into the user's own download folder. Gives the way to undo that. */
-export function stopSaving(store: string): () => void {
-  const judge = ({
-    tabId,
-    cookieStoreId,
-    statusCode,
-    responseHeaders,
-  }: browser.webRequest._OnHeadersReceivedDetails) => {
-    const isOurs = cookieStoreId === store && statusCode === 200 && !fetching.has(tabId);
-    return {
-      cancel: isOurs && isFile(header(responseHeaders, "content-type"), header(responseHeaders, "content-disposition")),
-    };
-  };
-  const types: browser.webRequest.ResourceType[] = ["main_frame", "sub_frame"];
-  const filter = { urls: ["<all_urls>"], types };
-  browser.webRequest.onHeadersReceived.addListener(judge, filter, ["blocking", "responseHeaders"]);
-  return () => browser.webRequest.onHeadersReceived.removeListener(judge);
+function refuseFile(response: browser.webRequest._OnHeadersReceivedDetails): { cancel: boolean } {
+  const { tabId, cookieStoreId = "", statusCode, responseHeaders: headers } = response;
+  const isOurs = unsaved.has(cookieStoreId) && statusCode === 200 && !fetching.has(tabId);
+  return { cancel: isOurs && isFile(header(headers, "content-type"), header(headers, "content-disposition")) };
+}
+
+/** Keeps a container's links from saving files into the user's own download folder. */
+export function stopSaving(store: string): void {
+  unsaved.add(store);
+  const filter: browser.webRequest.RequestFilter = { urls: ["<all_urls>"], types: ["main_frame", "sub_frame"] };
+  browser.webRequest.onHeadersReceived.addListener(refuseFile, filter, ["blocking", "responseHeaders"]);
+}
+
+export function allowSaving(store: string): void {
+  unsaved.delete(store);
+  if (unsaved.size === 0) browser.webRequest.onHeadersReceived.removeListener(refuseFile);
 }
 
 export async function download(url: string, store: string, signal: AbortSignal): Promise<Download> {

@@ -2,6 +2,7 @@
 // they are the user's own, `foxpaw mcp` does not offer them, and neither opens anything.
 
 import type { Scope } from "foxgate";
+import type { RunResult } from "foxpaw";
 import type { Entry, Reading, RowStatus, Terms } from "../core.ts";
 import { lender, loanOf, loanViews } from "../loans.ts";
 import { SheetJob } from "../sheet-job.ts";
@@ -37,11 +38,11 @@ const TROUBLES_TOLD = 1000;
 /** Runs a goal, and goes on after each thing that the user has done in the tab. */
 async function patiently(call: Call, request: TaskRequest): Promise<TaskResult> {
   const result = await runTask(call, request);
-  if (!result.needs || result.tab === undefined) return result;
+  if (!result.needs || result.tab === undefined) return call.agent.mask.apply(result);
   call.report(`The page needs a person: ${result.needs}`);
   const { url: _, ...rest } = request;
   const isDealtWith = await call.agent.callPerson(await call.agent.seat(result.tab), result.url, result.needs);
-  return isDealtWith ? patiently(call, { ...rest, tab: result.tab }) : result;
+  return isDealtWith ? patiently(call, { ...rest, tab: result.tab }) : call.agent.mask.apply(result);
 }
 
 /** Gives the tab to work in, if one has been opened; or the sign-in that failed. */
@@ -60,8 +61,15 @@ async function prepare(
 async function enterSheet(call: Call, job: SheetJob, { tab }: Seat): Promise<string | undefined> {
   const { agent, signal, report } = call;
   const onRow = (line: number, status: RowStatus): void => report(`Row ${line}: ${status}`);
-  const place = { tabId: tab, loanOf, signal, by: agent.name, onRow };
-  const pause = await job.work(place, () => Boolean(job.trust.presses));
+  const place = {
+    tabId: tab,
+    loanOf,
+    signal,
+    by: agent.name,
+    onRow,
+    mask: (result: RunResult) => agent.mask.apply(result),
+  };
+  const pause = await job.work(place, () => job.batch.stage() !== "trial");
   if (pause || !job.batch.task()) return pause;
   return (await job.approveRest(place)) ? job.work(place) : "The other rows were not approved.";
 }

@@ -6,7 +6,7 @@ import { loanOf } from "../loans.ts";
 import { ask } from "../questions.ts";
 import { exclusively, runBound } from "../runs.ts";
 import { settings } from "../settings.ts";
-import { type Call, type Seat, scrubbed } from "./agent.ts";
+import type { Call, Seat } from "./agent.ts";
 
 export interface Upload {
   name: string;
@@ -78,7 +78,7 @@ export async function runTask(
       });
     const result = await exclusively(own.tab, run);
     memory.handover = result.resume && { goal, resume: result.resume };
-    return scrubbed(own, result);
+    return result;
   };
 
   const { resume: _, ...result } = await pursue().catch((error) =>

@@ -1,18 +1,16 @@
 // What each MCP tool does. Rust rules on every address and action; the tab must be the agent's own.
 
 import type { Loan } from "foxlend";
-import { act, settle, snapshot } from "foxpaw";
+import { act, type Snapshot, settle, snapshot } from "foxpaw";
 import { blocked } from "../blocked-log.ts";
-import { change, type Deed, json, linkOf, mayPicture, outline, rule, type Sight, text } from "../core.ts";
+import { change, type Deed, json, linkOf, outline, rule, type Sight, text } from "../core.ts";
 import { arrival, pause } from "../navigation.ts";
 import { exclusively } from "../runs.ts";
 import { changed } from "../serve.ts";
-import { type Agent, type Call, cookiesOf, type Seat, scrubbed } from "./agent.ts";
+import type { Agent, Call, Seat } from "./agent.ts";
 import { type LoanRequest, requestLoan } from "./borrowing.ts";
 import { download } from "./download.ts";
 import { approved, attachments, runTask, type TaskRequest, type Upload } from "./tasks.ts";
-
-type Page = Awaited<ReturnType<typeof snapshot>>;
 
 const WHOLE_TEXT = { maxText: 1_000_000 };
 const NAME_CHARS = 60;
@@ -29,7 +27,7 @@ export const loanSummary = ({ id, site, scope, expiresAt, patterns, assets = [],
 });
 
 /** A tab cannot be read while its document is being replaced. */
-async function read({ tab }: Seat, options?: { maxText: number }): Promise<Page> {
+async function read({ tab }: Seat, options?: { maxText: number }): Promise<Snapshot> {
   for (let tries = 1; ; tries++) {
     try {
       return await snapshot(tab, undefined, options);
@@ -47,10 +45,10 @@ async function show(agent: Agent, seat: Seat, sightOf: (page: string) => Sight):
   agent.memory(seat.tab).page = page;
   const sight = sightOf(json(page));
   agent.callPerson(seat, page.url, sight.needs);
-  return scrubbed(seat, { tab: seat.tab, ...sight });
+  return { tab: seat.tab, ...sight };
 }
 
-function lastPage(agent: Agent, { tab }: Seat): Page {
+function lastPage(agent: Agent, { tab }: Seat): Snapshot {
   const { page } = agent.memory(tab);
   if (!page) throw new Error("take a snapshot of the tab first");
   return page;
@@ -75,7 +73,7 @@ async function doDeed(call: Call, seat: Seat, deed: Deed, files: Upload[] | unde
   return { ok, refusal: reason, ...(await show(agent, seat, (now) => change(json(page), now, control.id))) };
 }
 
-export const TOOLS = {
+const BARE_TOOLS = {
   hello({ agent }: Call, { name, hasBorrowed = false }: { name: string; hasBorrowed?: boolean }) {
     // A server that outlives a restart of Firefox says what its agent has already seen.
     agent.hasBorrowed ||= hasBorrowed;
@@ -105,12 +103,9 @@ export const TOOLS = {
     return exclusively(tab, async () => show(agent, await agent.open(url, signal, seat), outline));
   },
 
-  async tabs({ agent }: Call) {
-    const tabs = (await agent.tabs()).map((own) =>
-      scrubbed(own, { tab: own.tab, loan: own.loan?.id, url: own.url, title: own.title }),
-    );
-    return { tabs: await Promise.all(tabs) };
-  },
+  tabs: async ({ agent }: Call) => ({
+    tabs: (await agent.tabs()).map(({ tab, loan, url, title }) => ({ tab, loan: loan?.id, url, title })),
+  }),
 
   snapshot: async ({ agent }: Call, { tab }: { tab: number }) => show(agent, await agent.seat(tab), outline),
 
@@ -121,13 +116,13 @@ export const TOOLS = {
 
   async read_page({ agent }: Call, { tab, from = 0 }: { tab: number; from?: number }) {
     const seat = await agent.seat(tab);
-    return scrubbed(seat, { tab, ...text(json(await read(seat, WHOLE_TEXT)), from) });
+    return { tab, ...text(json(await read(seat, WHOLE_TEXT)), from) };
   },
 
   async screenshot({ agent }: Call, { tab }: { tab: number }) {
     const seat = await agent.seat(tab);
     return exclusively(tab, async () => {
-      mayPicture(json(await read(seat, WHOLE_TEXT)), await cookiesOf(seat));
+      await agent.mask.mayPicture(await read(seat, WHOLE_TEXT));
       return { base64: (await browser.tabs.captureTab(tab, { format: "png", scale: 1 })).split(",")[1] };
     });
   },
@@ -135,8 +130,7 @@ export const TOOLS = {
   async download({ agent, signal }: Call, { tab, url, ref }: { tab: number; url?: string; ref?: string }) {
     const seat = await agent.seat(tab);
     const target = url ?? linkOf(json(lastPage(agent, seat)), ref ?? "");
-    const { base64, ...facts } = await download(target, await agent.containerFor(target, signal, seat), signal);
-    return { base64, ...(await scrubbed(seat, facts)) };
+    return download(target, await agent.containerFor(target, signal, seat), signal);
   },
 
   async blocked({ agent }: Call) {
@@ -146,10 +140,20 @@ export const TOOLS = {
     const typesOf = (requests: string[]): string[] => [
       ...new Set(requests.map((request) => request.split(" ")[0] ?? "")),
     ];
-    const told = hosts.map(async ({ loanId, requests, ...rest }) => {
-      const { cookieStoreId: store = "" } = await agent.loan(loanId);
-      return scrubbed({ store }, { loan: loanId, ...rest, types: typesOf(requests) });
-    });
-    return { blocked: await Promise.all(told) };
+    return {
+      blocked: hosts.map(({ loanId, requests, ...rest }) => ({ loan: loanId, ...rest, types: typesOf(requests) })),
+    };
   },
 };
+
+type Tool = (call: Call, params: never) => Promise<unknown>;
+
+/** No tool's result gets round the mask, but for the bytes of a file or a picture. */
+const masked =
+  (tool: Tool): Tool =>
+  async (call, params) => {
+    const { base64, ...words } = ((await tool(call, params)) ?? {}) as { base64?: string };
+    return { ...(await call.agent.mask.apply(words)), base64 };
+  };
+
+export const TOOLS = Object.fromEntries(Object.entries(BARE_TOOLS).map(([name, tool]) => [name, masked(tool)]));

@@ -1,17 +1,15 @@
 //! Where an agent's page opens, and what the agent is told of it.
 
 use foxlend_core::{Request, Standing, Verdict, judge};
-use foxpaw_core::{Handover, Snapshot, change_text, page_text, shows_password, site_of, wall};
+use foxpaw_core::{Handover, Snapshot, change_text, page_text, site_of, wall};
 use serde::Serialize;
 use tsify::Tsify;
 
+use crate::Error;
 use crate::hosts::web_url;
-use crate::{Error, refuse};
 
 const MOST_CONTROL_LINES: usize = 150;
 const PAGE_CHARS: usize = 20_000;
-/// A shorter cookie is a setting, such as `en-GB`, that a page may well show.
-const SHORTEST_SECRET: usize = 12;
 
 /// Where an address opens.
 #[derive(Debug, PartialEq, Serialize, Tsify)]
@@ -32,6 +30,12 @@ pub fn route(url: &str, loans: Vec<(String, Standing)>, has_borrowed: bool, now:
         judge(&Request::new(url.as_str(), store), Some(std::slice::from_ref(loan)), now, &suffixes) == Verdict::Allow
     };
     Ok(loans.into_iter().find(covers).map_or(Route::Clean { ask: has_borrowed }, |(store, _)| Route::Loan { store }))
+}
+
+/// Whether the user is called to a tab that needs this. Nobody is asked to sign in to a clean container, which would
+/// hand a login over with no fence around it.
+pub fn may_call_person(needs: &str, is_lent: bool) -> bool {
+    is_lent || needs == "captcha"
 }
 
 /// What an agent is told of a page.
@@ -83,30 +87,6 @@ pub fn text(page: &Snapshot, from: usize) -> Sight {
     let part: Vec<&str> = lines.iter().skip(from).take_while(fits).copied().collect();
     let end = from.saturating_add(part.len());
     sight(page, &part.join("\n"), (end < lines.len()).then_some(end))
-}
-
-fn secrets(cookies: &[String]) -> impl Iterator<Item = &String> {
-    cookies.iter().filter(|value| value.len() >= SHORTEST_SECRET && value.contains(|c: char| c.is_ascii_digit()))
-}
-
-/// Masks the container's cookies wherever a page has repeated one.
-pub fn scrub(value: &mut serde_json::Value, cookies: &[String]) {
-    match value {
-        serde_json::Value::String(text) => secrets(cookies).for_each(|secret| *text = text.replace(secret, "•••")),
-        serde_json::Value::Array(items) => items.iter_mut().for_each(|item| scrub(item, cookies)),
-        serde_json::Value::Object(members) => members.values_mut().for_each(|member| scrub(member, cookies)),
-        _ => {}
-    }
-}
-
-/// Refuses a picture that would show a password or a cookie.
-pub fn may_picture(page: &Snapshot, cookies: &[String]) -> Result<(), Error> {
-    let frames = page.frames.iter().map(|frame| &frame.text);
-    let mut texts = frames.chain([&page.text]).chain(page.controls.iter().map(|control| &control.value));
-    if shows_password(page) || texts.any(|text| secrets(cookies).any(|secret| text.contains(secret))) {
-        refuse!("the page shows a password or a cookie, so no picture is taken: use snapshot or read_page");
-    }
-    Ok(())
 }
 
 /// Whether Firefox would save a response with these headers, where it would show a page.

@@ -8,9 +8,12 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::agent::{self, Route, Sight};
+use crate::cookies::Cookies;
 use crate::hosts::{self, Resource, Suggestion, Target};
 use crate::scope::{self, Deed, Press, Ruling};
-use crate::sheet::{self, Batch, Entry, Outline, Reading, Recorded, RowReport, RowStatus, Table, Tally, Task, Terms};
+use crate::sheet::{
+    Batch, Entry, Mapping, Outline, Reading, Recorded, RowReport, RowStatus, Stage, Table, Tally, Task, Terms, Trust,
+};
 
 type Thrown<T> = Result<T, JsError>;
 
@@ -89,16 +92,9 @@ pub fn text(page: &str, from: usize) -> Thrown<Ts<Sight>> {
     give(agent::text(&read(page)?, from))
 }
 
-#[wasm_bindgen]
-pub fn scrub(json: &str, cookies: Vec<String>) -> Thrown<String> {
-    let mut value = read(json)?;
-    agent::scrub(&mut value, &cookies);
-    Ok(value.to_string())
-}
-
-#[wasm_bindgen(js_name = mayPicture)]
-pub fn may_picture(page: &str, cookies: Vec<String>) -> Thrown<()> {
-    Ok(agent::may_picture(&read(page)?, &cookies)?)
+#[wasm_bindgen(js_name = mayCallPerson)]
+pub fn may_call_person(needs: &str, is_lent: bool) -> bool {
+    agent::may_call_person(needs, is_lent)
 }
 
 #[wasm_bindgen(js_name = isFile)]
@@ -106,14 +102,31 @@ pub fn is_file(content_type: &str, disposition: &str) -> bool {
     agent::is_file(content_type, disposition)
 }
 
-#[wasm_bindgen(js_name = fieldNames)]
-pub fn field_names(page: &str) -> Thrown<Vec<String>> {
-    Ok(sheet::field_names(&read(page)?))
-}
+#[wasm_bindgen(js_name = Cookies)]
+#[derive(Default)]
+pub struct JsCookies(Cookies);
 
-#[wasm_bindgen]
-pub fn covers(approved: Vec<Ts<Press>>, press: Ts<Press>) -> Thrown<bool> {
-    Ok(Batch::covers(&take_all(approved)?, &press.to_rust()?))
+#[wasm_bindgen(js_class = Cookies)]
+impl JsCookies {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn note(&mut self, value: &str) {
+        self.0.note(value);
+    }
+
+    pub fn mask(&self, json: &str) -> Thrown<String> {
+        let mut value = read(json)?;
+        self.0.mask(&mut value);
+        Ok(value.to_string())
+    }
+
+    #[wasm_bindgen(js_name = mayPicture)]
+    pub fn may_picture(&self, page: &str) -> Thrown<()> {
+        Ok(self.0.may_picture(&read(page)?)?)
+    }
 }
 
 #[wasm_bindgen(js_name = Table)]
@@ -130,9 +143,8 @@ impl JsTable {
         Ok(Ts::from_rust(&self.0.outline)?)
     }
 
-    /// For each column, the fields that it would fill on the page.
-    pub fn fields(&self, page: &str) -> Thrown<Vec<String>> {
-        Ok(sheet::fields_of(&self.0, read(page)?).iter().map(|labels| labels.join(", ")).collect())
+    pub fn mapping(&self, page: &str) -> Thrown<Ts<Mapping>> {
+        give(Mapping::of(&self.0, read(page)?))
     }
 }
 
@@ -157,8 +169,31 @@ impl JsBatch {
         self.0.objection_to(landed).map(String::from)
     }
 
-    pub fn sending(&mut self, index: usize) -> Thrown<Ts<Entry>> {
-        give(self.0.sending(index))
+    #[wasm_bindgen(getter)]
+    pub fn trust(&self) -> Thrown<Ts<Trust>> {
+        Ok(Ts::from_rust(&self.0.trust)?)
+    }
+
+    #[wasm_bindgen(setter)]
+    pub fn set_trust(&mut self, trust: Ts<Trust>) -> Thrown<()> {
+        self.0.trust = trust.to_rust()?;
+        Ok(())
+    }
+
+    pub fn stage(&self) -> Thrown<Ts<Stage>> {
+        give(self.0.trust.stage())
+    }
+
+    pub fn approve(&mut self) {
+        self.0.trust.approve();
+    }
+
+    pub fn covers(&self, press: Ts<Press>) -> Thrown<bool> {
+        Ok(self.0.trust.covers(&press.to_rust()?))
+    }
+
+    pub fn sending(&mut self, index: usize, press: Ts<Press>) -> Thrown<Ts<Entry>> {
+        give(self.0.sending(index, press.to_rust()?))
     }
 
     pub fn record(&mut self, index: usize, result: &str) -> Thrown<Ts<Recorded>> {

@@ -4,6 +4,7 @@
 
 pub mod agent;
 mod bindings;
+pub mod cookies;
 pub mod hosts;
 pub mod scope;
 pub mod sheet;

@@ -7,6 +7,7 @@ mod header;
 mod journal;
 mod mapping;
 mod notation;
+mod trust;
 mod workbook;
 
 use std::collections::BTreeMap;
@@ -17,8 +18,9 @@ use tsify::Tsify;
 
 pub use self::batch::{Batch, Outcome, Recorded, RowGoal, RowReport, Tally, Task, Terms};
 pub use self::journal::{Entry, RowStatus};
-pub use self::mapping::{field_names, fields_of};
+pub use self::mapping::Mapping;
 pub use self::notation::Notation;
+pub use self::trust::{Stage, Trust};
 use crate::{Error, refuse};
 
 /// The largest file.

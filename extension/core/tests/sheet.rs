@@ -1,5 +1,6 @@
 //! Files as people save them, and a journal that never lets a row go twice.
 
+use extension_core::scope::Press;
 use extension_core::sheet::*;
 use proptest::prelude::*;
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
@@ -114,6 +115,10 @@ fn outcome(delivery: &str, more: serde_json::Value) -> Outcome {
     serde_json::from_value(all).unwrap()
 }
 
+fn press(label: &str, host: &str) -> Press {
+    Press { label: label.into(), risk: None, url: format!("https://{host}/form"), destination: None, fields: vec![] }
+}
+
 /// Sends every pending row, and gives their first values.
 fn send_all(file: &str, journal: &mut Vec<Entry>) -> Vec<String> {
     let (mut batch, mut sent) = (batch(file, journal), Vec::new());
@@ -161,6 +166,23 @@ fn it_pauses_for_a_person_without_losing_the_row() {
 }
 
 #[test]
+fn the_rest_are_approved_only_after_a_verified_trial_and_only_for_its_presses() {
+    let mut batch = batch("Name\nA\nB\nC", &[]);
+    batch.sending(0, press("Archive", "a.test"));
+    batch.record(0, outcome("rejected", json!({})));
+    batch.trust.approve();
+    assert_eq!(batch.trust.stage(), Stage::Trial);
+
+    batch.sending(1, press("Pay 12.50", "a.test"));
+    batch.record(1, outcome("sent", json!({})));
+    assert_eq!((batch.trust.stage(), batch.trust.covers(&press("Pay 7", "a.test"))), (Stage::Tried, false));
+
+    batch.trust.approve();
+    let later = [press("Pay 7", "a.test"), press("Pay 7", "b.test"), press("Archive", "a.test")];
+    assert_eq!(later.map(|press| batch.trust.covers(&press)), [true, false, false]);
+}
+
+#[test]
 fn the_result_sheet_keeps_text_as_text_and_reads_back() {
     let file = "Name,Note\n=1+1,@x\n+47 22,'-3\n";
     let exported = batch(file, &[]).export();
@@ -179,7 +201,7 @@ proptest! {
             let mut batch = batch("Name\nA\nB\nC\nD", &journal);
             let mut lives = || std::mem::replace(&mut steps_left, 0).checked_sub(1).map(|left| steps_left = left).is_some();
             while let Some(task) = batch.task().filter(|_| lives()) {
-                journal.push(batch.sending(task.index));
+                journal.push(batch.sending(task.index, press("Save", "a.test")));
                 if !lives() { break }
                 received.push(task.line);
                 if !lives() { break }

@@ -143,6 +143,17 @@ test("a read loan follows links and downloads, and reads no secret", async (t) =
   assert.deepEqual(portal.posts(), []);
 });
 
+test("a cookie stays masked once it has been replaced, and once its loan has ended mid-call", async (t) => {
+  const agent = await connected(t);
+  const { tab, loan } = await borrow(agent, "submit");
+  await agent.use("open", { tab, url: at("/token") });
+  assert.match((await agent.use("read_page", { tab })).page, /csrf=•••/);
+  const task = agent.use("run_task", { tab, goal: "subject: Hello" });
+  await desk.sees(/Press “Send as/);
+  await command(desk, "revoke", loan);
+  assert.equal((await answering("Deny", task)).blockedReason, 'pressing "Send as •••" was not approved');
+});
+
 test("no press gets round the scope or the approval", async (t) => {
   const agent = await connected(t);
   const filling = await borrow(agent, "fill");

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::journal::{self, Entry, RowStatus};
-use super::{Table, export, header};
+use super::{Table, Trust, export, header};
 use crate::scope::Press;
 use crate::{Error, refuse};
 
@@ -105,12 +105,16 @@ pub struct RowReport {
 
 /// A table on its way into a form.
 pub struct Batch {
+    /// What a person has agreed to.
+    pub trust: Trust,
     table: Table,
     terms: Terms,
     /// Each entered column, and its field's name.
     fields: Vec<(usize, String)>,
     entries: Vec<Entry>,
     failures: u8,
+    /// The presses of the row in hand.
+    presses: Vec<Press>,
 }
 
 impl Batch {
@@ -142,7 +146,8 @@ impl Batch {
         }
         let mut entries = journal::entries_of(&table, &terms.url, key);
         journal::recall(&mut entries, journal);
-        let mut batch = Self { table, terms, fields, entries, failures: 0 };
+        let mut batch =
+            Self { trust: Trust::default(), table, terms, fields, entries, failures: 0, presses: Vec::new() };
         (0..batch.entries.len()).for_each(|index| batch.screen(index));
         Ok(batch)
     }
@@ -189,7 +194,8 @@ impl Batch {
     }
 
     /// Call before each press that may send the row.
-    pub fn sending(&mut self, index: usize) -> Entry {
+    pub fn sending(&mut self, index: usize, press: Press) -> Entry {
+        self.presses.push(Press { fields: Vec::new(), ..press });
         self.mark(index, RowStatus::Doubt, "the run was cut off while this row was being sent".into())
     }
 
@@ -220,6 +226,10 @@ impl Batch {
             RowStatus::Sent | RowStatus::Pending => String::new(),
             _ => reason.unwrap_or_else(|| "the fields were filled in, but no form was seen to be sent".into()),
         };
+        let presses = std::mem::take(&mut self.presses);
+        if status == RowStatus::Sent {
+            self.trust.presses.get_or_insert(presses);
+        }
         self.failures = if status == RowStatus::Sent || wait.is_some() { 0 } else { self.failures + 1 };
         let pause = wait.or((self.failures == FAILURES_IN_A_ROW).then_some("Three rows in a row did not go through."));
         self.failures %= FAILURES_IN_A_ROW;
@@ -239,16 +249,6 @@ impl Batch {
             }
         }
         changed
-    }
-
-    /// Whether the approval of the rest covers a press: the trial row made the same one, to the same origin.
-    pub fn covers(approved: &[Press], press: &Press) -> bool {
-        let origin = |press: &Press| {
-            url::Url::parse(press.destination.as_ref().unwrap_or(&press.url)).ok().map(|url| url.origin())
-        };
-        // A button may name the row's own amount, as in "Pay 12.50".
-        let words = |press: &Press| press.label.replace(|c: char| !c.is_alphabetic(), "");
-        approved.iter().any(|own| words(own) == words(press) && own.risk == press.risk && origin(own) == origin(press))
     }
 
     /// How many rows stand where.

@@ -1,11 +1,29 @@
 //! Which field each column would go to.
 
 use foxpaw_core::{Date, Goal, Op, Reply, Role, RunState, Snapshot, preview};
+use serde::Serialize;
+use tsify::Tsify;
 
 use super::Table;
 
-/// The labels of the fields that each column would fill on `page`, if it went by its own name.
-pub fn fields_of(table: &Table, page: Snapshot) -> Vec<Vec<String>> {
+/// A table beside a form.
+#[derive(Serialize, Tsify)]
+pub struct Mapping {
+    /// For each column, the fields that its own name finds.
+    pub found: Vec<String>,
+    /// The names by which a column could be sent to each of the form's fields.
+    pub labels: Vec<String>,
+}
+
+impl Mapping {
+    /// Matches the columns' first values, and touches nothing.
+    pub fn of(table: &Table, page: Snapshot) -> Self {
+        let labels = field_names(&page);
+        Self { found: fields_of(table, page).iter().map(|fields| fields.join(", ")).collect(), labels }
+    }
+}
+
+fn fields_of(table: &Table, page: Snapshot) -> Vec<Vec<String>> {
     let columns = &table.outline.columns;
     let sample = |at: usize| table.rows.iter().map(|row| &row.cells[at].text).find(|text| !text.is_empty());
     let values =
@@ -20,8 +38,7 @@ pub fn fields_of(table: &Table, page: Snapshot) -> Vec<Vec<String>> {
     fields
 }
 
-/// The names by which a column could be sent to each of the page's fields.
-pub fn field_names(page: &Snapshot) -> Vec<String> {
+fn field_names(page: &Snapshot) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
     for field in page.controls.iter().filter(|control| page.pressed_by(control, Op::Click).is_none()) {
         let name = if field.role == Role::Radio && !field.group.is_empty() { &field.group } else { &field.label };
