@@ -3,8 +3,10 @@
 const LOAD_MS = 30_000;
 /** How long a page that can be read gets to finish loading. */
 const FINISH_MS = 3000;
-/** How long a tab may claim to be idle, with no new page, before the load counts as failed. */
-const IDLE_MS = 1500;
+/** How often a tab may claim to be idle, with no new page, before the load fails. A busy machine asks less often. */
+const IDLE_LOOKS = 100;
+/** A page that is busy, or shows a dialog, does not answer. */
+const ANSWER_MS = 1000;
 
 export const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -17,26 +19,33 @@ interface Seen {
 async function look(tabId: number): Promise<Seen | undefined> {
   const func = (): Seen => ({ born: performance.timeOrigin, state: document.readyState, url: location.href });
   const looking = browser.scripting.executeScript({ target: { tabId }, func, injectImmediately: true });
-  // A page that shows a dialog does not answer.
-  return (await Promise.race([looking, pause(1000)]).catch(() => undefined))?.[0]?.result;
+  return (await looking.catch(() => undefined))?.[0]?.result;
 }
 
-/** Waits for a web page other than `before`, and gives its address. */
-export async function arrival(tabId: number, url: string, signal: AbortSignal, before?: Seen): Promise<string> {
+const soon = (looking: Promise<Seen | undefined>): Promise<Seen | undefined> =>
+  Promise.race([looking, pause(ANSWER_MS).then(() => undefined)]);
+
+/** Waits for a web page that is not an old one, and gives its address. */
+export async function arrival(
+  tabId: number,
+  url: string,
+  signal: AbortSignal,
+  isOld: (seen: Seen) => boolean = () => false,
+): Promise<string> {
   const start = performance.now();
-  for (let [busyAt, seenAt] = [start, Number.POSITIVE_INFINITY]; ; await pause(10)) {
+  for (let [idle, seenAt] = [0, Number.POSITIVE_INFINITY]; ; await pause(10)) {
     signal.throwIfAborted();
-    const [{ status }, seen] = await Promise.all([browser.tabs.get(tabId), look(tabId)]).catch(() => {
+    const [{ status }, seen] = await Promise.all([browser.tabs.get(tabId), soon(look(tabId))]).catch(() => {
       throw new Error("the tab was closed");
     });
     const now = performance.now();
-    if (seen?.url.startsWith("http") && seen.born !== before?.born && seen.state !== "loading") {
+    if (seen?.url.startsWith("http") && !isOld(seen) && seen.state !== "loading") {
       seenAt = Math.min(seenAt, now);
       if (seen.state === "complete" || now - seenAt > FINISH_MS) return seen.url;
     }
-    if (status === "loading") busyAt = now;
-    if (now - busyAt > IDLE_MS || now - start > LOAD_MS) {
-      const why = status === "loading" ? "it took over 30 s" : "it did not answer with a page, or it is blocked";
+    idle = status === "loading" || seenAt <= now ? 0 : idle + 1;
+    if (idle > IDLE_LOOKS || now - start > LOAD_MS) {
+      const why = idle > IDLE_LOOKS ? "it did not answer with a page, or it is blocked" : "it took over 30 s";
       throw new Error(`could not open ${new URL(url).origin}: ${why}`);
     }
   }
@@ -44,14 +53,17 @@ export async function arrival(tabId: number, url: string, signal: AbortSignal, b
 
 /** Gives the address that the tab ends up at. Nothing that was typed into the last page carries over. */
 export async function load(tabId: number, url: string, signal: AbortSignal): Promise<string> {
-  const before = await look(tabId);
-  if (url.includes("#") && before?.url.split("#")[0] === url.split("#")[0]) {
+  // However late the old page answers this, it does so before it answers any later look.
+  let before: Seen | undefined;
+  const isOld = (seen: Seen | undefined): boolean => seen?.born === before?.born;
+  await soon(look(tabId).then((seen) => (before = seen)));
+  if (url.includes("#") && (await browser.tabs.get(tabId)).url?.split("#")[0] === url.split("#")[0]) {
     // Firefox would only scroll.
     await browser.tabs.update(tabId, { url: "about:blank", loadReplace: true });
-    for (let tries = 0; tries < 200 && (await look(tabId))?.born === before?.born; tries++) await pause(10);
+    for (let tries = 0; tries < 200 && isOld(await soon(look(tabId))); tries++) await pause(10);
   }
   await browser.tabs.update(tabId, { url, loadReplace: true });
-  return arrival(tabId, url, signal, before);
+  return arrival(tabId, url, signal, isOld);
 }
 
 /** Opens a page in a new tab, and gives the tab once it can be read. */

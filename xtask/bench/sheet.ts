@@ -23,7 +23,11 @@ export async function sheet(): Promise<Row[]> {
   const desk = await startDesk({ edition: "foxpaw" });
   const rows = Array.from({ length: ROWS }, (_, n) => `Person ${n},p${n}@example.com,Town ${n % 50}`);
   async function pauseAfter(count: number): Promise<void> {
-    await until(`row ${count}`, () => posts >= Math.min(count, ROWS - 50), count * 2000);
+    for (let seen = posts; posts < Math.min(count, ROWS - 50); seen = posts) {
+      await until("a row", () => posts > seen, 60_000).catch(async () => {
+        throw new Error(`the sheet stopped: ${(await desk.sees(/./)).replaceAll("\n", " ")}`);
+      });
+    }
     await desk.click("Pause");
     await desk.sees(/Paused/);
   }

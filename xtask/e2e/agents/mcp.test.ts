@@ -154,6 +154,14 @@ test("a cookie stays masked once it has been replaced, and once its loan has end
   assert.equal((await answering("Deny", task)).blockedReason, 'pressing "Send as •••" was not approved');
 });
 
+test("a page that is too busy to answer is waited for, and never taken for the next one", async (t) => {
+  const agent = await connected(t);
+  const { tab } = await borrow(agent, "read");
+  await agent.use("open", { tab, url: at("/busy") });
+  await until("the freeze", () => portal.visits.some(({ path }) => path === "/freezing"));
+  assert.match((await agent.use("open", { tab, url: at("/note") })).page, /Subject/);
+});
+
 test("no press gets round the scope or the approval", async (t) => {
   const agent = await connected(t);
   const filling = await borrow(agent, "fill");
