@@ -56,6 +56,7 @@ for (const { name, entry, description } of PACKAGES) {
     format: "esm",
     target: "es2022",
     minifySyntax: true,
+    minifyWhitespace: true,
     plugins,
   });
   copyTypes(join(TYPES, entry, "index.d.ts"), folder);

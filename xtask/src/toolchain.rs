@@ -44,7 +44,12 @@ impl Toolchain {
         let mut cargo = command("cargo");
         cargo.env("RUSTC", &self.rustc).env("CARGO_TARGET_DIR", root().join("target/wasm"));
         // `opt-level = "s"` still inlines much that is marked `#[inline]`; "z" would halve the speed of matching.
-        cargo.env("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS", "-Cllvm-args=--inlinehint-threshold=30");
+        let mut flags = OsString::from("-Cllvm-args=--inlinehint-threshold=30");
+        // A panic's message names its source file, which would ship the builder's home folder.
+        if let Some(home) = env::var_os("CARGO_HOME") {
+            flags.extend(["\x1f--remap-path-prefix=".into(), home, "=cargo".into()]);
+        }
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", flags);
         cargo
     }
 
