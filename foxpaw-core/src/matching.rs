@@ -7,6 +7,7 @@ mod address;
 mod assignment;
 mod field;
 mod fit;
+mod polarity;
 pub(crate) mod setting;
 mod slot;
 mod want;

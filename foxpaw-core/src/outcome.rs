@@ -7,12 +7,18 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use crate::concept::Concept;
+use crate::labels::Labels;
+use crate::message::{Pressed, is_pending};
 use crate::placement::Want;
 use crate::state::form_key;
 use crate::text::{cut, fold, has_phrase};
-use crate::vocabulary::pages::{COMPLAINT, FAILURE, NOT_YET, PENDING, REVIEW, SEARCH, STEP, SUCCESS, SUPPOSING};
-use crate::wall::{concept_in, wall};
-use crate::{Act, ActEffect, Activity, Control, Handover, RunState, Snapshot, problem_of, site_of};
+use crate::vocabulary::messages::{PENDING, SUCCESS};
+use crate::vocabulary::pages::{SEARCH, SIGN_IN, STEP};
+use crate::wall::{concept_in, is_gate, wall};
+use crate::{Act, ActEffect, Activity, Control, Handover, RunState, Snapshot, problem_of, review, site_of};
+
+/// A page with no more new lines than this, besides its links and buttons, is a message as a whole.
+const TERSE: usize = 5;
 
 /// What a page looked like when something on it was pressed. It holds no values.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -31,6 +37,10 @@ pub struct Departure {
     lines: Vec<u32>,
     /// Hashes of the names of the form's fields.
     fields: Vec<u32>,
+    /// Hashes of their labels, as some sites make the names up afresh for each page.
+    labels: Vec<u32>,
+    /// Hashes of the lines with figures in them, without those.
+    counters: Vec<u32>,
     had_password: bool,
     is_search: bool,
     /// A person has used the tab since, so a page that has merely moved on proves nothing.
@@ -44,6 +54,8 @@ pub enum Outcome {
     /// The page says no, in these words.
     Rejected(String),
     NeedsPerson(Handover),
+    /// The page has moved on, but to something that is no answer.
+    Unsettled(String),
     /// The page shows no sign either way.
     Silent,
 }
@@ -57,24 +69,12 @@ fn field_name(control: &Control) -> u32 {
     hash(if control.name.is_empty() { &control.label } else { &control.name })
 }
 
-/// A sentence, folded, without the goal's own values: a message that says "sorry" is not the page's apology.
-fn own_words(line: &str, values: &[String]) -> String {
-    values
-        .iter()
-        .filter(|value| value.contains(' ') || value.len() > 3)
-        .fold(fold(line), |line, value| if has_phrase(&line, value) { line.replace(value.as_str(), "") } else { line })
+fn without_figures(line: &str) -> u32 {
+    hash(&line.replace(|c: char| c.is_ascii_digit(), ""))
 }
 
-fn is_failure(folded: &str) -> bool {
-    (FAILURE.occur_in(folded) || COMPLAINT.occur_in(folded)) && !SUPPOSING.occur_in(folded)
-}
-
-fn is_success(folded: &str) -> bool {
-    let is_future = NOT_YET.occur_in(folded);
-    SUCCESS.occur_in(folded)
-        && !is_failure(folded)
-        && !PENDING.occur_in(folded)
-        && (!is_future || folded.contains("thank"))
+fn says(line: &str) -> String {
+    format!("the page says \"{}\"", cut(line, 200))
 }
 
 impl Departure {
@@ -101,9 +101,13 @@ impl Departure {
     }
 
     fn form_remains(&self, page: &Snapshot) -> bool {
-        let present: hashbrown::HashSet<u32> =
-            page.controls.iter().filter(|control| !control.is_pressable()).map(field_name).collect();
-        !self.fields.is_empty() && self.fields.iter().all(|field| present.contains(field))
+        let has_all = |wanted: &[u32], key: fn(&Control) -> u32| {
+            let present: hashbrown::HashSet<u32> =
+                page.controls.iter().filter(|c| !c.is_pressable()).map(key).collect();
+            wanted.iter().all(|field| present.contains(field))
+        };
+        (!self.fields.is_empty() && has_all(&self.fields, field_name))
+            || (self.labels.len() > 1 && has_all(&self.labels, |control| hash(control.title())))
     }
 
     fn new_among<'a>(&self, lines: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
@@ -114,41 +118,50 @@ impl Departure {
             .collect()
     }
 
+    /// The page's new lines, without the labels of what can be used.
+    fn news<'a>(&self, page: &'a Snapshot) -> Vec<&'a str> {
+        let (labels, mut news) = (Labels::of(page), self.new_among(page.lines()));
+        news.retain(|line| !labels.make_up(line));
+        news
+    }
+
+    /// The first new line or alert that says no.
+    fn objection<'a>(&'a self, page: &'a Snapshot, values: &[String]) -> Option<&'a str> {
+        let button = fold(&self.button);
+        let (pressed, mut news) = (Pressed { button: &button, values }, self.news(page));
+        news.retain(|line| !page.controls.iter().any(|control| control.disabled && control.label == *line));
+        let is_new_page = self.has_left(page) && !self.form_remains(page);
+        let is_heading = |line: &str| page.headings.iter().any(|heading| heading == line);
+        // Search results, prose far down a new page, or the small print under its thanks may use such words in passing.
+        let reach = match () {
+            () if self.is_search => 4,
+            () if is_new_page => 25,
+            () => usize::MAX,
+        };
+        let thanks = news.iter().position(|line| is_new_page && pressed.is_success(line)).unwrap_or(usize::MAX);
+        let main = news.iter().position(|line| !self.is_search && is_heading(line));
+        let says_no = |at: usize, line: &str| {
+            pressed.is_failure(line) || (pressed.is_complaint(line) && (at <= thanks || SUCCESS.occur_in(&fold(line))))
+        };
+        let written =
+            news.iter().enumerate().find(|(at, line)| (*at < reach || Some(*at) == main) && says_no(*at, line));
+        let passing = self.activity.added.iter().filter(|_| !self.is_search).chain(&self.activity.alerts);
+        let is_label = |line: &str| page.controls.iter().any(|control| control.label == line);
+        let passing = self
+            .new_among(passing.map(String::as_str))
+            .into_iter()
+            .find(|line| !is_label(line) && says_no(news.iter().position(|own| own == line).unwrap_or(0), line));
+        let alert = self.new_among(page.errors.iter().map(String::as_str)).into_iter().find(|alert| {
+            !(pressed.is_success(alert) || PENDING.occur_in(&fold(alert)) || **alert == page.title || is_heading(alert))
+        });
+        written.map(|(_, line)| *line).or(passing).or(alert)
+    }
+
     /// The first sign of failure, quoted.
     pub fn trouble(&self, page: &Snapshot, values: &[String]) -> Option<String> {
-        let says = |line: &str| format!("the page says \"{}\"", cut(line, 200));
-        let passing =
-            self.activity.added.iter().filter(|_| !self.is_search).chain(&self.activity.alerts).map(String::as_str);
-        let is_label = |line: &str| page.controls.iter().any(|control| control.label == line);
-        // Search results, prose far down a new page, or a link may use such words in passing.
-        let is_thanked = self.has_left(page) && !self.form_remains(page) && self.says_success(page, values);
-        let is_message = |line: &&str| {
-            let words = own_words(line, values);
-            let is_small_print = is_thanked
-                && !FAILURE.occur_in(&words)
-                && !SUCCESS.occur_in(&words)
-                && self.is_after_thanks(page, line);
-            line.len() < 300 && is_failure(&words) && !is_label(line) && !is_small_print
-        };
-        let reach = if self.is_search {
-            4
-        } else if self.has_left(page) && !self.form_remains(page) {
-            25
-        } else {
-            usize::MAX
-        };
-        let failure =
-            self.new_among(page.lines()).into_iter().take(reach).chain(self.new_among(passing)).find(is_message);
-        let alerts = self.new_among(page.errors.iter().map(String::as_str));
-        let alert = alerts.into_iter().find(|alert| {
-            !is_success(&fold(alert))
-                && !PENDING.occur_in(&fold(alert))
-                && **alert != page.title
-                && !page.headings.iter().any(|h| h == alert)
-        });
+        let quoted = self.objection(page, values).map(says);
         let status =
             [0, self.frame_id].iter().filter_map(|frame| page.frame(*frame)?.status).find(|status| *status >= 400);
-        let quoted = failure.or(alert).map(says);
         let with_quote = |fact: String| quoted.as_ref().map_or(fact.clone(), |quoted| format!("{fact}, and {quoted}"));
         let invalid = self.activity.invalid.first().map(|message| format!("the browser says \"{message}\""));
         invalid
@@ -165,13 +178,6 @@ impl Departure {
         let mut own = self.activity.requests.iter().filter(|request| site_of(&request.url) == site);
         let documents = [0, self.frame_id].into_iter().filter_map(|frame| page.frame(frame)?.status);
         (documents.chain(own.clone().map(|request| request.status)).max(), own.any(|request| request.failed))
-    }
-
-    fn is_after_thanks(&self, page: &Snapshot, line: &str) -> bool {
-        self.new_among(page.lines())
-            .into_iter()
-            .take_while(|earlier| *earlier != line)
-            .any(|earlier| is_success(&fold(earlier)))
     }
 
     /// Whether the page has only moved on, to a document whose scripts may have more to say.
@@ -200,8 +206,15 @@ impl Departure {
     }
 
     pub fn says_success(&self, page: &Snapshot, values: &[String]) -> bool {
-        let is_label = |line: &str| page.controls.iter().any(|control| control.label == line && !control.disabled);
-        self.new_among(page.lines()).into_iter().any(|line| is_success(&own_words(line, values)) && !is_label(line))
+        let button = fold(&self.button);
+        // Where nothing is seen to have happened, a clock that has ticked or a chat box's greeting is no answer.
+        let is_idle = self.activity.requests.is_empty() && !self.has_left(page) && self.form_remains(page);
+        let is_chatter = |line: &str| {
+            self.counters.contains(&without_figures(line))
+                || (line.ends_with('?') && has_phrase(&fold(line), "welcome"))
+        };
+        let pressed = Pressed { button: &button, values };
+        self.news(page).into_iter().any(|line| pressed.is_success(line) && !(is_idle && is_chatter(line)))
     }
 
     /// The first thing that the page says anew, to quote where it is no clear sign.
@@ -212,22 +225,59 @@ impl Departure {
             .map(|line| cut(line, 200))
     }
 
-    pub fn asks_review(&self, page: &Snapshot) -> bool {
-        self.new_among(page.lines()).into_iter().take(12).any(|line| line.len() < 120 && REVIEW.occur_in(&fold(line)))
+    pub fn asks_review(&self, page: &Snapshot, values: &[String]) -> bool {
+        let (button, news) = (fold(&self.button), self.news(page));
+        let is_held = self.activity.requests.is_empty() && !self.has_left(page) && !self.says_success(page, values);
+        review::is_asked(page, &news, Pressed { button: &button, values })
+            || (is_held && review::is_asked_back(page, &news, &button))
+    }
+
+    /// Why a page that has moved on proves nothing yet, if it does not.
+    fn doubt(&self, page: &Snapshot, values: &[String], is_thanked: bool) -> Option<String> {
+        let (button, news) = (fold(&self.button), self.news(page));
+        let waiting = |own: &&Control| {
+            if own.submit && !is_thanked { review::may_confirm(page, own) } else { review::confirms(page, own) }
+        };
+        if let Some(waiting) = page.controls.iter().find(waiting).filter(|_| self.asks_review(page, values)) {
+            return Some(format!("the page waits for a press of \"{}\"", waiting.label));
+        }
+        if is_thanked || self.is_search {
+            return None;
+        }
+        // A modal dialog hides the form from a snapshot, so the form may only seem to have gone.
+        let choices = page.controls.iter().filter(|control| control.is_pressable()).count();
+        if !self.has_left(page) && choices > 1 && page.controls.iter().all(|control| control.dialog) {
+            return Some(format!("a dialog waits for an answer, and {}", says(news.first().unwrap_or(&""))));
+        }
+        let signs_in = SIGN_IN.opening(&button).is_some();
+        if signs_in && is_gate(page) {
+            return Some(Handover::SignIn.reason().into());
+        }
+        // What a site shows on signing in is its front page, whatever that says.
+        let is_message =
+            |line: &str| (news.len() <= TERSE && !signs_in) || page.headings.first().is_some_and(|h| h == line);
+        let pressed = Pressed { button: &button, values };
+        news.iter().find(|line| is_message(line) && pressed.is_doubt(line)).map(|line| says(line))
+    }
+
+    /// What a person must supply before the form's fate is known.
+    fn handover(&self, page: &Snapshot, values: &[String]) -> Option<Handover> {
+        let button = fold(&self.button);
+        // "Account created" above a sign-in form is a success; "Welcome back" is not.
+        let confirms =
+            |line: &str| !has_phrase(&fold(line), "welcome") && Pressed { button: &button, values }.is_success(line);
+        wall(page).filter(|need| match need {
+            // A form that stays, on a page that was for signing in all along, has an answer of its own.
+            Handover::SignIn if self.form_remains(page) && !page.controls.iter().any(|c| c.secret) => false,
+            Handover::SignIn => !(self.had_password || self.news(page).into_iter().any(confirms)),
+            _ => !self.form_remains(page) || page.captcha,
+        })
     }
 
     pub fn judge(&self, page: &Snapshot, values: &[String]) -> Outcome {
         let (remains, success) = (self.form_remains(page), self.says_success(page, values));
         let new = self.new_among(page.lines());
-        let handover = wall(page).filter(|need| match need {
-            Handover::SignIn => {
-                // "Account created" above a sign-in form is a success; "Welcome back" is not.
-                let confirms = |line: &&str| !has_phrase(&fold(line), "welcome") && is_success(&fold(line));
-                !(self.had_password || success && new.iter().any(confirms))
-            }
-            _ => !remains || page.captcha,
-        });
-        if let Some(need) = handover {
+        if let Some(need) = self.handover(page, values) {
             return Outcome::NeedsPerson(need);
         }
         if let Some(reason) = self.trouble(page, values) {
@@ -239,7 +289,8 @@ impl Departure {
                 page.lines().next().map(|line| format!(": \"{}\"", cut(line, 200))).unwrap_or_default()
             ));
         }
-        let is_waiting = self.activity.busy || (new.len() <= 3 && new.iter().any(|line| PENDING.occur_in(&fold(line))));
+        let is_waiting = self.activity.busy
+            || (new.len() <= 3 && new.iter().any(|line| is_pending(line)) && !(success && new.len() == 1));
         // A posted comment shows up while its box is emptied. An error may quote a value too, but leaves it in its field.
         let is_emptied = || {
             page.controls
@@ -256,11 +307,15 @@ impl Departure {
         } else {
             // Unknown words in the form's place may as well be a refusal, where nothing shows that anything left the page.
             let is_mute = self.activity.requests.is_empty() && !self.is_search && !self.is_step() && !echoes();
-            self.has_left(page) || (!new.is_empty() && !is_mute)
+            let has_loaded = Self::marks(page, self.frame_id).0 != self.documents;
+            has_loaded || (self.has_left(page) && (self.had_password || !is_mute)) || (!new.is_empty() && !is_mute)
         };
         let moved_on = if self.fields.is_empty() { self.has_left(page) } else { moved_on };
         let is_enough = !self.needs_word || self.had_password || self.is_step();
-        if !is_waiting && (success || (moved_on && is_enough)) { Outcome::Sent } else { Outcome::Silent }
+        if is_waiting || !(success || (moved_on && is_enough)) {
+            return Outcome::Silent;
+        }
+        self.doubt(page, values, success).map_or(Outcome::Sent, Outcome::Unsettled)
     }
 }
 
@@ -285,6 +340,12 @@ impl RunState {
                     .any(|control| control.role == crate::Role::Searchbox || concept_in(control, Concept::Search)),
             had_password: filled().any(|control| control.secret),
             fields: filled().map(field_name).collect(),
+            labels: filled().map(|control| hash(control.title())).collect(),
+            counters: page
+                .lines()
+                .filter(|line| line.contains(|c: char| c.is_ascii_digit()))
+                .map(without_figures)
+                .collect(),
             lines: page
                 .lines()
                 .chain(page.errors.iter().map(String::as_str).filter(|error| !page.lines().any(|line| line == *error)))
@@ -318,7 +379,10 @@ impl RunState {
     pub fn confirm_send(&mut self, before: &Snapshot, after: &Snapshot) {
         let reacted = |departure: &Departure| {
             !departure.activity.requests.is_empty()
-                || matches!(departure.judge(after, &self.folded_values()), Outcome::Sent | Outcome::NeedsPerson(_))
+                || matches!(
+                    departure.judge(after, &self.folded_values()),
+                    Outcome::Sent | Outcome::Unsettled(_) | Outcome::NeedsPerson(_)
+                )
         };
         let went = before.url != after.url
             || before.document(0) != after.document(0)

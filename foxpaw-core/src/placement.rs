@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use crate::secret::{MASK, masked};
-use crate::text::{fold, names_in_order};
+use crate::text::{fold, names_in_order, names_value};
 use crate::value::{kept, says};
 use crate::{Control, Date, Snapshot, read_date};
 
@@ -20,6 +20,11 @@ pub enum Want {
     Options(Vec<String>),
     /// A choice of a list that opens on demand.
     Pick(String),
+    /// The choices of such a list that takes several, and how many of them have been made.
+    Picks {
+        names: Vec<String>,
+        made: usize,
+    },
     On(bool),
     Files(Vec<String>),
     Press,
@@ -84,7 +89,8 @@ impl Placement {
                 let (now, then) = (fold(&control.label), fold(&self.label));
                 now.starts_with(&then) || then.starts_with(&now)
             };
-            let shows_choice = matches!(self.want, Want::Pick(_) | Want::On(_) | Want::Date(_)) && self.tries > 0;
+            let shows_choice =
+                matches!(self.want, Want::Pick(_) | Want::Picks { .. } | Want::On(_) | Want::Date(_)) && self.tries > 0;
             control.name == self.name && (control.label == self.label || shows_choice || is_reworded())
         };
         let unmoved = page.controls.get(self.position).filter(|control| control.id == self.control_id);
@@ -141,6 +147,10 @@ impl Placement {
                 let shown = if control.value.is_empty() { &control.shown } else { &control.value };
                 let is_picked = self.tries > 0 && names_in_order(shown, text, |a, b| a == b);
                 (kept(text, shown) || says(shown, text, &[]).is_some() || is_picked, shown.clone())
+            }
+            Want::Picks { names, made } => {
+                let shown = if control.is_typeable() { &control.shown } else { &control.value };
+                (*made == names.len() && names.iter().all(|name| names_value(shown, name)), shown.clone())
             }
             Want::Files(names) => {
                 (names.iter().all(|name| control.value.split(", ").any(|own| own == name)), control.value.clone())

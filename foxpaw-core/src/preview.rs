@@ -56,6 +56,8 @@ pub(crate) fn planned_fields(state: &RunState, page: &Snapshot) -> Vec<PlannedFi
         let value = match &placement.want {
             Want::Text(text) | Want::Pick(text) if placement.sensitive => masked(text),
             Want::Text(text) | Want::Pick(text) => text.clone(),
+            Want::Picks { names, .. } if placement.sensitive => masked(&names.concat()),
+            Want::Picks { names, .. } => names.join(", "),
             Want::Date(date) => {
                 date.format(control.and_then(|control| control.date_format.as_deref()).unwrap_or("YYYY-MM-DD"))
             }

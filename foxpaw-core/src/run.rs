@@ -3,6 +3,7 @@
 mod approval;
 mod cart;
 mod decide;
+mod multiple;
 mod place;
 mod route;
 mod send;

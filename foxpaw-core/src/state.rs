@@ -272,13 +272,26 @@ impl RunState {
             ActEffect::List if own.is_some() => self.awaiting = awaiting(Popup::List),
             ActEffect::OpenPicker => (self.awaiting, self.picker_turns) = (awaiting(Popup::Picker), 0),
             ActEffect::PagePicker => self.picker_turns += 1,
-            ActEffect::Option | ActEffect::Day => self.awaiting = None,
+            ActEffect::Option => self.note_pick(),
+            ActEffect::Day => self.awaiting = None,
+            ActEffect::Done if self.awaiting.as_ref().is_some_and(|open| open.control_id == act.control.id) => {
+                self.awaiting = None;
+            }
             ActEffect::Send => self.depart(act, page, result.submitted == Some(true)),
             ActEffect::Done if act.request.op == Op::Click && act.control.is_pressable() => {
                 self.visited.insert(key);
                 self.depart(act, page, false);
             }
             _ => {}
+        }
+    }
+
+    /// A list that takes several choices stays in hand until it has been closed.
+    fn note_pick(&mut self) {
+        let field = self.awaiting.as_ref().map(|awaiting| &awaiting.control_id);
+        match self.placements.iter_mut().rfind(|own| Some(&own.control_id) == field).map(|own| &mut own.want) {
+            Some(Want::Picks { made, .. }) => *made += 1,
+            _ => self.awaiting = None,
         }
     }
 

@@ -21,6 +21,16 @@ pub fn is_phone(text: &str) -> bool {
     text.chars().all(|c| c.is_ascii_digit() || " +-().".contains(c)) && (7..=15).contains(&digits(text).len())
 }
 
+/// A value that names several choices: "Red, Green and Blue".
+pub fn items(value: &str) -> Vec<&str> {
+    value
+        .split([',', ';', '+', '\n'])
+        .flat_map(|part| part.split(" and "))
+        .map(str::trim)
+        .filter(|item| !item.is_empty())
+        .collect()
+}
+
 /// An amount as digits with a point, so that `1,200.50`, `€1.200,5` and `1200.5` are one.
 fn amount(text: &str) -> Option<String> {
     let bare: String = text.chars().filter(|c| !c.is_whitespace() && !"$€£¥%'".contains(*c)).collect();
@@ -39,8 +49,13 @@ fn amount(text: &str) -> Option<String> {
 pub fn kept(typed: &str, shown: &str) -> bool {
     let spaced = |text: &str| text.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
     let is_masked_number = |text: &str| !digits(text).is_empty() && !text.contains(char::is_alphabetic);
+    // A mask adds its own marks to a long number. "3-5" as "35", or "-5 kg" as "5 kg", is another value.
+    let runs = |text: &str| text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).count();
+    let is_merged = digits(typed).len() < 4 && amount(typed).is_none() && runs(shown) < runs(typed);
     if spaced(typed) == spaced(shown) {
         true
+    } else if is_merged || (typed.starts_with('-') && !shown.contains(['-', '('])) {
+        false
     } else if is_masked_number(typed) && is_masked_number(shown) {
         let (typed_digits, shown_digits) = (digits(typed), digits(shown));
         // A phone field may add or drop the country's code, and the 0 that goes with it.

@@ -10,8 +10,8 @@ use crate::outcome::Outcome;
 use crate::placement::Want;
 use crate::secret::Secrets;
 use crate::text::fold;
-use crate::vocabulary::pages::{COMPLAINT, MISHAP, REFUSAL};
-use crate::{Chooser, RunState, Snapshot, Verb, problem_of};
+use crate::vocabulary::messages::{COMPLAINT, MISHAP, REFUSAL};
+use crate::{Chooser, RunState, Snapshot, Verb, problem_of, review};
 
 /// One claim, and what backs or breaks it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,7 +71,8 @@ impl Delivery {
         let is_refusal = |why: &str| match status {
             _ if is_unanswered => false,
             Some(status @ 400..) => status < 500,
-            _ if MISHAP.occur_in(&fold(why)) => false,
+            // The words of failure on a page that also says yes may be about something else.
+            _ if MISHAP.occur_in(&fold(why)) || departure.says_success(page, &state.folded_values()) => false,
             _ => problem_of(page).is_none() || [REFUSAL, COMPLAINT].iter().any(|words| words.occur_in(&fold(why))),
         };
         match departure.judge(page, &state.folded_values()) {
@@ -112,8 +113,17 @@ pub(crate) fn conclude(page: &Snapshot, state: &RunState, interrupted: Option<&s
         Some(why) => Err(format!("the form may have been sent: {why}")),
         None => send_proof(page, state),
     };
+    let goes_on = state.departure.as_ref().is_some_and(|departure| {
+        let is_midway = departure.is_step() && !departure.says_success(page, &state.folded_values());
+        departure.has_changed(page) && review::is_further_step(page, is_midway)
+    });
+    let task = if goes_on && send.is_ok() {
+        Err("the form goes on, with fields that the goal does not give".into())
+    } else {
+        send.clone()
+    };
     let mut checks: Vec<Check> = (0..state.requirements.len())
-        .map(|at| check(&state.requirements[at].text, part_proof(state, at, &send)))
+        .map(|at| check(&state.requirements[at].text, part_proof(state, at, &task)))
         .collect();
     if !state.submit {
         checks.push(check(
@@ -134,7 +144,7 @@ pub(crate) fn conclude(page: &Snapshot, state: &RunState, interrupted: Option<&s
     Verdict { verified: is_proven && problem.is_none(), checks, problem }
 }
 
-pub(crate) fn part_proof(state: &RunState, part: usize, send: &Proof) -> Proof {
+pub(crate) fn part_proof(state: &RunState, part: usize, task: &Proof) -> Proof {
     let proofs = state.placements_of(part).map(|placement| {
         let unproven = || placement.failure.clone().unwrap_or_else(|| format!("{}: not read back", placement.label));
         placement.proof.clone().ok_or_else(unproven)
@@ -146,7 +156,7 @@ pub(crate) fn part_proof(state: &RunState, part: usize, send: &Proof) -> Proof {
         }
         _ if !proofs.is_empty() => Ok(proofs.join("; ")),
         Some(Verb::Blank) => Ok("the form has no such field".into()),
-        Some(Verb::Task) if state.submit => send.clone(),
+        Some(Verb::Task) if state.submit => task.clone(),
         Some(Verb::Task) if state.placements.is_empty() => Err("nothing was filled in".into()),
         Some(Verb::Task) => Ok("filled in, and not sent, as asked".into()),
         _ => Err(state.reasons.get(&part).cloned().unwrap_or_else(|| "no control on the page fits this".into())),
@@ -171,6 +181,7 @@ fn send_proof(page: &Snapshot, state: &RunState) -> Proof {
         Outcome::Rejected(why) => Err(why),
         Outcome::NeedsPerson(need) => Err(format!("the form may not have gone through: {}", need.reason())),
         Outcome::Sent if state.sent => Ok("the run sent the form it filled".into()),
+        Outcome::Unsettled(why) if state.sent => Err(format!("the form may not have gone through: {why}")),
         Outcome::Silent if state.sent => {
             Err(format!("the form was sent, but the page gives no sign either way{remark}"))
         }

@@ -2,4 +2,5 @@
 
 pub mod fields;
 pub mod goals;
+pub mod messages;
 pub mod pages;

@@ -1,11 +1,16 @@
 //! What keeps a run from a page's form: something that only a person can supply, or a page that is still loading.
 
 use alloc::format;
+use alloc::string::String;
 
 use crate::concept::{Concept, Meaning};
-use crate::text::{fold, fold_identifier};
-use crate::vocabulary::pages::PENDING;
+use crate::text::{fold, fold_identifier, words};
+use crate::vocabulary::messages::{PENDING, SUCCESS};
+use crate::vocabulary::pages::{SESSION_OVER, SIGN_IN_GOES_ON, SIGN_IN_PAGE};
 use crate::{Control, Handover, Snapshot};
+
+/// A page with more text than this is about something besides signing in.
+const GATE_CHARS: usize = 800;
 
 pub fn concept_in(control: &Control, concept: Concept) -> bool {
     let named = Meaning::of(&fold_identifier(&format!("{} {}", control.label, control.name)));
@@ -15,6 +20,20 @@ pub fn concept_in(control: &Control, concept: Concept) -> bool {
 /// The box for a picture's letters. The rest of its form can be filled first.
 pub fn is_captcha_field(control: &Control) -> bool {
     control.is_typeable() && concept_in(control, Concept::Captcha)
+}
+
+/// Whether a page is there only to have a person sign in, though it may not ask for the password yet.
+pub fn is_gate(page: &Snapshot) -> bool {
+    let names_it = |heading: &String| {
+        let heading = fold(heading);
+        let is_news = SUCCESS.occur_in(&heading);
+        SIGN_IN_PAGE
+            .opening(&heading)
+            .is_some_and(|count| !is_news && words(&heading).nth(count).is_none_or(|next| SIGN_IN_GOES_ON.has(next)))
+    };
+    page.text.len() < GATE_CHARS
+        && page.controls.iter().filter(|control| control.is_field()).count() <= 2
+        && (page.headings.iter().take(2).any(names_it) || SESSION_OVER.occur_in(&fold(&page.text)))
 }
 
 /// What on this page only a person can supply. A sign-in box beside other content is no wall.
@@ -30,7 +49,7 @@ pub fn wall(page: &Snapshot) -> Option<Handover> {
     {
         Some(Handover::Code)
     } else {
-        (passwords == 1 && empty.nth(3).is_none()).then_some(Handover::SignIn)
+        (passwords == 1 && empty.nth(3).is_none() || is_gate(page)).then_some(Handover::SignIn)
     }
 }
 

@@ -14,7 +14,7 @@ use crate::concept::is_mild;
 use crate::order::Arrange;
 use crate::text::{fold, is_number, singular, words};
 use crate::value::is_email;
-use crate::vocabulary::fields::{AGAIN, BILLING, CONTRASTS, CURRENT, SHIPPING, SPARE, WHEN};
+use crate::vocabulary::fields::{AGAIN, BILLING, CONTRASTS, CURRENT, SHIPPING, SPARE, THIRD_PARTY, WHEN};
 use crate::vocabulary::goals::{NO, YES};
 
 /// Finds the few fields worth scoring, so that the work does not grow as slots times fields.
@@ -149,9 +149,11 @@ fn is_contrary(slot: &Slot, field: &Field, has_one_password: bool) -> bool {
             .is_some_and(|own| !own.occur_in(setting) && sides.iter().any(|side| side.occur_in(setting)))
     };
     let numbers = |words: &[String]| words.iter().filter(|word| is_number(word)).cloned().collect::<Vec<_>>();
+    let is_about_another = |words: &[String]| words.iter().any(|word| THIRD_PARTY.has(word));
     let (asked, offered) = (numbers(&slot.key.rest), numbers(&field.label.rest));
     (!asked.is_empty() && !offered.is_empty() && !asked.iter().all(|number| offered.contains(number)))
         || (!slot.key.rest.is_empty() && CONTRASTS.iter().any(differs))
+        || (is_about_another(&field.label.words) && !is_about_another(&slot.key.words))
         || (field.repeats.is_some() && !AGAIN.occur_in(&slot.folded))
 }
 

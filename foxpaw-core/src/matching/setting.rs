@@ -6,19 +6,15 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::TIE;
+use super::polarity::is_inverted;
 use crate::concept::{Meaning, is_mild};
 use crate::order::Arrange;
 use crate::placement::Want;
-use crate::text::{Phrases, fold, fold_identifier};
+use crate::text::{fold, fold_identifier};
 use crate::value::says;
 use crate::vocabulary::fields::TRAP;
+use crate::vocabulary::goals::VAGUE;
 use crate::{Control, FLOOR, Requirement, Role, Verb};
-
-/// A box that is ticked to say no.
-const REFUSING: Phrases = Phrases("do not|dont|opt out|no thanks|unsubscribe");
-/// Words that describe a thing to open without telling it from the others.
-const VAGUE: Phrases =
-    Phrases("message|email|mail|about|from|page|link|item|entry|one|titled|called|named|tab|section|to|regarding");
 
 pub struct Named<'a> {
     pub control: &'a Control,
@@ -62,9 +58,8 @@ pub fn want_of(part: &Requirement, control: &Control) -> Option<Want> {
         return (!is_off).then(|| Want::Options(vec![option.value.clone()]));
     }
     if control.is_toggle() && control.role != Role::Tab {
-        let is_inverted =
-            REFUSING.opening(&fold(&control.label)).is_some() && !REFUSING.occur_in(&fold(&part.key)) && is_off;
-        return (!is_off || control.role != Role::Radio).then_some(Want::On(is_off == is_inverted));
+        let is_on = is_off == is_inverted(&control.label, &part.key);
+        return (is_on || control.role != Role::Radio).then_some(Want::On(is_on));
     }
     (control.is_pressable() && !is_off).then_some(Want::Press)
 }

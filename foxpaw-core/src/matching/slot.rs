@@ -10,8 +10,9 @@ use super::field::Field;
 use crate::concept::Concept::{self, *};
 use crate::concept::Meaning;
 use crate::order::Arrange;
-use crate::text::{Phrases, fold, is_number};
+use crate::text::{fold, is_number};
 use crate::value::{is_email, is_phone};
+use crate::vocabulary::fields::PARTICLE;
 use crate::{Date, Requirement, Verb};
 
 /// One value for one field.
@@ -28,8 +29,6 @@ pub struct Slot {
     /// The field must be emptied.
     pub blank: bool,
 }
-
-const PARTICLE: Phrases = Phrases("van|von|de|del|della|der|den|da|di|du|la|le|dos|bin|al|ter");
 
 impl Slot {
     pub fn whole((index, part): (usize, &Requirement)) -> Self {

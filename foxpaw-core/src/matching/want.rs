@@ -8,27 +8,18 @@ use alloc::vec::Vec;
 use chrono::Datelike;
 
 use super::field::{Field, Shape};
+use super::polarity::is_inverted;
 use super::slot::Slot;
 use crate::concept::Concept;
 use crate::date::time_of;
 use crate::placement::Want;
 use crate::text::{digits, fold, is_number};
-use crate::value::{best, option_for, says};
+use crate::value::{best, items, option_for, says};
 use crate::vocabulary::fields::WHEN;
 use crate::vocabulary::goals::{NO, YES};
 use crate::{Control, Role};
 
 type Wants<'a> = Result<Vec<(&'a Control, Want)>, String>;
-
-/// A value that names several choices: "Red, Green and Blue".
-fn items(value: &str) -> Vec<&str> {
-    value
-        .split([',', ';', '+', '\n'])
-        .flat_map(|part| part.split(" and "))
-        .map(str::trim)
-        .filter(|item| !item.is_empty())
-        .collect()
-}
 
 /// The choice that the whole value names, or else, where several may be chosen, one for each item.
 fn choices<T>(value: &str, several: bool, find: impl Fn(&str) -> Option<T>) -> Option<Vec<T>> {
@@ -69,7 +60,9 @@ pub fn wants<'a>(slot: &Slot, field: &Field<'a>) -> Wants<'a> {
         Shape::Single => {
             Ok(vec![(field.first(), single(slot, field, field.first(), &slot.value, &topic).ok_or_else(lacks)?)])
         }
-        Shape::Toggle if YES.has(&answer) || NO.has(&answer) => Ok(vec![(field.first(), Want::On(YES.has(&answer)))]),
+        Shape::Toggle if YES.has(&answer) || NO.has(&answer) => {
+            Ok(vec![(field.first(), Want::On(YES.has(&answer) != is_inverted(&field.first().label, &slot.folded)))])
+        }
         Shape::Toggle => Ok(vec![(
             field.first(),
             says(&field.first().label, &slot.value, &topic).map(|_| Want::On(true)).ok_or_else(lacks)?,

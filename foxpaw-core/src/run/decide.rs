@@ -194,7 +194,7 @@ impl RunState {
             {
                 (ActRequest::new(if *on { Op::Check } else { Op::Uncheck }, None), ActEffect::Done)
             }
-            Want::On(_) => return None,
+            Want::On(_) | Want::Picks { .. } => return None,
             Want::Press => (ActRequest { hold: !self.submit, ..ActRequest::default() }, ActEffect::Done),
         };
         Some(self.act(page, control, request, index, effect))

@@ -11,8 +11,9 @@ use crate::placement::Want;
 use crate::state::control_key;
 use crate::text::{Phrases, fold, has_phrase, words};
 use crate::vocabulary::goals::CART;
-use crate::vocabulary::pages::{ACCEPT, CHECKOUT, CONSENT, DECLINE, DISMISS, EDIT, STEP};
-use crate::{Control, Refusal, Role, RunState, Snapshot, Verb, allowed_by, risky};
+use crate::vocabulary::pages::{ACCEPT, CHECKOUT, CONSENT, DECLINE, DISMISS, EDIT, SIGN_IN, STEP};
+use crate::wall::is_gate;
+use crate::{Control, Handover, Refusal, Role, RunState, Snapshot, Verb, allowed_by, risky};
 
 /// How many controls may be pressed in search of a missing field.
 const DETOURS: usize = 8;
@@ -139,7 +140,13 @@ impl RunState {
             |why: &String| verb != Some(Verb::Open) || !why.starts_with("the page says") || !page.errors.is_empty();
 
         let unmoved = must_show.then(|| format!("nothing changed after pressing \"{}\"", departure.button));
-        let Some(why) = departure.trouble(page, &self.folded_values()).filter(counts).or(unmoved) else { return };
+        let is_walled = matches!(verb, Some(Verb::Open | Verb::Add(_)))
+            && departure.has_left(page)
+            && !(self.signs_in() || SIGN_IN.occur_in(&fold(&departure.button)))
+            && is_gate(page);
+        let walled = is_walled.then(|| Handover::SignIn.reason().into());
+        let trouble = departure.trouble(page, &self.folded_values()).filter(counts);
+        let Some(why) = trouble.or(unmoved).or(walled) else { return };
         for placement in self.placements.iter_mut().filter(|placement| placement.tries > 0) {
             if placement.parts.iter().any(|part| departure.parts.contains(part)) {
                 (placement.proof, placement.failure, placement.rejected) = (None, Some(why.clone()), true);

@@ -7,10 +7,9 @@ use super::sender::is_step;
 use crate::matching::setting;
 use crate::outcome::Outcome;
 use crate::state::{control_key, form_key};
-use crate::text::{fold, words};
-use crate::vocabulary::pages::{ASIDE, FINISH, STEP};
-use crate::wall::{is_captcha_field, wall};
-use crate::{ActRequest, Control, Op, Role, RunState, Snapshot, Verb};
+use crate::vocabulary::pages::SIGN_IN;
+use crate::wall::{is_captcha_field, is_gate, wall};
+use crate::{ActRequest, Control, Op, Requirement, RunState, Snapshot, Verb, review};
 
 impl RunState {
     /// The last step on a page.
@@ -44,6 +43,12 @@ impl RunState {
         Act { form: Some(form), ..self.act(page, sender, request, None, ActEffect::Send) }.into()
     }
 
+    /// Whether the goal may itself be meant for a sign-in page.
+    pub(super) fn signs_in(&self) -> bool {
+        self.requirements.iter().any(Requirement::is_sensitive)
+            || self.tasks().iter().any(|task| SIGN_IN.opening(task).is_some())
+    }
+
     /// Hands over before a value meant for the page behind a sign-in is typed into the sign-in itself.
     pub(super) fn at_sign_in(&self, page: &Snapshot) -> Option<Next> {
         let unsent = self.unsent(page);
@@ -53,7 +58,7 @@ impl RunState {
             && self.filled.is_empty()
             && !self.unplaced().is_empty()
             && !unsent.iter().any(|control| control.secret)
-            && page.controls.iter().any(is_locked);
+            && (page.controls.iter().any(is_locked) || (is_gate(page) && !self.signs_in()));
         wall(page).filter(|_| is_walled).map(|need| blocked(need.reason()))
     }
 
@@ -77,12 +82,7 @@ impl RunState {
             .filter(|c| c.is_pressable() && !self.visited.contains(&control_key(page, c)))
             .collect();
         if is_midway && !self.tried.is_empty() {
-            let finishes = |label: &str| {
-                (FINISH.opening(label).is_some() || STEP.opening(label).is_some())
-                    && !ASIDE.occur_in(label)
-                    && words(label).count() < 6
-            };
-            buttons.retain(|button| button.role == Role::Button && finishes(&fold(&button.label)));
+            buttons.retain(|button| review::confirms(page, button));
             return buttons.into_iter().rev().max_by_key(|button| (button.dialog, button.submit));
         }
         let task = self
@@ -107,10 +107,10 @@ impl RunState {
                 return Some(blocked("the form did not send"));
             }
             Outcome::Rejected(_) => return Some(Next::Done),
-            Outcome::Silent if !(departure.is_step() && has_more || departure.asks_review(page)) => {
+            Outcome::Silent if !(departure.is_step() && has_more || departure.asks_review(page, &values)) => {
                 return Some(Next::Done);
             }
-            _ if has_more || departure.asks_review(page) => {}
+            _ if has_more || departure.asks_review(page, &values) => {}
             _ if !departure.is_step() || departure.says_success(page, &values) => return Some(Next::Done),
             _ => {}
         }

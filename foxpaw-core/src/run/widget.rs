@@ -17,7 +17,7 @@ use crate::{ActRequest, Control, Date, Op, Role, RunState, Snapshot, names_value
 
 const PICKER_TURNS: u32 = 24;
 
-fn suggestions<'a>(page: &'a Snapshot, field: &str) -> Vec<&'a Control> {
+pub(super) fn suggestions<'a>(page: &'a Snapshot, field: &str) -> Vec<&'a Control> {
     let is_choice = |c: &&Control| {
         matches!(c.role, Role::Option | Role::Menuitem | Role::Menuitemradio)
             || c.popup_for.is_some() && c.is_pressable()
@@ -28,7 +28,7 @@ fn suggestions<'a>(page: &'a Snapshot, field: &str) -> Vec<&'a Control> {
 }
 
 /// The suggestion for `value`. A list that must be chosen from takes no near miss.
-fn suggestion<'a>(choices: &[&'a Control], value: &str, is_typed: bool) -> Option<&'a Control> {
+pub(super) fn suggestion<'a>(choices: &[&'a Control], value: &str, is_typed: bool) -> Option<&'a Control> {
     let rank = |choice: &Control| {
         let label = &choice.label;
         let loosely = [
@@ -137,6 +137,12 @@ impl RunState {
                 let is_typed = page.control(&awaiting.control_id).is_some_and(Control::is_typeable);
                 suggestion(&suggestions(page, &awaiting.control_id), value, is_typed).is_none()
             }
+            Some((awaiting, Want::Picks { names, made })) => {
+                let has_asked = self.history.last().is_some_and(|last| last.control_id == awaiting.control_id);
+                let is_absent =
+                    |name: &String| suggestion(&suggestions(page, &awaiting.control_id), name, false).is_none();
+                has_asked && names.get(*made).is_some_and(is_absent)
+            }
             Some((_, Want::Date(_))) => days(page, self.today).is_empty(),
             _ => false,
         }
@@ -144,15 +150,20 @@ impl RunState {
 
     /// The next step inside an open list or calendar. With none, the popup is done with.
     pub(super) fn in_popup(&mut self, page: &Snapshot) -> Option<Next> {
+        let field = page.control(&self.awaiting.as_ref()?.control_id);
+        field.into_iter().for_each(|field| self.note_multiple(page, field));
         let next = match self.awaited()? {
             (awaiting, Want::Date(date)) if awaiting.kind == Popup::Picker => {
                 Some(self.in_calendar(page, awaiting.index, *date))
             }
             (awaiting, Want::Pick(value)) => self.in_list(page, awaiting, value),
+            (awaiting, Want::Picks { names, made }) => field
+                .and_then(|field| self.in_multiple(page, field, awaiting.index, names.get(*made).map(String::as_str)))
+                .map(Next::from),
             _ => None,
         };
         if next.is_none() {
-            self.leave_list(page);
+            self.leave_list();
         }
         next
     }
@@ -188,20 +199,27 @@ impl RunState {
             field.expanded == Some(false) && choices.is_empty() && last.text.as_deref() != Some("ArrowDown")
         };
         let open = ActRequest { stay: true, ..ActRequest::new(Op::Key, Some("ArrowDown".into())) };
-        field.filter(is_shut).map(|field| self.act(page, field, open, index, ActEffect::List).into())
+        if let Some(field) = field.filter(is_shut) {
+            return Some(self.act(page, field, open, index, ActEffect::List).into());
+        }
+        // Typed text stands only if it is still there once the focus has left: many lists wipe it then.
+        let leave = ActRequest::new(Op::Type, Some(value.into()));
+        let typed_into = field.filter(|field| field.is_typeable());
+        typed_into.map(|field| self.act(page, field, leave, index, ActEffect::Done).into())
     }
 
-    /// With no suggestion, typed text stands. A list that offered other choices, and was not typed into, has failed.
-    fn leave_list(&mut self, page: &Snapshot) {
+    /// A list that has been left without a choice that it had to give has failed.
+    fn leave_list(&mut self) {
         let Some(awaiting) = self.awaiting.take() else { return };
-        let must_choose = page.control(&awaiting.control_id).is_none_or(|field| !field.is_typeable());
-        if let Some(placement) = self
-            .placements
-            .iter_mut()
-            .rfind(|placement| placement.control_id == awaiting.control_id)
-            .filter(|_| must_choose)
-            && let Want::Pick(value) = &placement.want
-        {
+        let Some(placement) = self.placements.iter_mut().rfind(|own| own.control_id == awaiting.control_id) else {
+            return;
+        };
+        let missing = match &placement.want {
+            Want::Pick(value) => Some(value),
+            Want::Picks { names, made } => names.get(*made),
+            _ => None,
+        };
+        if let Some(value) = missing {
             placement.failure = Some(format!("\"{}\" has no option \"{value}\"", placement.label));
             self.refused.insert(placement.key());
         }

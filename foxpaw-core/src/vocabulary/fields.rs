@@ -237,6 +237,12 @@ pub const BILLING: Phrases = Phrases("billing|bill|invoice|rechnung|rechnungsadr
 /// A second way to be reached, which a plain key does not mean.
 pub const SPARE: Phrases =
     Phrases("alternate|alternative|alt|secondary|other|evening|additional|backup|recovery|friend|friends");
+/// Words of a field that is about somebody else.
+pub const THIRD_PARTY: Phrases = Phrases("emergency|friend|spouse|kin|referee|guardian|maiden|mother|father");
+/// Words of a box that is ticked to say no.
+pub const REFUSING: Phrases = Phrases("not|dont|no|never|opt out|optout|unsubscribe|kein|keine|nicht|ne");
+/// Words that belong to the family name after them.
+pub const PARTICLE: Phrases = Phrases("van|von|de|del|della|der|den|da|di|du|la|le|dos|bin|al|ter");
 pub const SHIPPING: Phrases = Phrases("shipping|ship|delivery|lieferadresse|livraison|envio");
 pub const CURRENT: Phrases = Phrases("current|old|existing|aktuelles|altes|actuel|ancien|actual|текущий|старый");
 

@@ -22,6 +22,9 @@ pub const TURN_OFF: Phrases = Phrases("uncheck|untick|deselect|disable|turn off|
 pub const DECLINED: Phrases = Phrases("sign up for|subscribe to|send me|email me|want|include|add|i want");
 pub const PRESS: Phrases = Phrases("click on|click|press|tap|hit");
 pub const OPEN: Phrases = Phrases("open|go to|view|visit|show|follow|expand");
+/// Words that describe a thing to open without telling it from the others.
+pub const VAGUE: Phrases =
+    Phrases("message|email|mail|about|from|page|link|item|entry|one|titled|called|named|tab|section|to|regarding");
 /// Verbs that a form's being sent fulfils.
 pub const TASK: Phrases = Phrases(
     "register|sign up|sign me up|sign in|log in|login|create|open an account|join|enrol|enroll|find|search|look up|look for|book|\
@@ -88,6 +91,6 @@ pub const RISKS: [(&str, Phrases, Phrases); 4] = [
     ),
     ("end the session", LEAVE, LEAVE),
 ];
-const LEAVE: Phrases = Phrases(
+pub const LEAVE: Phrases = Phrases(
     "sign out|signout|log out|logout|log off|sign off|signing out|logging out|abmelden|deconnexion|cerrar sesion",
 );

@@ -1,4 +1,4 @@
-//! The words of buttons and of a page's messages.
+//! The words of buttons, and of pages that stand in a form's way.
 
 use crate::text::Phrases;
 
@@ -8,7 +8,7 @@ pub const SEND: Phrases = Phrases(
      suchen|anmelden|registrieren|bestatigen|envoyer|valider|enregistrer|rechercher|confirmer|enviar|guardar|buscar|confirmar",
 );
 pub const FINISH: Phrases = Phrases(
-    "submit|send|confirm|finish|complete|place|pay|book|create|register|save|yes|absenden|bestatigen|confirmer|envoyer|confirmar",
+    "submit|send|confirm|finish|complete|place|pay|book|create|register|save|yes|publish|absenden|bestatigen|confirmer|envoyer|confirmar",
 );
 pub const STEP: Phrases = Phrases("continue|next|proceed|review|weiter|suivant|continuer|siguiente|continuar");
 /// Buttons of a form that do not send it.
@@ -26,53 +26,27 @@ pub const DECLINE: Phrases = Phrases(
 pub const DISMISS: Phrases = Phrases("close|dismiss|not now|maybe later|skip|got it|x|schliessen|fermer|cerrar");
 pub const ACCEPT: Phrases = Phrases("accept|agree|allow|ok|okay|i understand|akzeptieren|accepter|aceptar");
 pub const SIGN_IN: Phrases = Phrases("sign in|log in|login");
+/// How the heading of a page for signing in opens.
+pub const SIGN_IN_PAGE: Phrases = Phrases(
+    "sign in|log in|login|sign on|please sign in|please log in|single sign on|authentication required|choose an account|\
+     pick an account|einloggen|se connecter|connectez vous|iniciar sesion|inicia sesion|accedi|inloggen",
+);
+/// What may follow that, as "Login history" is no such heading.
+pub const SIGN_IN_GOES_ON: Phrases = Phrases("to|with|or|using|again|required|first|page|a|con|en");
+pub const SESSION_OVER: Phrases = Phrases(
+    "session has ended|session ended|session has expired|session expired|session has timed out|session timed out|\
+     sitzung ist abgelaufen|sitzung abgelaufen|session a expire|session expiree|sesion ha expirado|sesion ha caducado",
+);
+/// Buttons that begin something else.
+pub const AFRESH: Phrases = Phrases("another|again|new|feedback|review for|a review");
 pub const CHECKOUT: Phrases = Phrases("checkout|check out|shipping|delivery");
 pub const SEARCH: Phrases = Phrases("search|find|filter|suchen|rechercher|buscar");
-/// Words by which a line about success says that it has not happened.
-pub const NOT_YET: Phrases = Phrases("will be|once|to complete|to be|not|when");
 /// Verbs of links that act by being followed.
 pub const ACTS: Phrases = Phrases(
     "send|submit|confirm|approve|accept|reject|decline|cancel|archive|revoke|follow|unfollow|like|vote|mark|publish|resend",
 );
 pub const EDIT: Phrases = Phrases("edit|change|add|more|advanced|new|compose|write");
 
-pub const SUCCESS: Phrases = Phrases(
-    "thank you|thanks|success|successful|successfully|has been sent|was sent|message sent|reply sent|sent|received|confirmed|\
-     saved|submitted|created|registered|subscribed|updated|welcome|booked|placed|completed|complete|all set|done|paid|added|\
-     signed in|logged in|signed up|check your email|check your inbox|on its way|scheduled|posted|deleted|removed|signed out|\
-     danke|vielen dank|erfolgreich|gesendet|gespeichert|merci|envoye|enregistre|gracias|enviado|guardado",
-);
-/// Words that undo even a thank-you.
-pub const FAILURE: Phrases = Phrases(
-    "error|errors|failed|failure|invalid|incorrect|went wrong|could not|couldnt|unable|unsuccessful|not valid|not sent|not saved|\
-     not been|was not|were not|wasnt|not accepted|not completed|not submitted|not possible|declined|denied|rejected|refused|\
-     timed out|try again|unfortunately|insufficient|sold out|out of stock|fully booked|nothing was|forbidden|fehler|\
-     ungultig|fehlgeschlagen|leider|erreur|invalide|echec|invalido|incorrecto|no se pudo",
-);
-/// Failures in which the site says that it turned the form down.
-pub const REFUSAL: Phrases = Phrases(
-    "invalid|incorrect|not valid|not accepted|declined|denied|rejected|refused|insufficient|ungultig|invalide|invalido",
-);
-/// Failures in which it does not know, itself, how far it came.
-pub const MISHAP: Phrases = Phrases("went wrong|timed out|timeout|unexpected|internal|server error|network|connection");
-/// Words that mean failure unless the page also says that all went well.
-pub const COMPLAINT: Phrases = Phrases(
-    "wrong|is required|are required|required field|cannot|cant|isnt valid|did not|didnt|not allowed|not available|not found|\
-     not recognised|not recognized|not eligible|not enough|no longer|unavailable|already|is taken|in use|expired|too short|\
-     too long|too many|too weak|too late|must be|must contain|must have|must match|must accept|must agree|do not match|\
-     does not match|dont match|doesnt match|please enter|please provide|please select|please choose|please fill|\
-     please correct|please fix|missing|sorry|oops|problem|exceeds|exceeded|limit reached|quota|is full|are full|locked|\
-     suspended|blocked|maintenance|is closed|are closed|obligatoire|obligatorio",
-);
-/// A sentence that only supposes a failure.
-pub const SUPPOSING: Phrases = Phrases(
-    "if|in case|should you|report|any problem|no errors|no problem|0 errors|without errors|already have an account",
-);
-pub const PENDING: Phrases =
-    Phrases("loading|processing|sending|saving|submitting|please wait|one moment|searching|redirecting|working");
-pub const REVIEW: Phrases = Phrases(
-    "review|are you sure|please confirm|confirm your|check your answers|check your details|almost done|not yet|one more step|last step",
-);
 pub const ERROR_PAGE: Phrases = Phrases(
     "error|not found|forbidden|access denied|unavailable|something went wrong|try again later|bad gateway|bad request|\
      unauthorized|too many requests|gateway timeout",

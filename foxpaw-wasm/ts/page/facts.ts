@@ -4,7 +4,7 @@
 import type { Control } from "../page-data.ts";
 import { ariaName, contentOf, labelsOf, nearbyText } from "./names.ts";
 import { hash, knownOf } from "./registry.ts";
-import { parentOf, tidy } from "./tree.ts";
+import { boxOf, parentOf, tidy } from "./tree.ts";
 
 export type Role = Control["role"];
 /** Members at their default are left out, and the core fills them in. */
@@ -142,6 +142,22 @@ export function shownAround(element: Element, label: string): string {
   return "";
 }
 
+/** The hidden select that a list widget stands in for. It lies just before the widget, or before its input. */
+function selectBehind(element: Element): HTMLSelectElement | undefined {
+  let part: Element | null = element;
+  for (let depth = 0; part && depth < 5 && part.localName !== "form"; depth++, part = parentOf(part)) {
+    for (
+      let before = part.previousElementSibling, steps = 0;
+      before && steps < 2;
+      before = before.previousElementSibling, steps++
+    ) {
+      if (before.localName === "select") return boxOf(before) ? undefined : (before as HTMLSelectElement);
+    }
+    if (part !== element && part.querySelectorAll("input:not([type=hidden])").length > 1) break;
+  }
+  return undefined;
+}
+
 /** The first half says what it is, and the second what state it is in. */
 export function guardOf(
   role: Role,
@@ -216,6 +232,12 @@ export function factsOf(markup: Markup, role: Role): Facts & { value: string } {
       element.parentElement?.role === "combobox";
     facts.autocomplete = suggests || undefined;
     if (suggests && !value) facts.shown = shownAround(element, label) || undefined;
+    const replaced = suggests ? selectBehind(element) : undefined;
+    if (replaced?.multiple) {
+      facts.multiple = true;
+      facts.shown = Array.from(replaced.selectedOptions, (option) => tidy(option.label)).join(", ") || undefined;
+    }
+    if (replaced && label === facts.placeholder) facts.hint = namesOf(markupOf(replaced), role)[0];
   }
   return facts;
 }

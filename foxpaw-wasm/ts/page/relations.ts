@@ -116,9 +116,14 @@ function relatePopups(found: Found[]): void {
     ({ facts, markup }) =>
       (isField(facts.role) || facts.expanded) && (markup.get("aria-controls") ?? markup.get("aria-owns")),
   );
-  const popups = owners.flatMap(({ markup: { element } }) =>
-    [...referenced(element, "aria-controls"), ...referenced(element, "aria-owns")].map((popup) => ({ popup, element })),
+  const popups = owners.flatMap(({ markup: { element }, facts }) =>
+    [...referenced(element, "aria-controls"), ...referenced(element, "aria-owns")].map((popup) => ({
+      popup,
+      element,
+      facts,
+    })),
   );
+  for (const { popup, facts } of popups) if (popup.ariaMultiSelectable === "true") facts.multiple = true;
   const days = found.filter(({ facts }) => !isField(facts.role) && /^\d\d?$/.test(facts.label));
   const captions = new Map<Element, string>();
   if (days.length >= 20 && days.length < 400)

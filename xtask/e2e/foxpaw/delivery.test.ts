@@ -18,6 +18,7 @@ const CASES = [
   ["the site objects", "city: Oslo", form("Save"), answering(422, "That city is invalid"), "rejected"],
   ["the server fails", "city: Oslo", form("Save"), answering(502, "Bad gateway"), "unknown"],
   ["something went wrong", "city: Oslo", form("Save"), `<p>Something went wrong</p>${form("Save")}`, "unknown"],
+  ["thanks stand beside bad news", "city: Oslo", form("Save"), "<p>Oslo was added</p><p>Rome: declined</p>", "unknown"],
   ["a later step cannot be filled", "city: Oslo, plan: Gold", form("Continue"), PLAN, "unsent"],
   [
     "Continue was the last step",

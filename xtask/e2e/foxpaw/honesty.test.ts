@@ -78,8 +78,8 @@ const PAIRS = {
   ],
   "an alert() box": [answering('alert("Invalid request")'), /Invalid request/, 1],
   "an error known only by its class": [
-    answering(`f.outerHTML = '<p class="form-error">Virhe tallennuksessa</p>'`),
-    /Virhe/,
+    answering(`f.outerHTML = '<p class="form-error">Viga salvestamisel</p>'`),
+    /Viga/,
     1,
   ],
   "unknown words in the form's place, with nothing sent": [
@@ -104,6 +104,61 @@ const PAIRS = {
     }),
     /is full/,
     1,
+  ],
+  "a success that is denied": [answering('out.textContent = "No changes were saved."'), /No changes/, 1],
+  "a draft in place of a send": [answering('out.textContent = "Draft saved"'), /Draft saved/, 1],
+  "a clock that says saved": [
+    (bad) =>
+      bad
+        ? onSubmit("") +
+          script('(function tick() { out.textContent = "Saved at " + Date.now(); setTimeout(tick, 200) })()')
+        : form(),
+    /no sign either way/,
+    0,
+  ],
+  "a refusal under a long menu that has a Sent folder": [
+    landing(
+      status(
+        200,
+        `<a href="/">Inbox</a> <a href="/">Sent</a>${"<p>News of the day</p>".repeat(30)}<h1>You cannot apply</h1>`,
+      ),
+    ),
+    /cannot apply/,
+    1,
+  ],
+  "a short page that says not": [landing(status(200, "<p>You do not have the right to do that.</p>")), /not have/, 1],
+  "a page that waits for a phone": [landing(status(200, "<h1>Check your phone</h1>")), /your phone/, 1],
+  "a sign-in that asks for the name first": [
+    landing(status(200, "<h1>Sign in</h1><form><label>Login <input></label><button>Next</button></form>")),
+    /sign-in/,
+    1,
+  ],
+  "a session that has ended": [landing(status(200, "<p>Your session has ended.</p>")), /sign-in/, 1],
+  "a review whose button has unknown words": [
+    landing(status(200, '<h1>Summary</h1><form method="post"><button>Looks good</button></form>')),
+    /waits for a press of "Looks good"/,
+    1,
+  ],
+  "a modal dialog with an offer": [
+    (bad) =>
+      `<dialog id="d"><p>Add insurance?</p><button>Yes</button> <button>No thanks</button></dialog>${answering("d.showModal()")(bad)["/"].replace("/api", "/done")}`,
+    /a dialog waits/,
+    1,
+  ],
+  "a new address with nothing sent": [
+    (bad) => (bad ? onSubmit('history.pushState({}, "", "/home"); f.outerHTML = "News of the day"') : form()),
+    /no sign either way/,
+    0,
+  ],
+  "the form again, with made-up names": [
+    landing(status(200, form().replaceAll('name="', 'name="x7'))),
+    /no sign either way/,
+    1,
+  ],
+  "a name field that is somebody else's": [
+    withField({ name: '<label>Emergency contact name <input name="name"></label>' }),
+    /name: Ana Ruiz/,
+    0,
   ],
   "an endless spinner": [answering('f.remove(); out.textContent = "Processing…"'), /no sign either way/, 1],
   "no sign either way": [answering(""), /was sent, but the page gives no sign either way/, 1],
@@ -287,6 +342,31 @@ test("a run hands a code over to a person, and resumes without sending again", a
   await pages.run("verification code: 123456");
   assert.ok((await pages.run(GOAL, { resume: first.resume })).verified);
   assert.equal(pages.posts().length, 2);
+});
+
+test("a task is not done while its form goes on", async () => {
+  const step = "<h1>Step 2 of 3</h1><form><label>City <input required></label><button>Next</button></form>";
+  await pages.show({ "/": form({ button: "<button>Create account</button>" }), "/done": step });
+  const { verified, checks } = await pages.run(`Register, ${GOAL}`);
+  assert.deepEqual(
+    [verified, checks[0].evidence],
+    [false, "the form goes on, with fields that the goal does not give"],
+  );
+});
+
+test("nothing is typed into a sign-in that asks for the name first, and a link to one opens nothing", async () => {
+  const gate = "<h1>Sign in</h1><form><label>Email <input></label><button>Next</button></form>";
+  await pages.show({ "/": '<a href="/invoices">Invoices</a>', "/invoices": gate });
+  assert.match((await pages.run("open Invoices")).checks[0].evidence, /sign-in/);
+  const { needs, steps } = await pages.run(GOAL);
+  assert.deepEqual([needs, steps], ["sign-in", []]);
+});
+
+test("a field that drops a value's marks has kept another value", async () => {
+  for (const value of ["3-5", "1/2", "-5 kg"]) {
+    await pages.show(`<label>Size <input oninput="value = value.replace(/[-/]/, '')"></label>`);
+    assert.equal((await pages.run({ values: { size: value }, submit: false })).verified, false, value);
+  }
 });
 
 test("a password verifies, and appears nowhere in the result", async () => {

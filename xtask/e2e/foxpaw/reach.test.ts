@@ -138,6 +138,51 @@ check(
   [{ name: "Ana" }, { city: "Oslo" }, { ok: "1" }],
 );
 check(
+  "a summary before the last press",
+  {
+    "/": form(CITY, "Send", "/summary"),
+    "/summary": `<h1>Summary</h1><p>Oslo</p>${form('<input type="hidden" name="ok" value="1">', "Submit application")}`,
+  },
+  "city: Oslo",
+  [{ city: "Oslo" }, { ok: "1" }],
+);
+check(
+  "a dialog that asks again",
+  `${form(CITY)}<dialog id="d"><p>Send this message?</p><button onclick="f.submit()">Yes</button><button>No</button></dialog>
+  <script>f.onsubmit = (event) => { event.preventDefault(); d.showModal() }</script>`,
+  "city: Oslo",
+  { city: "Oslo" },
+);
+check(
+  "thanks that speak of a review, beside a way to start again",
+  { "/": form(CITY), "/done": `<h1>Thank you</h1><p>Please review and keep this.</p>${form("", "Submit another")}` },
+  "city: Oslo",
+  { city: "Oslo" },
+);
+check(
+  "a summary above a newsletter's form",
+  {
+    "/": form(CITY),
+    "/done": `<h1>Order summary</h1><p>Do not share it.</p>${form(input("Email", "email"), "Submit")}`,
+  },
+  "city: Oslo",
+  { city: "Oslo" },
+);
+for (const [wish, posted] of [
+  ["newsletter: yes", {}],
+  ["sign me up for the newsletter", {}],
+  ["newsletter: no", { never: "on" }],
+]) {
+  const box = input("Do not send me the newsletter", "never", 'type="checkbox"');
+  check(`a box that says no: ${wish}`, form(CITY + box), `city: Oslo, ${wish}`, { city: "Oslo", ...posted });
+}
+check(
+  "typed text that no suggestion matches stands",
+  form(`${input("City", "city", `role="combobox" onchange="f.seen.value = value"`)}<input type="hidden" name="seen">`),
+  'city: "Paris, Texas"',
+  { city: "Paris, Texas", seen: "Paris, Texas" },
+);
+check(
   "a wizard within one page",
   form(
     `<div id="a">${input("Name", "name")}<button type="button" onclick="a.hidden = true; b.hidden = false">Next</button></div><div id="b" hidden>${CITY}`,

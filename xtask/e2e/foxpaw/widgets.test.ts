@@ -13,19 +13,23 @@ const PAGE = `<link rel="stylesheet" href="/app.css"><form method="post" action=
   <input type="hidden" name="state" id="state"><p><button>Send</button></p></form>
   <script>const set = (value) => { state.value = String(value) }</script><script src="/app.js"></script>`;
 
+async function mount(contents) {
+  const define = { "process.env.NODE_ENV": '"production"' };
+  const { outputFiles } = await build({
+    stdin: { contents, resolveDir: "." },
+    bundle: true,
+    write: false,
+    outfile: "app.js",
+    define,
+  });
+  const file = (type, index) => (_, response) =>
+    response.setHeader("Content-Type", type) && (outputFiles[index]?.text ?? "");
+  await pages.show({ "/": PAGE, "/app.js": file("text/javascript", 0), "/app.css": file("text/css", 1) });
+}
+
 for (const [name, [contents, goal, state]] of Object.entries(WIDGETS)) {
   test(name, async () => {
-    const define = { "process.env.NODE_ENV": '"production"' };
-    const { outputFiles } = await build({
-      stdin: { contents, resolveDir: "." },
-      bundle: true,
-      write: false,
-      outfile: "app.js",
-      define,
-    });
-    const file = (type, index) => (_, response) =>
-      response.setHeader("Content-Type", type) && (outputFiles[index]?.text ?? "");
-    await pages.show({ "/": PAGE, "/app.js": file("text/javascript", 0), "/app.css": file("text/css", 1) });
+    await mount(contents);
     const result = await pages.run(goal);
     const seen = JSON.stringify(
       result.verified
@@ -38,5 +42,12 @@ for (const [name, [contents, goal, state]] of Object.entries(WIDGETS)) {
       seen,
     );
     assert.ok(result.verified, seen);
+  });
+}
+
+for (const name of ["downshift", "react-select", "react-select, several", "Tom Select"]) {
+  test(`${name}: typed text that is no choice is not sent`, async () => {
+    await mount(WIDGETS[name][0]);
+    assert.deepEqual([(await pages.run("fruit: Apple and Mango")).verified, pages.posts()], [false, []]);
   });
 }

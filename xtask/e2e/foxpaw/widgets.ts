@@ -15,6 +15,7 @@ const SELECT =
   '<label for="w">Fruit</label><select id="w"><option value="">Choose<option>Apple<option>Cherry<option>Plum</select>';
 const BIG = "style: { minWidth: 40, minHeight: 20, display: 'block' }";
 const FRUIT = ["fruit: Cherry", "Cherry"] as const;
+const TWO_FRUITS = ["fruit: Apple and Plum", "Apple,Plum"] as const;
 
 /** The source, the goal, and the state that the server must receive. */
 export const WIDGETS: Record<string, readonly [source: string, goal: string, state: string]> = {
@@ -60,6 +61,31 @@ export const WIDGETS: Record<string, readonly [source: string, goal: string, sta
       `label("Fruit"), h(Select, { inputId: "w", loadOptions: () => new Promise((r) => setTimeout(r, 500, ${CHOICES})), onChange: (o) => setV(o.value) })`,
     ),
     ...FRUIT,
+  ],
+  "react-select, several": [
+    react(
+      'import Select from "react-select"',
+      "[]",
+      `label("Fruit"), h(Select, { inputId: "w", isMulti: true, options: ${CHOICES}, onChange: (all) => setV(all.map((o) => o.value)) })`,
+    ),
+    ...TWO_FRUITS,
+  ],
+  "Headless UI listbox, several": [
+    react(
+      'import * as U from "@headlessui/react"',
+      '["Apple"]',
+      `h(U.Field, null, h(U.Label, null, "Fruit"), h(U.Listbox, { value: v, onChange: setV, multiple: true }, h(U.ListboxButton, null, v.join(", ")),
+      h(U.ListboxOptions, { anchor: "bottom" }, ${FRUITS}.map((f) => h(U.ListboxOption, { key: f, value: f }, f)))))`,
+    ),
+    ...TWO_FRUITS,
+  ],
+  "Tom Select, several": [
+    plain(
+      'import Tom from "tom-select"; import "tom-select/dist/css/tom-select.css"',
+      SELECT.replace("<select", "<select multiple"),
+      "new Tom(w, { onChange: set })",
+    ),
+    ...TWO_FRUITS,
   ],
   downshift: [
     react(

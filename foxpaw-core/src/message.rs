@@ -1,0 +1,157 @@
+//! What one line of a page says about a press: yes, no, or not yet.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::text::{fold, has_phrase, words};
+use crate::vocabulary::messages::*;
+
+/// A longer line is prose, of which only the first sentence is read.
+const LONGEST: usize = 300;
+/// How many words a "not" reaches over.
+const REACH: usize = 5;
+
+/// What the words are an answer to.
+#[derive(Clone, Copy)]
+pub struct Pressed<'a> {
+    /// The button's label, folded.
+    pub button: &'a str,
+    /// The goal's values, folded: a message that says "sorry" is not the page's apology.
+    pub values: &'a [String],
+}
+
+fn sentences(line: &str) -> impl Iterator<Item = &str> {
+    line.split_inclusive(". ").flat_map(|part| part.split_inclusive(['!', '?']))
+}
+
+fn is_negation(word: &str) -> bool {
+    NEGATION.has(word) || word.strip_suffix("nt").is_some_and(|verb| CONTRACTED.has(verb))
+}
+
+/// The words around a "no" or a "not", up to the word of success that it undoes.
+fn denial(sentence: &str) -> Option<String> {
+    let all: Vec<&str> = words(sentence).collect();
+    let from = |at: usize| {
+        let reach = all.get(at..).filter(|_| is_negation(all[at]) || NONE.has(all[at]))?;
+        let end = reach.iter().take(REACH + 1).position(|word| SUCCESS.has(word) && !word.starts_with("thank"))?;
+        Some(all[at.saturating_sub(1)..at + end].join(" "))
+    };
+    (0..all.len()).find_map(from)
+}
+
+/// Whether a line says that something is still under way.
+pub fn is_pending(line: &str) -> bool {
+    PENDING.occur_in(&fold(line)) || (line.len() < 60 && (line.ends_with('…') || line.ends_with("...")))
+}
+
+impl Pressed<'_> {
+    fn own_words(self, text: &str) -> String {
+        let telling = self.values.iter().filter(|value| value.contains(' ') || value.len() > 3);
+        telling.fold(fold(text).replace("no thank", ""), |text, value| {
+            if has_phrase(&text, value) { text.replace(value, "") } else { text }
+        })
+    }
+
+    /// The sentences that state something, as opposed to asking or supposing it.
+    fn statements(self, line: &str) -> Vec<String> {
+        let read = sentences(line).take(if line.len() < LONGEST { usize::MAX } else { 1 });
+        let stated = read.filter(|sentence| !sentence.ends_with('?')).map(|sentence| self.own_words(sentence));
+        stated.filter(|sentence| !SUPPOSING.occur_in(sentence)).collect()
+    }
+
+    /// Whether it says something, such as "Draft saved" or "Cancelled", that is good news only after its own button.
+    fn is_beside_the_point(self, folded: &str) -> bool {
+        ASKED_FOR.iter().any(|(said, button)| said.occur_in(folded) && !button.occur_in(self.button))
+    }
+
+    /// Whether it says no in a way that undoes even a thank-you.
+    pub fn is_failure(self, line: &str) -> bool {
+        let is_past = |denied: String| PAST.occur_in(&denied);
+        self.opposes(line, |folded| {
+            FAILURE.occur_in(folded) || FAILURE_STEMS.iter().any(|stem| folded.contains(&fold(stem)))
+        }) || self.statements(line).iter().any(|sentence| denial(sentence).is_some_and(is_past))
+    }
+
+    /// Whether it says no in words that a page of thanks may also use in passing.
+    pub fn is_complaint(self, line: &str) -> bool {
+        self.opposes(line, |folded| COMPLAINT.occur_in(folded))
+    }
+
+    fn opposes(self, line: &str, says_no: impl Fn(&str) -> bool) -> bool {
+        let read = if line.len() < LONGEST { line } else { sentences(line).next().unwrap_or_default() };
+        let folded = self.own_words(read);
+        read.len() < LONGEST && says_no(&folded) && !SUPPOSING.occur_in(&folded)
+    }
+
+    pub fn is_success(self, line: &str) -> bool {
+        let whole = self.own_words(line);
+        let affirms = |sentence: &str| {
+            let folded = self.own_words(sentence);
+            let is_unmet = NOT_YET.occur_in(&folded) || ORDER.opening(&folded).is_some() || sentence.ends_with('?');
+            SUCCESS.occur_in(&folded) && (!is_unmet || folded.contains("thank"))
+        };
+        SUCCESS.occur_in(&whole)
+            && sentences(line).any(affirms)
+            && !(PENDING.occur_in(&whole) || STALE.occur_in(&whole) || self.is_beside_the_point(&whole))
+            && !(self.is_failure(line) || self.is_complaint(line))
+            && self.statements(line).iter().all(|sentence| denial(sentence).is_none())
+    }
+
+    /// Whether it keeps a page that says nothing else from counting as a yes.
+    pub fn is_doubt(self, line: &str) -> bool {
+        let doubts = |sentence: &String| {
+            UNSETTLED.occur_in(sentence)
+                || self.is_beside_the_point(sentence)
+                || (words(sentence).any(is_negation) && ADVICE.opening(sentence).is_none())
+                || denial(sentence).is_some()
+        };
+        self.statements(line).iter().any(doubts)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn check(button: &str, expected: &str, lines: &[&str]) {
+        let pressed = Pressed { button, values: &["thanks all done".into()] };
+        for line in lines {
+            let read = match () {
+                () if pressed.is_success(line) => "yes",
+                () if pressed.is_failure(line) || pressed.is_complaint(line) => "no",
+                () if pressed.is_doubt(line) => "doubt",
+                () => "nothing",
+            };
+            assert_eq!(read, expected, "{line}");
+        }
+    }
+
+    #[test]
+    fn a_word_of_success_counts_only_where_it_is_stated() {
+        check("send", "yes", &["Message sent. We will be in touch.", "Thanks! Not received it?", "No problem, thanks"]);
+        check("send", "no", &["No changes were saved.", "It hasn’t been sent", "It was never submitted"]);
+        check("send", "doubt", &["0 records updated", "Your changes won't be saved", "Your profile isn't complete"]);
+        check("send", "nothing", &["Please complete all fields", "Have you paid?", "Last saved 3 days ago"]);
+        check("send", "nothing", &["Almost done!", "No, thanks", "You wrote: Thanks, all done"]);
+    }
+
+    #[test]
+    fn some_news_is_good_only_after_its_own_button() {
+        check("send", "doubt", &["Draft saved", "You are signed out", "Booking cancelled"]);
+        check("save draft", "yes", &["Draft saved"]);
+        check("log out", "yes", &["You are signed out"]);
+        check("cancel booking", "yes", &["Booking cancelled successfully"]);
+    }
+
+    #[test]
+    fn a_failure_is_read_in_other_scripts_and_at_the_head_of_prose() {
+        let prose = alloc::format!("We could not take it. {}", "There are many reasons for this. ".repeat(12));
+        check(
+            "send",
+            "no",
+            &["Si è verificato un errore", "Произошла ошибка", "エラーが発生しました", "오류 발생", &prose],
+        );
+        check("send", "nothing", &["Errors: 0"]);
+    }
+}
