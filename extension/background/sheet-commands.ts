@@ -121,8 +121,8 @@ export function sheetCommands(loanOf: LoanOf) {
 
     openSheet: idle(async (_, tabId: number, given: Sheet) => {
       const sheet = { ...given, store: (await browser.tabs.get(tabId)).cookieStoreId };
-      const { outline } = await open(sheet);
-      await keepSheet(outline.columns.some(({ sensitive }) => sensitive) ? { ...sheet, bytes: undefined } : sheet);
+      const { batch } = await open(sheet);
+      await keepSheet(batch.holdsSecrets() ? { ...sheet, bytes: undefined } : sheet);
     }),
 
     closeSheet: idle(async (_, forget: boolean) => {

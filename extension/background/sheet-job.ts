@@ -1,7 +1,7 @@
 // Carries a batch out: a fresh form, a run and a journal entry for each row.
 
 import type { RunResult } from "foxpaw";
-import { Batch, json, messageOf, type Outline, type Press, type RowStatus, Table, type Task } from "./core.ts";
+import { Batch, json, messageOf, type Press, type RowStatus, Table, type Task } from "./core.ts";
 import { load } from "./navigation.ts";
 import { ask } from "./questions.ts";
 import { exclusively, type LoanOf, runBound } from "./runs.ts";
@@ -24,15 +24,12 @@ const claimed = new Set<string>();
 
 export class SheetJob {
   readonly batch: Batch;
-  readonly outline: Outline;
   readonly sheet: Sheet;
   readonly #write: Journal["write"];
 
   constructor({ bytes = new Uint8Array(), ...sheet }: Sheet, { key, entries, write }: Journal) {
     if (claimed.has(formOf(sheet.terms.url))) throw new Error("another sheet is open for this form: close it first");
-    const table = new Table(bytes, sheet.reading);
-    this.outline = table.outline();
-    this.batch = new Batch(table, sheet.terms, key, json(entries));
+    this.batch = new Batch(new Table(bytes, sheet.reading), sheet.terms, key, json(entries));
     [this.sheet, this.#write] = [sheet, write];
     claimed.add(formOf(sheet.terms.url));
   }

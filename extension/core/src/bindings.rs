@@ -160,6 +160,11 @@ impl JsBatch {
         Ok(Self(Batch::new(table.0, terms.to_rust()?, key, journal)?))
     }
 
+    #[wasm_bindgen(js_name = holdsSecrets)]
+    pub fn holds_secrets(&self) -> bool {
+        self.0.holds_secrets()
+    }
+
     pub fn task(&self) -> Thrown<Option<Ts<Task>>> {
         self.0.task().map(give).transpose()
     }

@@ -63,7 +63,9 @@ impl Cookies {
 #[test]
 fn each_spelling_of_a_secret_is_masked_whole_and_a_setting_is_not() {
     let mut cookies = Cookies::default();
-    ["token-0123456789", "token-0123456789-and-more", "\"s%3Aabc.0123456789\"", "en-GB"].map(|own| cookies.note(own));
+    for value in ["token-0123456789", "token-0123456789-and-more", "\"s%3Aabc.0123456789\"", "en-GB"] {
+        cookies.note(value);
+    }
     let mut told = serde_json::json!({ "lines": ["token-0123456789-and-more", "s:abc.0123456789 in en-GB"] });
     cookies.mask(&mut told);
     assert_eq!(told["lines"], serde_json::json!(["•••", "••• in en-GB"]));

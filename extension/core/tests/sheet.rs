@@ -189,6 +189,10 @@ fn the_result_sheet_keeps_text_as_text_and_reads_back() {
     assert!(exported.contains("\"'=1+1\",\"'@x\",\"pending\"") && exported.contains("\"'+47 22\""), "{exported}");
     assert_eq!(read(&exported).unwrap(), file);
     assert!(!batch("Name,Password\nAna,hunter2", &[]).export().contains("hunter2"));
+    let terms = Terms { fields: [("Word".into(), "Password".into())].into(), ..Default::default() };
+    let mapped =
+        Batch::new(Table::read(b"Name,Word\nAna,hunter2", &Reading::default()).unwrap(), terms, "", vec![]).unwrap();
+    assert!(mapped.holds_secrets() && !mapped.export().contains("hunter2"));
 }
 
 proptest! {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::journal::{self, Entry, RowStatus};
-use super::{Table, Trust, export, header};
+use super::{Table, Trust, export, header, is_sensitive};
 use crate::scope::Press;
 use crate::{Error, refuse};
 
@@ -119,7 +119,7 @@ pub struct Batch {
 
 impl Batch {
     /// Fails while a question about the file is open. `key` is the journal's secret.
-    pub fn new(table: Table, terms: Terms, key: &str, journal: Vec<Entry>) -> Result<Self, Error> {
+    pub fn new(mut table: Table, terms: Terms, key: &str, journal: Vec<Entry>) -> Result<Self, Error> {
         let outline = &table.outline;
         if table.is_worksheet_open {
             refuse!("say which worksheet to enter: {}", outline.worksheets.join(", "));
@@ -143,6 +143,9 @@ impl Batch {
         }
         if fields.is_empty() {
             refuse!("every column is left out, so there is nothing to enter");
+        }
+        for (at, field) in &fields {
+            table.outline.columns[*at].sensitive |= is_sensitive(field, "any");
         }
         let mut entries = journal::entries_of(&table, &terms.url, key);
         journal::recall(&mut entries, journal);
@@ -172,6 +175,11 @@ impl Batch {
         let entry = &mut self.entries[index];
         (entry.status, entry.reason) = (status, reason);
         entry.clone()
+    }
+
+    /// Whether a column holds secrets, by its own name or its field's. Such a file must not be stored.
+    pub fn holds_secrets(&self) -> bool {
+        self.table.outline.columns.iter().any(|column| column.sensitive)
     }
 
     /// The first pending row.
