@@ -31,15 +31,15 @@
 
 extern crate alloc;
 
+mod action;
 mod chooser;
 mod concept;
 mod date;
+mod departure;
 mod effect;
 mod goal;
-mod labels;
 pub mod machine;
 mod matching;
-mod message;
 mod order;
 mod outcome;
 mod page;
@@ -59,11 +59,12 @@ mod verify;
 mod vocabulary;
 mod wall;
 
+pub use action::{ActRequest, ActResult, Op, Refusal};
 pub use chooser::{Choice, FLOOR, LABEL_CAP, choose_by_rule, extract_by_rule, labels_for_model};
 pub use date::{Date, Order, read_date, resolve_date};
 pub use effect::{Activity, Batch, Effect, Operation, Performed, Press, Reply, Request, Targeted};
 pub use goal::{Goal, Kind, MAX_GOAL_BYTES, MAX_PARTS, Requirement, Verb};
-pub use page::{ActRequest, ActResult, Control, FrameState, Op, Refusal, Role, SelectOption, Snapshot};
+pub use page::{Control, FrameState, Role, SelectOption, Snapshot};
 pub use page_text::{Change, change_text, page_text, shows_password};
 pub use preview::{FormPlan, PlannedField, preview};
 pub use reading::{FrameReport, problem_of};

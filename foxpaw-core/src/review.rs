@@ -3,7 +3,6 @@
 use alloc::vec::Vec;
 
 use crate::concept::Concept;
-use crate::message::Pressed;
 use crate::text::{fold, has_phrase, is_number, words};
 use crate::vocabulary::goals::LEAVE;
 use crate::vocabulary::messages::{REVIEW, REVIEW_HEADING};
@@ -11,12 +10,14 @@ use crate::vocabulary::pages::{AFRESH, ASIDE, FINISH, STEP};
 use crate::wall::concept_in;
 use crate::{Control, Role, Snapshot};
 
-/// Whether a page's `new` lines ask for a check. A mere "Summary" does so only where nothing says thanks.
-pub fn is_asked(page: &Snapshot, new: &[&str], pressed: Pressed) -> bool {
-    let is_heading = |line: &str| page.headings.iter().any(|heading| heading == line);
+/// Whether a page's `new` lines ask for a check in so many words.
+pub fn is_asked(new: &[&str]) -> bool {
     new.iter().take(12).any(|line| line.len() < 120 && REVIEW.occur_in(&fold(line)))
-        || (new.iter().any(|line| is_heading(line) && REVIEW_HEADING.opening(&fold(line)).is_some())
-            && !new.iter().any(|line| pressed.is_success(line)))
+}
+
+/// Whether one of them is such a page's heading.
+pub fn is_headed(page: &Snapshot, new: &[&str]) -> bool {
+    page.headings.iter().any(|heading| REVIEW_HEADING.opening(&fold(heading)).is_some() && new.contains(&&**heading))
 }
 
 /// Whether a dialog asks again what its button has said, as in "Send this message?".

@@ -18,11 +18,13 @@ use serde::{Deserialize, Serialize};
 
 pub use self::decide::{Act, ActEffect, Next, decide};
 pub use self::single::act;
+use crate::departure::Departure;
 use crate::effect::{Halt, World};
 use crate::machine::Step;
-use crate::outcome::{Departure, Outcome, hash};
+use crate::outcome::Outcome;
 use crate::placement::{Placement, Want};
 use crate::secret::Secrets;
+use crate::text::hash;
 use crate::verify::{UNAPPROVED, conclude, part_proof};
 use crate::wall::{is_loading, wall};
 use crate::{
@@ -300,18 +302,12 @@ impl Run {
     async fn await_calm(&mut self, frame_id: i64, mut activity: Activity, is_press: bool) -> Result<(), Halt> {
         let (mut total, mut idle) = (0.0, 0.0);
         loop {
-            let values = self.state.folded_values();
             if let Some(departure) = self.state.departure.as_mut().filter(|_| is_press) {
                 departure.activity.absorb(activity.clone());
             }
-            let outcome = self
-                .state
-                .departure
-                .as_ref()
-                .filter(|_| self.sending)
-                .map(|departure| departure.judge(&self.page, &values));
-            let is_tentative =
-                self.sending && self.state.departure.as_ref().is_some_and(|d| d.is_tentative(&self.page, &values));
+            let answer = self.sending.then(|| self.state.aftermath(&self.page)).flatten();
+            let (outcome, is_tentative) =
+                answer.map_or((None, false), |seen| (Some(seen.judge()), seen.is_tentative()));
             let patience = match outcome {
                 Some(Outcome::Silent) => SILENCE_MS,
                 // An app may draw its first content a moment after its document has loaded.
@@ -349,7 +345,8 @@ impl Run {
         let (verdict, secrets) = (conclude(&self.page, &self.state, interrupted), Secrets::of(&self.state));
         let needs = wall(&self.page).filter(|need| blocked_reason.as_deref() == Some(need.reason()));
         let has_read = !self.page.url.is_empty();
-        let (http_status, _) = self.state.departure.clone().unwrap_or_default().answers(&self.page);
+        let own_status = || self.page.frame(0).and_then(|frame| frame.status);
+        let http_status = self.state.aftermath(&self.page).map_or_else(own_status, |seen| seen.answers().0);
         RunResult {
             delivery: if self.sending { Delivery::Unknown } else { Delivery::of(&self.page, &self.state) },
             http_status: http_status.filter(|status| *status >= 400),

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
-use crate::outcome::Departure;
+use crate::departure::Departure;
 use crate::placement::{Placement, Want};
 use crate::secret::{MASK, Secrets};
 use crate::{Act, ActEffect, ActResult, Control, Date, Goal, Kind, Op, Refusal, Requirement, Snapshot, Verb};

@@ -113,6 +113,11 @@ fn edits(a: &str, b: &str) -> usize {
     rows[a.len()][b.len()]
 }
 
+/// FNV-1a. It only tells lines apart.
+pub fn hash(text: &str) -> u32 {
+    text.bytes().fold(0x811c_9dc5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
 /// The first `most` characters.
 pub fn cut(text: &str, most: usize) -> &str {
     text.char_indices().nth(most).map_or(text, |(end, _)| &text[..end])
@@ -136,6 +141,12 @@ impl Phrases {
         let may_occur = |word: &str| self.0.contains(word);
         (folded.len() > 200 || words(folded).any(may_occur))
             && self.iter().any(|phrase| folded.contains(phrase) && has_phrase(folded, phrase))
+    }
+
+    /// Where in `folded` the first of them starts.
+    pub fn find_in(self, folded: &str) -> Option<usize> {
+        let mut starts = [0].into_iter().chain(folded.match_indices(' ').map(|(at, _)| at + 1));
+        self.occur_in(folded).then(|| starts.find(|at| self.opening(&folded[*at..]).is_some()))?
     }
 
     /// The number of words in the longest phrase that `folded` starts with.

@@ -55,7 +55,7 @@ pub enum Delivery {
 
 impl Delivery {
     pub(crate) fn of(page: &Snapshot, state: &RunState) -> Self {
-        let Some(departure) = state.departure.as_ref().filter(|departure| departure.form.is_some()) else {
+        let Some(answer) = state.answer(page) else {
             // A "Continue" may have been the last step, unless the page that it led to has more of the form.
             let is_midway = state.has_form_to_send(page) || !state.reasons.is_empty();
             let is_held_back = state.tried.is_empty()
@@ -67,15 +67,15 @@ impl Delivery {
             };
         };
         // A server that failed, or never answered, may have done the work first.
-        let (status, is_unanswered) = departure.answers(page);
+        let (status, is_unanswered) = answer.answers();
         let is_refusal = |why: &str| match status {
             _ if is_unanswered => false,
             Some(status @ 400..) => status < 500,
             // The words of failure on a page that also says yes may be about something else.
-            _ if MISHAP.occur_in(&fold(why)) || departure.says_success(page, &state.folded_values()) => false,
+            _ if MISHAP.occur_in(&fold(why)) || answer.says_success() => false,
             _ => problem_of(page).is_none() || [REFUSAL, COMPLAINT].iter().any(|words| words.occur_in(&fold(why))),
         };
-        match departure.judge(page, &state.folded_values()) {
+        match answer.judge() {
             Outcome::Sent if state.sent => Self::Sent,
             Outcome::Rejected(why) if is_refusal(&why) => Self::Rejected,
             _ => Self::Unknown,
@@ -113,9 +113,10 @@ pub(crate) fn conclude(page: &Snapshot, state: &RunState, interrupted: Option<&s
         Some(why) => Err(format!("the form may have been sent: {why}")),
         None => send_proof(page, state),
     };
-    let goes_on = state.departure.as_ref().is_some_and(|departure| {
-        let is_midway = departure.is_step() && !departure.says_success(page, &state.folded_values());
-        departure.has_changed(page) && review::is_further_step(page, is_midway)
+    let has_task = state.requirements.iter().any(|part| part.verb == Some(Verb::Task));
+    let goes_on = has_task.then(|| state.answer(page)).flatten().is_some_and(|answer| {
+        let is_midway = answer.departure.is_step() && !answer.says_success();
+        answer.departure.has_changed(page) && review::is_further_step(page, is_midway)
     });
     let task = if goes_on && send.is_ok() {
         Err("the form goes on, with fields that the goal does not give".into())
@@ -169,15 +170,15 @@ fn send_proof(page: &Snapshot, state: &RunState) -> Proof {
     }
     let has_unsent =
         state.form.as_ref().is_some_and(|form| !state.tried.contains(form)) && state.has_form_to_send(page);
-    let Some(departure) = state.departure.as_ref().filter(|departure| departure.form.is_some()) else {
+    let Some(answer) = state.answer(page) else {
         return if state.sent && !has_unsent {
             Ok("the run sent the form it filled".into())
         } else {
             Err("the run did not send the form".into())
         };
     };
-    let remark = departure.remark(page).map(|line| format!("; it says \"{line}\"")).unwrap_or_default();
-    match departure.judge(page, &state.folded_values()) {
+    let remark = answer.remark().map(|line| format!("; it says \"{line}\"")).unwrap_or_default();
+    match answer.judge() {
         Outcome::Rejected(why) => Err(why),
         Outcome::NeedsPerson(need) => Err(format!("the form may not have gone through: {}", need.reason())),
         Outcome::Sent if state.sent => Ok("the run sent the form it filled".into()),
@@ -187,7 +188,7 @@ fn send_proof(page: &Snapshot, state: &RunState) -> Proof {
         }
         _ => Err(format!(
             "pressing \"{}\" did not send the form{remark}",
-            if departure.button.is_empty() { "Enter" } else { &departure.button }
+            if answer.departure.button.is_empty() { "Enter" } else { &answer.departure.button }
         )),
     }
 }

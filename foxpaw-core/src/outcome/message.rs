@@ -12,12 +12,11 @@ const LONGEST: usize = 300;
 const REACH: usize = 5;
 
 /// What the words are an answer to.
-#[derive(Clone, Copy)]
-pub struct Pressed<'a> {
+pub struct Pressed {
     /// The button's label, folded.
-    pub button: &'a str,
+    pub button: String,
     /// The goal's values, folded: a message that says "sorry" is not the page's apology.
-    pub values: &'a [String],
+    pub values: Vec<String>,
 }
 
 fn sentences(line: &str) -> impl Iterator<Item = &str> {
@@ -41,49 +40,58 @@ fn denial(sentence: &str) -> Option<String> {
 
 /// Whether a line says that something is still under way.
 pub fn is_pending(line: &str) -> bool {
-    PENDING.occur_in(&fold(line)) || (line.len() < 60 && (line.ends_with('…') || line.ends_with("...")))
+    let folded = fold(line);
+    let trails_off = line.ends_with('…') || line.ends_with("...");
+    PENDING.occur_in(&folded) || (trails_off && words(&folded).next().is_some_and(|verb| verb.ends_with("ing")))
 }
 
-impl Pressed<'_> {
-    fn own_words(self, text: &str) -> String {
+impl Pressed {
+    fn own_words(&self, text: &str) -> String {
         let telling = self.values.iter().filter(|value| value.contains(' ') || value.len() > 3);
         telling.fold(fold(text).replace("no thank", ""), |text, value| {
             if has_phrase(&text, value) { text.replace(value, "") } else { text }
         })
     }
 
-    /// The sentences that state something, as opposed to asking or supposing it.
-    fn statements(self, line: &str) -> Vec<String> {
+    /// What its sentences state, as opposed to asking or supposing it.
+    fn statements(&self, line: &str) -> Vec<String> {
         let read = sentences(line).take(if line.len() < LONGEST { usize::MAX } else { 1 });
-        let stated = read.filter(|sentence| !sentence.ends_with('?')).map(|sentence| self.own_words(sentence));
-        stated.filter(|sentence| !SUPPOSING.occur_in(sentence)).collect()
+        let stated = read.filter(|sentence| !sentence.ends_with('?') && sentence.len() < LONGEST);
+        let until_supposed = |sentence: &str| {
+            let mut folded = self.own_words(sentence);
+            folded.truncate(SUPPOSING.find_in(&folded).unwrap_or(folded.len()));
+            folded
+        };
+        stated.map(until_supposed).collect()
     }
 
     /// Whether it says something, such as "Draft saved" or "Cancelled", that is good news only after its own button.
-    fn is_beside_the_point(self, folded: &str) -> bool {
-        ASKED_FOR.iter().any(|(said, button)| said.occur_in(folded) && !button.occur_in(self.button))
+    fn is_beside_the_point(&self, folded: &str) -> bool {
+        ASKED_FOR.iter().any(|(said, button)| said.occur_in(folded) && !button.occur_in(&self.button))
     }
 
     /// Whether it says no in a way that undoes even a thank-you.
-    pub fn is_failure(self, line: &str) -> bool {
-        let is_past = |denied: String| PAST.occur_in(&denied);
-        self.opposes(line, |folded| {
-            FAILURE.occur_in(folded) || FAILURE_STEMS.iter().any(|stem| folded.contains(&fold(stem)))
-        }) || self.statements(line).iter().any(|sentence| denial(sentence).is_some_and(is_past))
+    pub fn is_failure(&self, line: &str) -> bool {
+        let fails = |sentence: &String| {
+            FAILURE.occur_in(sentence)
+                || (!sentence.is_ascii() && FAILURE_STEMS.iter().any(|stem| sentence.contains(&fold(stem))))
+                || denial(sentence).is_some_and(|denied| PAST.occur_in(&denied))
+        };
+        self.statements(line).iter().any(fails)
     }
 
     /// Whether it says no in words that a page of thanks may also use in passing.
-    pub fn is_complaint(self, line: &str) -> bool {
-        self.opposes(line, |folded| COMPLAINT.occur_in(folded))
+    pub fn is_complaint(&self, line: &str) -> bool {
+        self.statements(line).iter().any(|sentence| COMPLAINT.occur_in(sentence))
     }
 
-    fn opposes(self, line: &str, says_no: impl Fn(&str) -> bool) -> bool {
-        let read = if line.len() < LONGEST { line } else { sentences(line).next().unwrap_or_default() };
-        let folded = self.own_words(read);
-        read.len() < LONGEST && says_no(&folded) && !SUPPOSING.occur_in(&folded)
+    /// Whether it repeats one of the values.
+    pub fn is_quoted_in(&self, line: &str) -> bool {
+        let folded = fold(line);
+        self.values.iter().any(|value| value.len() > 2 && has_phrase(&folded, value))
     }
 
-    pub fn is_success(self, line: &str) -> bool {
+    pub fn is_success(&self, line: &str) -> bool {
         let whole = self.own_words(line);
         let affirms = |sentence: &str| {
             let folded = self.own_words(sentence);
@@ -98,11 +106,13 @@ impl Pressed<'_> {
     }
 
     /// Whether it keeps a page that says nothing else from counting as a yes.
-    pub fn is_doubt(self, line: &str) -> bool {
+    pub fn is_doubt(&self, line: &str) -> bool {
         let doubts = |sentence: &String| {
             UNSETTLED.occur_in(sentence)
                 || self.is_beside_the_point(sentence)
-                || (words(sentence).any(is_negation) && ADVICE.opening(sentence).is_none())
+                || (words(sentence).any(is_negation)
+                    && ADVICE.opening(sentence).is_none()
+                    && !PROMISE.occur_in(sentence))
                 || denial(sentence).is_some()
         };
         self.statements(line).iter().any(doubts)
@@ -115,7 +125,7 @@ mod tests {
 
     #[track_caller]
     fn check(button: &str, expected: &str, lines: &[&str]) {
-        let pressed = Pressed { button, values: &["thanks all done".into()] };
+        let pressed = Pressed { button: button.into(), values: ["thanks all done".into()].into() };
         for line in lines {
             let read = match () {
                 () if pressed.is_success(line) => "yes",
@@ -153,5 +163,11 @@ mod tests {
             &["Si è verificato un errore", "Произошла ошибка", "エラーが発生しました", "오류 발생", &prose],
         );
         check("send", "nothing", &["Errors: 0"]);
+    }
+
+    #[test]
+    fn only_what_follows_an_if_is_supposed() {
+        check("send", "no", &["Your card was declined. If this persists, call us.", "The report could not be saved"]);
+        check("send", "nothing", &["Call us if it has not been delivered.", "Didn't get it?", "We can't wait!"]);
     }
 }

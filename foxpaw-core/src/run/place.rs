@@ -11,11 +11,10 @@ use crate::concept::{Concept, Meaning};
 use crate::effect::{Halt, World};
 use crate::matching::{self, Wanted, setting};
 use crate::order::Arrange;
-use crate::outcome::hash;
 use crate::placement::{Placement, Want};
 use crate::site::is_allowed;
 use crate::state::{control_key, form_key};
-use crate::text::fold;
+use crate::text::{fold, hash};
 use crate::{Chooser, Control, Effect, FLOOR, Kind, Reply, Requirement, RunState, Snapshot, Verb, allowed_by, site_of};
 
 impl RunState {

@@ -133,7 +133,12 @@ impl RunState {
     /// Fails what the last plain press, or a change that saves itself, served if the page answered with an error.
     pub(crate) fn judge_press(&mut self, page: &Snapshot) {
         let must_show = self.awaits_change(page);
-        let Some(departure) = self.departure.take_if(|departure| departure.form.is_none()) else { return };
+        let is_plain = self.departure.as_ref().is_some_and(|departure| departure.form.is_none());
+        let trouble = is_plain.then(|| self.aftermath(page)).flatten().and_then(|seen| {
+            // A button to save with may appear along with the change.
+            seen.trouble().or_else(|| seen.unsaved().filter(|_| self.submit && self.sender(page).is_none()))
+        });
+        let Some(departure) = self.departure.take_if(|_| is_plain) else { return };
         let verb = departure.parts.first().and_then(|at| self.requirements.get(*at)?.verb);
         // An opened message may say anything; only its status and its alerts are the page's own word.
         let counts =
@@ -145,8 +150,7 @@ impl RunState {
             && !(self.signs_in() || SIGN_IN.occur_in(&fold(&departure.button)))
             && is_gate(page);
         let walled = is_walled.then(|| Handover::SignIn.reason().into());
-        let trouble = departure.trouble(page, &self.folded_values()).filter(counts);
-        let Some(why) = trouble.or(unmoved).or(walled) else { return };
+        let Some(why) = trouble.filter(counts).or(unmoved).or(walled) else { return };
         for placement in self.placements.iter_mut().filter(|placement| placement.tries > 0) {
             if placement.parts.iter().any(|part| departure.parts.contains(part)) {
                 (placement.proof, placement.failure, placement.rejected) = (None, Some(why.clone()), true);

@@ -7,6 +7,7 @@ use super::sender::is_step;
 use crate::matching::setting;
 use crate::outcome::Outcome;
 use crate::state::{control_key, form_key};
+use crate::vocabulary::goals::ENROL;
 use crate::vocabulary::pages::SIGN_IN;
 use crate::wall::{is_captcha_field, is_gate, wall};
 use crate::{ActRequest, Control, Op, Requirement, RunState, Snapshot, Verb, review};
@@ -46,7 +47,7 @@ impl RunState {
     /// Whether the goal may itself be meant for a sign-in page.
     pub(super) fn signs_in(&self) -> bool {
         self.requirements.iter().any(Requirement::is_sensitive)
-            || self.tasks().iter().any(|task| SIGN_IN.opening(task).is_some())
+            || self.tasks().iter().any(|task| SIGN_IN.opening(task).or(ENROL.opening(task)).is_some())
     }
 
     /// Hands over before a value meant for the page behind a sign-in is typed into the sign-in itself.
@@ -95,9 +96,9 @@ impl RunState {
 
     /// Ends the run if its last send is final. `None` means that it led to another step.
     pub(super) fn after_send(&mut self, page: &Snapshot) -> Option<Next> {
-        let departure = self.departure.clone().filter(|departure| departure.form.is_some())?;
-        let values = self.folded_values();
-        let outcome = departure.judge(page, &values);
+        let answer = self.answer(page)?;
+        let (outcome, asks_review, is_thanked) = (answer.judge(), answer.asks_review(), answer.says_success());
+        let departure = answer.departure.clone();
         let has_more = !self.unplaced().is_empty();
         match outcome {
             Outcome::NeedsPerson(_) if has_more && departure.is_step() => {}
@@ -107,11 +108,11 @@ impl RunState {
                 return Some(blocked("the form did not send"));
             }
             Outcome::Rejected(_) => return Some(Next::Done),
-            Outcome::Silent if !(departure.is_step() && has_more || departure.asks_review(page, &values)) => {
+            Outcome::Silent if !(departure.is_step() && has_more || asks_review) => {
                 return Some(Next::Done);
             }
-            _ if has_more || departure.asks_review(page, &values) => {}
-            _ if !departure.is_step() || departure.says_success(page, &values) => return Some(Next::Done),
+            _ if has_more || asks_review => {}
+            _ if !departure.is_step() || is_thanked => return Some(Next::Done),
             _ => {}
         }
         // The form goes on, so it does not count as sent yet.

@@ -6,13 +6,13 @@ use crate::text::Phrases;
 pub const SUCCESS: Phrases = Phrases(
     "thank you|thanks|success|successful|successfully|has been sent|was sent|message sent|reply sent|sent|received|confirmed|\
      saved|submitted|created|registered|subscribed|updated|welcome|booked|placed|completed|complete|all set|done|paid|added|\
-     signed in|logged in|signed up|check your email|check your inbox|on its way|scheduled|posted|deleted|removed|signed out|\
+     signed in|logged in|signed up|check your email|check your inbox|on its way|scheduled|posted|published|recorded|was accepted|been accepted|deleted|removed|signed out|\
      danke|vielen dank|erfolgreich|gesendet|gespeichert|merci|envoye|enregistre|gracias|enviado|guardado",
 );
 /// Words that undo even a thank-you.
 pub const FAILURE: Phrases = Phrases(
     "error|errors|failed|failure|invalid|incorrect|went wrong|could not|couldnt|unable|unsuccessful|not valid|not sent|not saved|\
-     not been|was not|were not|wasnt|not accepted|not completed|not submitted|not possible|declined|denied|rejected|refused|\
+     not been|was not|were not|wasnt|not accepted|not completed|not submitted|not possible|not able|declined|denied|rejected|refused|\
      timed out|try again|unfortunately|insufficient|sold out|out of stock|fully booked|nothing was|forbidden|fehler|\
      ungultig|fehlgeschlagen|leider|erreur|invalide|echec|invalido|incorrecto|no se pudo|errore|erro|falha|\
      nao foi possivel|fout|mislukt|bład|chyba|hata|hiba|eroare|virhe|fejl|feil|ett fel|success false|ok false",
@@ -32,9 +32,9 @@ pub const COMPLAINT: Phrases = Phrases(
      please correct|please fix|missing|sorry|oops|problem|exceeds|exceeded|limit reached|quota|is full|are full|locked|\
      suspended|blocked|maintenance|is closed|are closed|obligatoire|obligatorio",
 );
-/// A sentence that only supposes a failure.
+/// From these on, a sentence only supposes a failure, or speaks of none.
 pub const SUPPOSING: Phrases = Phrases(
-    "if|in case|should you|report|any problem|no errors|no problem|0 errors|without errors|errors 0|error null|\
+    "if|in case|should you|report a|report an|report any|to report|cant wait|cannot wait|any problem|no errors|no problem|0 errors|without errors|errors 0|error null|\
      error false|already have an account",
 );
 pub const PENDING: Phrases = Phrases(
@@ -46,8 +46,12 @@ pub const NOT_YET: Phrases = Phrases("will be|once|to complete|to be|not|when|al
 pub const ORDER: Phrases = Phrases("please|complete all|complete the|complete your|complete this");
 /// One that opens so gives advice.
 pub const ADVICE: Phrases = Phrases("do not|dont|never|please do not|please dont");
+/// A "not" beside these is about later on.
+pub const PROMISE: Phrases = Phrases("wont|will not|will never|any|need");
 /// A line with these tells of an earlier one.
-pub const STALE: Phrases = Phrases("ago|last saved|last updated|last signed in|last logged in");
+pub const STALE: Phrases = Phrases(
+    "minutes ago|hours ago|days ago|weeks ago|months ago|last saved|last updated|last signed in|last logged in",
+);
 pub const NEGATION: Phrases = Phrases("not|never|cannot|cant|wont|nicht|pas|nao|niet|inte|ikke");
 /// Verbs that take "n't".
 pub const CONTRACTED: Phrases = Phrases("is|are|was|were|has|have|had|do|does|did|could|would");
@@ -65,9 +69,10 @@ pub const ASKED_FOR: [(Phrases, Phrases); 3] = [
 /// Words by which a page that has moved on is still no answer.
 pub const UNSETTLED: Phrases = Phrases(
     "approve this|approve the|check your phone|waiting for you|waiting room|in a queue|keep this page open|incomplete|\
-     action required|start again|start over|retry|busy|mismatch|duplicate|conflict|unauthorized|unauthorised|no permission|\
+     action required|start again|start over|retry|busy|mismatch|duplicate|conflict|unauthorized|unauthorised|permission|\
      no access|csrf|exception|traceback|stack trace|warning|fatal",
 );
+pub const UNSAVED: Phrases = Phrases("unsaved change|unsaved changes");
 pub const REVIEW: Phrases = Phrases(
     "please review|review and|are you sure|please confirm|confirm your|check your answers|\
      check your details|almost done|not yet|one more step|last step",

@@ -155,6 +155,16 @@ const PAIRS = {
     /no sign either way/,
     1,
   ],
+  "one field of the form again": [
+    landing(status(200, `<p>Use your work address</p>${form({ name: "", size: "" })}`)),
+    /asked for again.*work address/,
+    1,
+  ],
+  "a refusal with advice after it": [
+    landing(status(200, "<p>Your card was declined. If this goes on, call us.</p>")),
+    /declined/,
+    1,
+  ],
   "a name field that is somebody else's": [
     withField({ name: '<label>Emergency contact name <input name="name"></label>' }),
     /name: Ana Ruiz/,
@@ -387,6 +397,17 @@ test("a switch that saves itself is verified only if the server takes it", async
       "/api": status(code),
     });
     assert.equal((await pages.run("turn on dark mode")).verified, code === 200);
+  }
+});
+
+test("a switch whose change stays unsaved is verified only once a button has saved it", async () => {
+  const save = `<button onclick=&quot;out.textContent = &apos;Saved&apos;&quot;>Save changes</button>`;
+  for (const button of ["", save]) {
+    await pages.show(
+      `<label><input type="checkbox" onchange="out.innerHTML = \`<p>You have unsaved changes</p>${button}\`"> Dark mode</label><div id="out"></div>`,
+    );
+    const result = await pages.run("turn on dark mode");
+    assert.equal(result.verified, button === save, JSON.stringify(result));
   }
 });
 
