@@ -16,9 +16,10 @@ use crate::{folders, run};
 const MAX_SHEET_MB: u64 = 16;
 
 /// The words by which a question about the file is known, and the flags that answer it.
-const ANSWERS: [(&str, &str); 4] = [
+const ANSWERS: [(&str, &str); 5] = [
     ("month comes first", "--dates day-first, --dates month-first, or --text COLUMN"),
     ("decimal mark", "--decimal point, --decimal comma, or --text COLUMN"),
+    ("that it is text", "--text COLUMN"),
     ("which worksheet", "--worksheet NAME"),
     ("which row", "--header-row ROW"),
 ];

@@ -78,6 +78,9 @@ fn what_is_ambiguous_is_asked_and_never_guessed() {
     refused("Name,Due\r\n\r\nAna,13/04/2027\r\nBo,04/13/2027", "13/04/2027 in row 3 and 04/13/2027 in row 4");
     refused("Name;Sum\nAna;1.234", "1.234 in row 2 may be 1.234 or 1234");
     refused("Name,Sort code\nAna,20-03-45", "or a code");
+    refused("Name,Start date\nAna,46460", "46460 in row 2 may be a date without its format");
+    let as_text = Reading { notations: [("Due".into(), Notation::Text)].into(), ..Default::default() };
+    assert_eq!(read_with("Zip,Due\n46460,46460", &as_text).unwrap(), "Zip,Due\n46460,46460\n");
     let reading = |fallbacks| Reading { fallbacks, ..Default::default() };
     let file = "Name;Due;Sum\nAna;03/04/2027;1.234";
     let answered = read_with(file, &reading(vec![Notation::DayFirst, Notation::DecimalComma]));

@@ -8,6 +8,8 @@ use tsify::Tsify;
 use self::Notation::*;
 use super::{Reading, Row};
 
+const DATE_WORDS: [&str; 8] = ["date", "due", "born", "birthday", "dob", "joined", "datum", "fecha"];
+
 /// How a column spells its values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
@@ -118,7 +120,11 @@ pub(super) fn settle(
         fits.clone().count() * 2 >= cells().count() && fits.clone().any(|(_, cell)| is_respelled(&cell.text))
     });
     let (notation, question) = match pair {
-        None => (chosen, None),
+        None => match serial_date(name, cells().map(|(line, cell)| (line, cell.text.as_str()))) {
+            Some(doubt) if chosen.is_none() => return (vec![Text], None, Some(doubt)),
+            Some(_) => return (vec![Text], chosen, None),
+            None => (chosen, None),
+        },
         Some(pair) => {
             let proven = prove(pair, cells().map(|(line, cell)| (line, cell.text.as_str())));
             let fallback = reading.fallbacks.iter().copied().find(|way| pair.contains(way));
@@ -141,6 +147,17 @@ pub(super) fn settle(
         }
     }
     (pair.map_or_else(Vec::new, |[one, other]| vec![one, other, Text]), notation, question)
+}
+
+/// A date column that has lost its format holds a count of days, from a first day that the file does not name.
+fn serial_date<'a>(name: &str, cells: impl Iterator<Item = (u32, &'a str)>) -> Option<String> {
+    let is_dated = name.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| DATE_WORDS.contains(&word));
+    let is_serial = |text: &str| text.parse().is_ok_and(|days: u32| (10_000..70_000).contains(&days));
+    let mut cells = cells.peekable();
+    let (line, first) = *cells.peek()?;
+    (is_dated && cells.all(|(_, text)| is_serial(text))).then(|| {
+        format!("Column \"{name}\": {first} in row {line} may be a date without its format. Format it, or say that it is text.")
+    })
 }
 
 /// The one way that fits every cell, or why there is none.
