@@ -39,6 +39,10 @@ const warnAt = ({ createdAt, expiresAt }: Loan): number =>
 export const loanById = async (id: string): Promise<Loan | undefined> =>
   (await lender.listLoans()).find((loan) => loan.id === id);
 
+/** Partitioned and first-party cookies too. */
+export const cookiesIn = (storeId: string): Promise<browser.cookies.Cookie[]> =>
+  browser.cookies.getAll({ storeId, partitionKey: {}, firstPartyDomain: null as never });
+
 export const loanOf: LoanOf = async (tabId) => {
   const [{ cookieStoreId }, loans] = await Promise.all([browser.tabs.get(tabId), lender.listLoans()]);
   return loans.find((loan) => loan.cookieStoreId === cookieStoreId);

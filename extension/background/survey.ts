@@ -4,7 +4,7 @@ import { loanPatterns, planCopy, siteOf } from "foxlend";
 import { sameSite } from "foxpaw";
 import { isAgents } from "./agents/containers.ts";
 import { type Resource, type Suggestion, suggest, type Target, targetOf } from "./core.ts";
-import { lender, publicSuffix } from "./loans.ts";
+import { cookiesIn, lender, publicSuffix } from "./loans.ts";
 
 export interface Survey {
   target: Target;
@@ -50,7 +50,7 @@ export async function survey(site: string): Promise<Survey> {
   const inspect = async (tabId: number): Promise<Inventory | undefined> =>
     (await browser.scripting.executeScript({ target: { tabId }, func: takeInventory }))[0]?.result;
   const [all, { resources = [], ...storage } = {}] = await Promise.all([
-    browser.cookies.getAll({ storeId: from, partitionKey: {}, firstPartyDomain: null as never }),
+    cookiesIn(from),
     tabId === undefined ? undefined : inspect(tabId).catch(() => undefined),
   ]);
   const terms = {

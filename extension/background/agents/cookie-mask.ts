@@ -1,6 +1,7 @@
 // Follows the cookies of one agent's containers, so that Rust can mask them.
 
 import { Cookies, json } from "../core.ts";
+import { cookiesIn } from "../loans.ts";
 
 export class CookieMask {
   readonly #stores = new Set<string>();
@@ -16,9 +17,8 @@ export class CookieMask {
     if (this.#stores.has(cookie.storeId)) this.#seen.note(cookie.value);
   };
 
-  async #read(storeId: string): Promise<void> {
-    const cookies = await browser.cookies.getAll({ storeId, partitionKey: {}, firstPartyDomain: null as never });
-    for (const { value } of cookies) this.#seen.note(value);
+  async #read(store: string): Promise<void> {
+    for (const { value } of await cookiesIn(store)) this.#seen.note(value);
   }
 
   /** Rejects if the container's cookies cannot be read. */

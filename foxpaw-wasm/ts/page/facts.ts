@@ -2,9 +2,10 @@
 // What one element says about itself.
 
 import type { Control } from "../page-data.ts";
+import { selectBehind, shownAround } from "./lists.ts";
 import { ariaName, contentOf, labelsOf, nearbyText } from "./names.ts";
 import { hash, knownOf } from "./registry.ts";
-import { boxOf, parentOf, tidy } from "./tree.ts";
+import { tidy } from "./tree.ts";
 
 export type Role = Control["role"];
 /** Members at their default are left out, and the core fills them in. */
@@ -125,37 +126,6 @@ export function namesOf(
     "",
     takesLabel ? "" : tidy(`${get("class") ?? ""} ${element.firstElementChild?.getAttribute("class") ?? ""}`, 80),
   ];
-}
-
-/** A searchable list shows its choice around an input that it keeps empty. */
-export function shownAround(element: Element, label: string): string {
-  let wrapper = parentOf(element);
-  for (let depth = 0; wrapper && depth < 3 && wrapper.localName !== "form"; depth++, wrapper = parentOf(wrapper)) {
-    if (
-      wrapper.querySelector('label,[role="listbox"],[aria-live]') ||
-      wrapper.querySelectorAll("input:not([type=hidden])").length > 1
-    )
-      break;
-    const text = tidy(contentOf(wrapper, element));
-    if (text) return text === label ? "" : text;
-  }
-  return "";
-}
-
-/** The hidden select that a list widget stands in for. It lies just before the widget, or before its input. */
-function selectBehind(element: Element): HTMLSelectElement | undefined {
-  let part: Element | null = element;
-  for (let depth = 0; part && depth < 5 && part.localName !== "form"; depth++, part = parentOf(part)) {
-    for (
-      let before = part.previousElementSibling, steps = 0;
-      before && steps < 2;
-      before = before.previousElementSibling, steps++
-    ) {
-      if (before.localName === "select") return boxOf(before) ? undefined : (before as HTMLSelectElement);
-    }
-    if (part !== element && part.querySelectorAll("input:not([type=hidden])").length > 1) break;
-  }
-  return undefined;
 }
 
 /** The first half says what it is, and the second what state it is in. */

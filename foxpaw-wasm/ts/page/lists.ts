@@ -1,0 +1,35 @@
+// Where a list widget keeps its choice, which is seldom in its own input.
+
+import { contentOf } from "./names.ts";
+import { boxOf, parentOf, tidy } from "./tree.ts";
+
+/** A searchable list shows its choice around an input that it keeps empty. */
+export function shownAround(element: Element, label: string): string {
+  let wrapper = parentOf(element);
+  for (let depth = 0; wrapper && depth < 3 && wrapper.localName !== "form"; depth++, wrapper = parentOf(wrapper)) {
+    if (
+      wrapper.querySelector('label,[role="listbox"],[aria-live]') ||
+      wrapper.querySelectorAll("input:not([type=hidden])").length > 1
+    )
+      break;
+    const text = tidy(contentOf(wrapper, element));
+    if (text) return text === label ? "" : text;
+  }
+  return "";
+}
+
+/** The hidden select that a list widget stands in for. It lies just before the widget, or before its input. */
+export function selectBehind(element: Element): HTMLSelectElement | undefined {
+  let part: Element | null = element;
+  for (let depth = 0; part && depth < 5 && part.localName !== "form"; depth++, part = parentOf(part)) {
+    for (
+      let before = part.previousElementSibling, steps = 0;
+      before && steps < 2;
+      before = before.previousElementSibling, steps++
+    ) {
+      if (before.localName === "select") return boxOf(before) ? undefined : (before as HTMLSelectElement);
+    }
+    if (part !== element && part.querySelectorAll("input:not([type=hidden])").length > 1) break;
+  }
+  return undefined;
+}
