@@ -21,6 +21,11 @@ const FIREFOX_NAMES: [&str; 4] = [
     "/Applications/Firefox.app/Contents/MacOS/firefox",
     r"C:\Program Files\Mozilla Firefox\firefox.exe",
 ];
+/// Starts the fetched Firefox with the libraries that lie beside this script.
+const FIREFOX_LAUNCHER: &str = r#"#!/bin/sh
+export LD_LIBRARY_PATH="${0%/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+exec "${0%/*}/../firefox/bin/FirefoxApp/firefox" "$@"
+"#;
 
 /// The tools that a build needs.
 pub struct Toolchain {
@@ -77,8 +82,21 @@ pub fn firefox() -> Result<PathBuf> {
         ensure!(version >= OLDEST_FIREFOX, "FIREFOX={shown} is version {version}; {OLDEST_FIREFOX} or newer is needed");
         return Ok(path);
     }
-    installed(&FIREFOX_NAMES, OLDEST_FIREFOX)
-        .map_or_else(|| fetch("Firefox 153 or newer", "firefox", &["firefox=157.0"], "bin/FirefoxApp/firefox"), Ok)
+    installed(&FIREFOX_NAMES, OLDEST_FIREFOX).map_or_else(fetch_firefox, Ok)
+}
+
+/// conda-forge's Firefox counts on the system's desktop libraries, even with no window. A server may have none.
+fn fetch_firefox() -> Result<PathBuf> {
+    let firefox = fetch("Firefox 153 or newer", "firefox", &["firefox=157.0"], "bin/FirefoxApp/firefox")?;
+    if !cfg!(target_os = "linux") || version_of(&firefox).is_some() {
+        return Ok(firefox);
+    }
+    let launcher = fetch("GTK 3 and ALSA, which Firefox needs", "desktop", &["gtk3=3", "alsa-lib", "dbus"], "firefox")?;
+    std::fs::write(&launcher, FIREFOX_LAUNCHER)?;
+    #[cfg(unix)]
+    std::fs::set_permissions(&launcher, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    ensure!(version_of(&launcher).is_some(), "{} does not start: install Firefox 153 or newer", launcher.display());
+    Ok(launcher)
 }
 
 /// The licence checker.
