@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -51,32 +51,30 @@ pub struct Throwaway {
     folder: TempDir,
 }
 
-fn version_of(program: &Path) -> Option<u32> {
-    let output = Command::new(program).arg("--version").stderr(Stdio::null()).output().ok()?;
-    let text = String::from_utf8_lossy(&output.stdout);
-    text.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
+/// A Firefox that lacks a library says so here, before it is started for real.
+fn version_of(program: &Path) -> Result<u32> {
+    let silent = || format!("{} is not a program that tells Firefox's version", program.display());
+    let output = Command::new(program).arg("--version").output().with_context(silent)?;
+    let (text, complaint) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+    let version = text.split(|c: char| !c.is_ascii_digit()).find_map(|digits| digits.parse().ok());
+    version.with_context(|| complaint.lines().take(3).fold(silent(), |all, line| format!("{all}: {line}")))
 }
 
 /// A Firefox that is new enough, and its version.
 pub fn find_firefox(chosen: Option<&OsStr>) -> Result<(PathBuf, u32)> {
     let names = chosen.filter(|name| !name.is_empty()).map_or(FIREFOX_NAMES.map(OsStr::new).into(), |name| vec![name]);
-    let mut too_old = None;
+    let mut problem = match names[..] {
+        [name] => anyhow!("{} is not a program", name.display()),
+        _ => anyhow!("Firefox was not found: install {OLDEST_FIREFOX} or newer, or name it with --firefox or FIREFOX"),
+    };
     for path in names.iter().filter_map(|name| which::which(name).ok()) {
-        match version_of(&path) {
-            Some(version @ OLDEST_FIREFOX..) => return Ok((path, version)),
-            Some(version) => too_old = Some((path, version)),
-            None => {}
-        }
+        problem = match version_of(&path) {
+            Ok(version @ OLDEST_FIREFOX..) => return Ok((path, version)),
+            Ok(version) => anyhow!("{} is version {version}; {OLDEST_FIREFOX} or newer is needed", path.display()),
+            Err(error) => error,
+        };
     }
-    match (too_old, &names[..]) {
-        (Some((path, version)), _) => {
-            bail!("{} is version {version}; {OLDEST_FIREFOX} or newer is needed", path.display())
-        }
-        (None, [name]) => bail!("{} is not a program that tells Firefox's version", name.display()),
-        (None, _) => {
-            bail!("Firefox was not found: install {OLDEST_FIREFOX} or newer, or name it with --firefox or FIREFOX")
-        }
-    }
+    Err(problem)
 }
 
 /// A socket's whole path may have about 100 bytes.

@@ -61,6 +61,14 @@ test("exit codes tell the endings apart", async () => {
   );
 });
 
+test("a Firefox that cannot start is named, with its own complaint", async () => {
+  const broken = join(scratch(), "firefox");
+  writeFileSync(broken, "#!/bin/sh\necho libgtk-3.so.0 is missing >&2; exit 255", { mode: 0o755 });
+  const { code, stderr } = await headless(["run", "--url", form, "--goal", "name: Di", "--firefox", broken]);
+  assert.equal(code, 2);
+  assert.match(stderr, /^error: .*firefox is not a program that tells Firefox's version: libgtk-3.so.0 is missing\n$/);
+});
+
 test("a sheet that is killed mid-send never sends that row again", async () => {
   club.members.length = 0;
   writeFileSync(join(home, "rows.csv"), "Name;Joined\nAna;03/04/2027\nBo;04/04/2027\nCy;05/04/2027\n");
