@@ -28,6 +28,8 @@ export async function startPortal(): Promise<Portal> {
     "/code": `<form method="post" action="/note"><label>One-time code <input autocomplete="one-time-code" required></label><button>Verify</button></form>`,
     "/token": `<form method="post" action="/done"><label>Subject <input name="subject"></label><button>Send as ${SESSION}</button></form>
       <p id="old"></p><script>old.append(document.cookie = "csrf=first-0123456789"); document.cookie = "csrf=second"</script>`,
+    "/key": `<label>Reference <input id="key" size="80"></label>
+      <script>key.value = "k3y-".repeat(200); document.cookie = "key=" + key.value</script>`,
     "/busy": `<h1>Report</h1><script>setTimeout(() => {
       navigator.sendBeacon("/freezing"); setTimeout(() => { for (const end = Date.now() + 4000; Date.now() < end; ); });
     }, 700)</script>`,

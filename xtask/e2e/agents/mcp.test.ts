@@ -154,6 +154,13 @@ test("a cookie stays masked once it has been replaced, and once its loan has end
   assert.equal((await answering("Deny", task)).blockedReason, 'pressing "Send as •••" was not approved');
 });
 
+test("a cookie that is too long for a snapshot to hold whole is masked too", async (t) => {
+  const agent = await connected(t);
+  const { tab } = await borrow(agent, "read");
+  assert.match((await agent.use("open", { tab, url: at("/key") })).page, /"Reference" value="•••"/);
+  await assert.rejects(agent.use("screenshot", { tab }), /shows a password or a cookie/);
+});
+
 test("a page that is too busy to answer is waited for, and never taken for the next one", async (t) => {
   const agent = await connected(t);
   const { tab } = await borrow(agent, "read");
