@@ -11,6 +11,7 @@ use alloc::vec::Vec;
 use self::labels::Labels;
 use self::message::{Pressed, is_pending};
 use crate::departure::Departure;
+use crate::secret::Secrets;
 use crate::text::{cut, fold, has_phrase};
 use crate::vocabulary::messages::UNSAVED;
 use crate::vocabulary::pages::SIGN_IN;
@@ -19,6 +20,7 @@ use crate::{Control, Handover, RunState, Snapshot, problem_of, review};
 
 /// A page with no more new lines than this, besides its links and buttons, is a message as a whole.
 const TERSE: usize = 5;
+const QUOTED_CHARS: usize = 200;
 
 pub enum Outcome {
     /// The page says so, or has moved on.
@@ -35,6 +37,7 @@ pub enum Outcome {
 /// A page after a press.
 pub struct Aftermath<'a> {
     pub departure: &'a Departure,
+    state: &'a RunState,
     page: &'a Snapshot,
     pressed: Pressed,
     has_left: bool,
@@ -45,10 +48,6 @@ pub struct Aftermath<'a> {
     news: Vec<&'a str>,
     /// Where among those the page first says yes.
     thanks: Option<usize>,
-}
-
-fn says(line: &str) -> String {
-    format!("the page says \"{}\"", cut(line, 200))
 }
 
 impl RunState {
@@ -64,7 +63,7 @@ impl RunState {
         let is_idle = departure.activity.requests.is_empty() && !has_left && form_remains;
         let is_chatter = |line: &str| departure.has_only_ticked(line) || (line.ends_with('?') && is_greeting(line));
         let thanks = news.iter().position(|line| pressed.is_success(line) && !(is_idle && is_chatter(line)));
-        Some(Aftermath { departure, page, pressed, has_left, form_remains, new, news, thanks })
+        Some(Aftermath { departure, state: self, page, pressed, has_left, form_remains, new, news, thanks })
     }
 
     /// The same, if that was a send.
@@ -87,7 +86,7 @@ impl Aftermath<'_> {
         }
         let Departure { activity, needs_word, had_password, .. } = self.departure;
         if let Some(problem) = problem_of(self.page).filter(|_| !activity.busy) {
-            let quoted = self.page.lines().next().map(|line| format!(": \"{}\"", cut(line, 200)));
+            let quoted = self.page.lines().next().map(|line| format!(": {}", self.quote(line)));
             return Outcome::Rejected(format!("the form led to an {problem}{}", quoted.unwrap_or_default()));
         }
         let is_under_way = |line: &&str| is_pending(line) && !self.pressed.is_success(line);
@@ -105,7 +104,7 @@ impl Aftermath<'_> {
 
     /// The line that says that a change has yet to be saved.
     pub fn unsaved(&self) -> Option<String> {
-        self.news.iter().find(|line| UNSAVED.occur_in(&fold(line))).map(|line| says(line))
+        self.news.iter().find(|line| UNSAVED.occur_in(&fold(line))).map(|line| self.says(line))
     }
 
     /// Whether the page has only moved on, to a document whose scripts may have more to say.
@@ -115,8 +114,17 @@ impl Aftermath<'_> {
     }
 
     /// The first thing that the page says anew, to quote where it is no clear sign.
-    pub fn remark(&self) -> Option<&str> {
-        self.new.iter().find(|line| line.contains(char::is_alphabetic)).map(|line| cut(line, 200))
+    pub fn remark(&self) -> Option<String> {
+        self.new.iter().find(|line| line.contains(char::is_alphabetic)).map(|line| self.quote(line))
+    }
+
+    /// Secrets are masked first, as one that has been cut short would not be found.
+    fn quote(&self, line: &str) -> String {
+        format!("\"{}\"", cut(&Secrets::of(self.state).scrub(line), QUOTED_CHARS))
+    }
+
+    fn says(&self, line: &str) -> String {
+        format!("the page says {}", self.quote(line))
     }
 
     /// Whether the page asks for a check before the last press. A mere "Summary" does so only without thanks.
@@ -173,10 +181,11 @@ impl Aftermath<'_> {
         if self.departure.is_search {
             return None;
         }
+        let says_first = || self.says(self.news.first().unwrap_or(&""));
         // A modal dialog hides the form from a snapshot, so the form may only seem to have gone.
         let choices = page.controls.iter().filter(|control| control.is_pressable()).count();
         if !is_thanked && !self.has_left && choices > 1 && page.controls.iter().all(|control| control.dialog) {
-            return Some(format!("a dialog waits for an answer, and {}", says(self.news.first().unwrap_or(&""))));
+            return Some(format!("a dialog waits for an answer, and {}", says_first()));
         }
         let signs_in = SIGN_IN.opening(&self.pressed.button).is_some();
         if signs_in && !is_thanked && is_gate(page) {
@@ -186,10 +195,10 @@ impl Aftermath<'_> {
         let is_record = self.news.iter().any(|line| self.pressed.values.contains(&fold(line)));
         let is_terse = self.news.len() <= TERSE && !(signs_in || is_thanked || is_record);
         if is_terse && !self.form_remains && self.departure.part_remains(page) {
-            return Some(format!("a part of it is asked for again, and {}", says(self.news.first().unwrap_or(&""))));
+            return Some(format!("a part of it is asked for again, and {}", says_first()));
         }
         let is_message = |line: &str| is_terse || page.headings.first().is_some_and(|heading| heading == line);
         let mut unthanked = self.news.iter().take(self.thanks.unwrap_or(usize::MAX));
-        unthanked.find(|line| is_message(line) && self.pressed.is_doubt(line)).map(|line| says(line))
+        unthanked.find(|line| is_message(line) && self.pressed.is_doubt(line)).map(|line| self.says(line))
     }
 }

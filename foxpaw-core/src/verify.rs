@@ -177,7 +177,7 @@ fn send_proof(page: &Snapshot, state: &RunState) -> Proof {
             Err("the run did not send the form".into())
         };
     };
-    let remark = answer.remark().map(|line| format!("; it says \"{line}\"")).unwrap_or_default();
+    let remark = answer.remark().map(|line| format!("; it says {line}")).unwrap_or_default();
     match answer.judge() {
         Outcome::Rejected(why) => Err(why),
         Outcome::NeedsPerson(need) => Err(format!("the form may not have gone through: {}", need.reason())),

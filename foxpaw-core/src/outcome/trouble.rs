@@ -3,7 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 
-use super::{Aftermath, says};
+use super::Aftermath;
 use crate::text::fold;
 use crate::vocabulary::messages::{PENDING, SUCCESS};
 use crate::{Request, site_of};
@@ -16,7 +16,7 @@ impl Aftermath<'_> {
         }
         let status = self.statuses().find(|status| *status >= 400);
         let fact = status.map(|status| format!("the server answered HTTP {status}")).or_else(|| self.failed_request());
-        match (fact, self.objection().map(says)) {
+        match (fact, self.objection().map(|line| self.says(line))) {
             (Some(fact), Some(quoted)) => Some(format!("{fact}, and {quoted}")),
             (fact, quoted) => fact.or(quoted),
         }

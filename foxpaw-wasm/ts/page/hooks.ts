@@ -3,6 +3,7 @@
 // report ever verifies a run.
 
 import type { Session } from "./session.ts";
+import { NOTICE_CHARS } from "./tree.ts";
 
 type Callable = (this: unknown, ...args: unknown[]) => unknown;
 type PageObject = Record<string, Callable>;
@@ -139,7 +140,7 @@ export function hook(session: Session): () => void {
     return id;
   });
   wrap(page, "cancelAnimationFrame", (proceed, [id]) => (Number(id) < 0 ? timers.get(id)?.() : proceed()));
-  wrap(page, "alert", (_, [text]) => void session.activity.alerts.push(String(text ?? "").slice(0, 300)));
+  wrap(page, "alert", (_, [text]) => void session.activity.alerts.push(String(text ?? "").slice(0, NOTICE_CHARS)));
   wrap(page, "confirm", () => session.confirms);
   wrap(page, "prompt", () => null);
   // A script's click may not open a tab, so the page opens in this one.

@@ -6,7 +6,7 @@ import { forgetLabels } from "./names.ts";
 import type { Report } from "./protocol.ts";
 import { documentMark, hash, knownOf, nodes } from "./registry.ts";
 import { relate, rowText } from "./relations.ts";
-import { boxOf, focused, isDrawn, referenced, tidy } from "./tree.ts";
+import { boxOf, focused, isDrawn, NOTICE_CHARS, referenced, tidy } from "./tree.ts";
 import { type Found, walk } from "./walk.ts";
 
 /** The fields of the last reading, whose values make up the frame's key. */
@@ -49,7 +49,8 @@ function finish(
 
 function errorsOf(notices: Element[], found: Found[]): string[] {
   const describe = (notice: Element): string => {
-    if (notice.ariaInvalid !== "true") return boxOf(notice) ? tidy((notice as HTMLElement).innerText) : "";
+    if (notice.ariaInvalid !== "true")
+      return boxOf(notice) ? tidy((notice as HTMLElement).innerText, NOTICE_CHARS) : "";
     const own = found.find(({ markup }) => markup.element === notice);
     return own ? `${own.facts.label}: invalid` : "";
   };

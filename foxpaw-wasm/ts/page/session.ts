@@ -5,7 +5,7 @@ import type { Refusal } from "../page-data.ts";
 import { actionOf } from "./facts.ts";
 import { hook } from "./hooks.ts";
 import type { Activity } from "./protocol.ts";
-import { boxOf, tidy } from "./tree.ts";
+import { boxOf, NOTICE_CHARS, tidy } from "./tree.ts";
 
 /** A handler may still try to send this long after an action. */
 const AFTERMATH_MS = 1000;
@@ -186,7 +186,7 @@ export function startSession(kind: "fill" | "press" | "listen"): Session {
       const isNotice =
         added?.nodeType === 1 && appeared.size < 20 && !appeared.has(added) && (added.textContent?.length ?? 0) < 300;
       if (isNotice && appeared.add(added) && boxOf(added))
-        session.activity.added.push(tidy(added.innerText, 300).toWellFormed());
+        session.activity.added.push(tidy(added.innerText, NOTICE_CHARS).toWellFormed());
     }
     wake();
   });

@@ -3,6 +3,9 @@
 export const FIELDS =
   'input:not([type="hidden"]),select,textarea,[role="combobox"],[role="textbox"],[contenteditable="true"]';
 
+/** More than a result quotes, so that a secret near the end of a quote arrives whole and can be masked. */
+export const NOTICE_CHARS = 300;
+
 export function tidy(text: string | null | undefined, most = 200): string {
   return text ? text.replace(/\s+/g, " ").trim().slice(0, most) : "";
 }

@@ -390,6 +390,16 @@ test("a password verifies, and appears nowhere in the result", async () => {
   assert.doesNotMatch(JSON.stringify(result), /hunter/);
 });
 
+test("a password that a long refusal repeats is masked where the quote breaks off", async () => {
+  for (const tag of ["p", 'p role="alert"']) {
+    const refusal = `${tag === "p" ? "Invalid" : "Hmmmmmm"}: ${"x".repeat(180)} hunter and gatherer`;
+    await pages.show({ "/": SIGN_IN.replace("<form>", '<form action="/done">'), "/done": `<${tag}>${refusal}</p>` });
+    const result = await pages.run('Sign in, user: ana, password: "hunter and gatherer"');
+    assert.match(JSON.stringify(result), /x •••/);
+    assert.doesNotMatch(JSON.stringify(result), /hunter/);
+  }
+});
+
 test("a switch that saves itself is verified only if the server takes it", async () => {
   for (const code of [500, 200]) {
     await pages.show({
