@@ -1,7 +1,7 @@
 // A run that is bound by its tab's loan, and that waits for an approval before it pays, sends or deletes.
 
 import type { Loan } from "foxlend";
-import { type GoalInput, highlight, type RunOptions, type RunResult, runTask } from "foxpaw";
+import { type GoalInput, highlight, type PlanInput, type RunOptions, type RunResult, runTask } from "foxpaw";
 import { messageOf, type Press, requireFill, requirePress } from "./core.ts";
 
 /** The loan that a tab is in, if any. */
@@ -24,7 +24,7 @@ export async function exclusively<Result>(tabId: number, work: () => Promise<Res
 
 export async function runBound(
   tabId: number,
-  goal: GoalInput,
+  goal: GoalInput | PlanInput,
   { loanOf, approve, ...options }: BoundOptions,
 ): Promise<RunResult> {
   const loan = await loanOf(tabId);

@@ -66,7 +66,7 @@ export class SheetJob {
       return true;
     };
     const values = { ...goal, values: Object.fromEntries(goal.values) };
-    const options = { loanOf, approve, allowHosts, signal: early.signal, maxSteps: 40 + 3 * goal.values.length };
+    const options = { loanOf, approve, allowHosts, signal: early.signal };
     const running = runBound(tabId, values, options).finally(() => signal.removeEventListener("abort", stopEarly));
     const result = await running.then(mask);
     const { entry, pause } = this.batch.record(index, json(refusal ? { ...result, status: "stopped" } : result));

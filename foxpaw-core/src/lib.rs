@@ -31,56 +31,48 @@
 
 extern crate alloc;
 
-mod action;
-mod chooser;
-mod concept;
-mod date;
-mod departure;
-mod effect;
-mod goal;
+mod compat;
 pub mod machine;
-mod matching;
-mod order;
-mod outcome;
 mod page;
-mod page_text;
-mod placement;
-mod preview;
-mod reading;
-mod review;
-mod risk;
+mod plan;
+mod policy;
+mod proof;
+mod resolve;
 mod run;
-mod secret;
-mod site;
-mod state;
-mod text;
-mod value;
-mod verify;
-mod vocabulary;
-mod wall;
+mod words;
 
-pub use action::{ActRequest, ActResult, Op, Refusal};
-pub use chooser::{Choice, FLOOR, LABEL_CAP, choose_by_rule, extract_by_rule, labels_for_model};
-pub use date::{Date, Order, read_date, resolve_date};
-pub use effect::{Activity, Batch, Effect, Operation, Performed, Press, Reply, Request, Targeted};
-pub use goal::{Goal, Kind, MAX_GOAL_BYTES, MAX_PARTS, Requirement, Verb};
-pub use page::{Control, FrameState, Role, SelectOption, Snapshot};
-pub use page_text::{Change, change_text, page_text, shows_password};
-pub use preview::{FormPlan, PlannedField, preview};
-pub use reading::{FrameReport, problem_of};
-pub use risk::{allowed_by, commits, risky};
-pub use run::{Act, ActEffect, Handover, Next, Resume, RunOptions, RunResult, Status, act, decide, run_task};
-pub use site::{same_site, site_of};
-pub use state::{Chooser, RefusalRecord, RunState, StepRecord};
-pub use text::{names_value, nearly_names};
-pub use verify::{Check, Delivery, Verdict, verify};
-pub use wall::wall;
-
-/// Input that cannot be run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The goal is past [`MAX_GOAL_BYTES`] or [`MAX_PARTS`].
-    #[error("the goal is too large: the limit is 65,536 bytes and 500 parts")]
-    GoalTooLarge,
-}
+pub use compat::chooser::{LABEL_CAP, choose_by_rule, extract_by_rule, labels_for_model};
+pub use compat::goal::{Error, Goal, MAX_GOAL_BYTES, MAX_PARTS};
+pub use compat::hand_loop::{Act, Next, decide, verify};
+pub use compat::state::{Chooser, RunState};
+pub use compat::task::{RunOptions, preview, run_task};
+pub use page::action::{ActRequest, ActResult, Edge, Op, Refusal};
+pub use page::activity::{Activity, Question, Request};
+pub use page::control::{Control, Role, SelectOption};
+pub use page::problem::problem_of;
+pub use page::region::{Region, RegionKind};
+pub use page::report::FrameReport;
+pub use page::snapshot::{FrameState, Snapshot};
+pub use page::text::{Change, PlannedField, change_text, page_text, shows_password};
+pub use page::wall::wall;
+pub use plan::part::{Kind, Requirement, Verb};
+pub use plan::schema::{MAX_NESTING, MAX_STEPS, plan_schema};
+pub use plan::written::{MAX_PLAN_BYTES, Plan, PlanError};
+pub use policy::permit::{Targeted, Visit};
+pub use policy::press::commits;
+pub use proof::ledger::{Delivery, Evidence, Write};
+pub use resolve::matching::FLOOR;
+pub use run::action::ActEffect;
+pub use run::effect::{Batch, Choice, Effect, Observed, Operation, Performed, Press, Reply};
+pub use run::gather::Table;
+pub use run::log::{RefusalRecord, StepRecord};
+pub use run::preview::FormPlan;
+pub use run::report::{RunResult, Status};
+pub use run::resume::Resume;
+pub use run::single::act;
+pub use run::tally::{Check, Verdict};
+pub use words::date::{Date, Order, read_date, resolve_date};
+pub use words::reason::Handover;
+pub use words::risk::{allowed_by, risky};
+pub use words::site::{same_site, site_of};
+pub use words::text::{names_value, nearly_names};

@@ -1,14 +1,36 @@
-//! A whole run: read, decide, act, wait for what that started, and judge.
+//! The loop: a stack of phases, of which the top one says what to do next on the page as it now is.
+//!
+//! A run is plain data, and does no I/O. `driver` carries its actions out, as does a caller's own loop.
 
-mod approval;
+pub(crate) mod action;
+mod answer;
+mod bulk;
 mod cart;
-mod decide;
-mod multiple;
-mod place;
-mod route;
+mod claim;
+pub(crate) mod desk;
+mod drag;
+pub(crate) mod driver;
+mod each;
+pub(crate) mod effect;
+mod fill;
+mod find;
+pub(crate) mod gather;
+pub(crate) mod log;
+mod open;
+mod pager;
+pub(crate) mod phase;
+mod press;
+pub(crate) mod preview;
+mod recheck;
+pub(crate) mod report;
+pub(crate) mod resume;
+mod reveal;
+mod say;
 mod send;
-mod sender;
-mod single;
+mod setback;
+pub(crate) mod single;
+mod step;
+pub(crate) mod tally;
 mod widget;
 
 use alloc::string::String;
@@ -16,368 +38,207 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::decide::{Act, ActEffect, Next, decide};
-pub use self::single::act;
-use crate::departure::Departure;
-use crate::effect::{Halt, World};
-use crate::machine::Step;
-use crate::outcome::Outcome;
-use crate::placement::{Placement, Want};
-use crate::secret::Secrets;
-use crate::text::hash;
-use crate::verify::{UNAPPROVED, conclude, part_proof};
-use crate::wall::{is_loading, wall};
-use crate::{
-    ActResult, Activity, Batch, Check, Delivery, Effect, Op, Operation, Performed, Refusal, RefusalRecord, Reply,
-    RunState, Snapshot, StepRecord, Targeted, problem_of, same_site,
-};
+use self::action::Action;
+use self::desk::{Clock, Desk, Scene};
+use self::phase::{Phase, Turn};
+use self::setback::{Pending, Settled};
+use self::step::Step;
+use crate::page::action::{ActResult, Refusal};
+use crate::page::control::Control;
+use crate::page::snapshot::Snapshot;
+use crate::plan::part::Requirement;
+use crate::plan::{Agenda, PlanStep, StepKind};
+use crate::policy::permit::{Targeted, Visit};
+use crate::words::reason::{Handover, Reason};
 
-/// How long a request that an action started is waited for.
-const BUSY_MS: f64 = 30_000.0;
-/// How long a page that shows no sign of a send gets to show one.
-const SILENCE_MS: f64 = 3000.0;
-/// How long a new page that says nothing either way gets to say no.
-const LINGER_MS: f64 = 1000.0;
-/// How long a page that is blank, or says that it is loading, gets to bring its form.
-const LOADING_MS: f64 = 8000.0;
-/// How long a list, a calendar or a missing field gets to appear.
-const APPEAR_MS: f64 = 600.0;
+const STALE_LIMIT: u32 = 3;
+/// No plan needs this many turns between two actions.
+const MOST_TURNS: usize = 100_000;
 
-/// What only a person can supply.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Handover {
-    /// A sign-in.
-    SignIn,
-    /// A one-time code.
-    Code,
-    /// A captcha. We never solve one.
-    Captcha,
+/// What a run asks for next.
+pub enum Move {
+    /// Actions that have passed the gate, for one frame.
+    Act(Vec<(Action, Targeted)>),
+    Go(Visit),
+    /// Wait up to this many milliseconds for the page to change.
+    Wait(f64),
+    Choose(Requirement, Vec<Control>),
+    End,
 }
 
-impl Handover {
-    pub(crate) fn reason(self) -> &'static str {
-        match self {
-            Self::SignIn => "the page asks for a sign-in",
-            Self::Code => "the page asks for a one-time code",
-            Self::Captcha => "captcha",
-        }
-    }
-}
-
-/// Lets the same goal go on after a handover, without repeating a send. It holds no secret.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Resume {
-    goal: u32,
-    proofs: Vec<(usize, String)>,
-    departure: Option<Departure>,
+pub enum Ending {
+    /// There is no more to do. The checks say how it went.
+    Finished,
+    Failed(Reason),
 }
 
-/// How a run is carried out.
-#[derive(Default)]
-#[non_exhaustive]
-pub struct RunOptions {
-    /// Ask through [`Effect::Approve`] before a press that pays, sends or deletes.
-    pub approve: bool,
-    /// With `approve`, also ask before any other press that [`crate::commits`].
-    pub approve_all: bool,
-    /// Where an earlier run of this goal handed over.
-    pub resume: Option<Resume>,
-}
-
-/// How a run ended. Only `verified` says that it succeeded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    /// There was nothing more to do.
-    Done,
-    /// Something stood in the way.
-    Blocked,
-    /// The caller aborted it.
-    Stopped,
-    /// The browser or the caller's chooser failed.
-    Error,
-}
-
-/// What a run did, and what it proved. It holds no secret.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct RunResult {
-    /// The goal.
-    pub goal: String,
-    /// The last page that was read.
-    pub url: String,
-    /// How it ended.
-    pub status: Status,
-    /// What failed.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub message: Option<String>,
-    /// What stood in the way.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub blocked_reason: Option<String>,
-    /// Whether every part of the goal is proven.
-    pub verified: bool,
-    /// A check for each part.
-    pub checks: Vec<Check>,
-    /// What is wrong with the last page.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub problem: Option<&'static str>,
-    /// Each attempt.
-    pub steps: Vec<StepRecord>,
-    /// The attempts that were refused.
-    pub refusals: Vec<RefusalRecord>,
-    /// The parts that no control fits.
-    pub unmatched: Vec<String>,
-    /// What became of the form, and so whether it is safe to run the goal again.
-    pub delivery: Delivery,
-    /// The HTTP status of 400 or more that the run ended on.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub http_status: Option<u16>,
-    /// What a person must supply.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub needs: Option<Handover>,
-    /// Once they have, run the goal again with this in its options.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub resume: Option<Resume>,
-}
-
-/// Runs a goal to its end.
-pub fn run_task(state: RunState, options: RunOptions) -> Operation<RunResult> {
-    Step::start(|world| async move {
-        let mut run = Run::new(world, state, Snapshot::default());
-        let ending = run.pursue(options).await;
-        run.result(ending)
-    })
-}
-
-struct Run {
-    world: World,
-    state: RunState,
-    page: Snapshot,
-    /// A send is on its way, and its outcome has not been seen.
-    sending: bool,
-}
-
-fn goal_hash(state: &RunState) -> u32 {
-    let secrets = Secrets::of(&RunState { requirements: state.requirements.clone(), ..RunState::default() });
-    hash(&state.requirements.iter().map(|part| secrets.scrub(&part.text)).collect::<Vec<_>>().join("\n"))
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Run {
+    pub desk: Desk,
+    /// The next phase is the last.
+    stack: Vec<Phase>,
+    pending: Option<Pending>,
+    pub ending: Option<Ending>,
+    /// The plan as it was understood.
+    pub sentences: Vec<String>,
 }
 
 impl Run {
-    fn new(world: World, state: RunState, page: Snapshot) -> Self {
-        Self { world, state, page, sending: false }
-    }
-
-    /// Gives the reason, if it ends blocked.
-    async fn pursue(&mut self, options: RunOptions) -> Result<Option<String>, Halt> {
-        if self.state.requirements.is_empty() {
-            return Err(Halt::Failed("the goal is empty: say what to do, such as \"email: ana@example.com\"".into()));
-        }
-        self.read().await?;
-        options.resume.map_or(Ok(()), |resume| self.resume(resume))?;
-        let (start, mut waited) = (self.page.url.clone(), 0.0);
-        loop {
-            if !same_site(&start, &self.page.url, &self.state.allow_hosts) {
-                return Ok(Some("the page moved to another site".into()));
+    pub fn new(mut agenda: Agenda, mut desk: Desk) -> Self {
+        let (given, secrets) = (&desk.terms.secrets, &mut desk.secrets);
+        given.iter().for_each(|(_, secret)| secrets.add(secret));
+        agenda.each_clause(|clause| {
+            for mut part in clause.parts.iter().map(|part| part.asked.clone()) {
+                part.take_secrets(given);
+                part.value.iter().filter(|_| part.is_sensitive()).for_each(|value| secrets.add(value));
             }
-            let patience = if is_loading(&self.page) { LOADING_MS } else { APPEAR_MS };
-            let act = match decide::next(&mut self.state, &self.page, &self.world).await? {
-                Next::Act(act) => *act,
-                // A page that is still building itself may yet bring what is missing.
-                _ if waited < patience && self.state.may_improve(&self.page) => {
-                    waited += self.watch(0, patience - waited).await?.ms.max(50.0);
-                    self.state.withheld = None;
-                    continue;
-                }
-                Next::Blocked { reason } => return Ok(Some(reason)),
-                Next::Done => return Ok(None),
-            };
-            if let Some(press) =
-                self.state.press_to_approve(&act, &self.page, options.approve_all).filter(|_| options.approve)
-            {
-                match self.world.ask(Effect::Approve(press)).await {
-                    Reply::Approved(true) => {}
-                    Reply::Approved(false) => {
-                        let reason = alloc::format!("pressing \"{}\" {UNAPPROVED}", act.control.label);
-                        return Ok(Some(self.state.withheld.insert(reason).clone()));
-                    }
-                    other => return Err(other.into()),
-                }
+            crate::plan::prose::passwords_in(&clause.text).into_iter().for_each(|value| secrets.add(value));
+        });
+        let sentences = agenda.steps.iter().map(PlanStep::sentence).chain(agenda.limits.sentences()).collect();
+        let closing = PlanStep { text: String::new(), kind: StepKind::Close };
+        let last = Some(closing).filter(|_| !agenda.limits.is_literal);
+        let steps = agenda.steps.into_iter().chain(last).enumerate().map(|(at, step)| Step::numbered(step, at));
+        let mut stack: Vec<Phase> = steps.collect();
+        stack.reverse();
+        desk.gate.limits = agenda.limits;
+        Self { desk, stack, pending: None, ending: agenda.fault.map(Ending::Failed), sentences }
+    }
+
+    pub fn fail(&mut self, reason: Reason) -> Move {
+        self.desk.gate.shut();
+        self.ending = Some(Ending::Failed(reason));
+        Move::End
+    }
+
+    /// The next move on `page`.
+    pub fn advance(&mut self, page: &Snapshot, clock: Clock) -> Move {
+        if self.ending.is_some() {
+            return Move::End;
+        }
+        let settled = self.pending.take().map(|pending| pending.settle(page, &mut self.desk, &mut self.stack));
+        let is_answering = self.stack.last().is_some_and(Phase::judges);
+        match settled {
+            Some(Settled::Failed(reason)) => return self.fail(reason),
+            _ if page.captcha && !is_answering => return self.fail(Reason::Needs(Handover::Captcha)),
+            _ if self.desk.log.stale >= STALE_LIMIT => return self.fail(Reason::Restless),
+            Some(Settled::Clear(action)) => return self.admit(page, [*action].into(), None, None),
+            _ => {}
+        }
+        for _ in 0..MOST_TURNS {
+            let Some(mut phase) = self.stack.pop() else { break };
+            let before = phase.clone();
+            let turn = phase.turn(&mut Scene { page, clock, desk: &mut self.desk, ahead: &mut self.stack });
+            if let Turn::Become(phases) = turn {
+                self.stack.extend(phases.into_iter().rev());
+                continue;
             }
-            self.carry_out(act).await?;
-            waited = 0.0;
-        }
-    }
-
-    fn resume(&mut self, resume: Resume) -> Result<(), Halt> {
-        if resume.goal != goal_hash(&self.state) {
-            return Err(Halt::Failed("resume comes from a run of another goal".into()));
-        }
-        for (part, proof) in resume.proofs {
-            let blank =
-                Placement::new(&Snapshot::default(), &Default::default(), alloc::vec![part], Want::Press, false);
-            self.state.placements.push(Placement { proof: Some(proof), tries: 1, sealed: true, ..blank });
-        }
-        if let Some(departure) = resume.departure {
-            self.state.pending_send.clone_from(&departure.form);
-            self.state.tried.extend(departure.form.clone());
-            self.state.mark_sent();
-            self.state.departure = Some(Departure::resumed(departure));
-        }
-        Ok(())
-    }
-
-    async fn read(&mut self) -> Result<(), Halt> {
-        match self.world.ask(Effect::Read).await {
-            Reply::Page(page) => self.page = page,
-            other => return Err(other.into()),
-        }
-        Ok(())
-    }
-
-    async fn ask(&self, effect: Effect) -> Result<Performed, Halt> {
-        match self.world.ask(effect).await {
-            Reply::Performed(performed) => Ok(*performed),
-            Reply::Done => Ok(Performed { ms: f64::INFINITY, ..Performed::default() }),
-            other => Err(other.into()),
-        }
-    }
-
-    async fn take_page(&mut self, performed: &mut Performed) -> Result<(), Halt> {
-        match performed.page.take() {
-            Some(page) => self.page = page,
-            None => self.read().await?,
-        }
-        Ok(())
-    }
-
-    async fn watch(&mut self, frame_id: i64, ms: f64) -> Result<Performed, Halt> {
-        let mut performed = self.ask(Effect::Watch { frame_id, ms: ms as u32 }).await?;
-        self.take_page(&mut performed).await.map(|()| performed)
-    }
-
-    /// Does an action, together with the independent ones that follow it, and waits for what they started.
-    async fn carry_out(&mut self, first: Act) -> Result<(), Halt> {
-        let (frame_id, effect) = (first.control.frame_id, first.effect);
-        let is_press = effect == ActEffect::Send || (effect == ActEffect::Done && first.request.op == Op::Click);
-        let acts = self.state.batch_from(first, &self.page);
-        let target = |act: &Act| Targeted {
-            node: act.control.node,
-            guard: act.control.guard.clone(),
-            request: act.request.clone(),
-        };
-        let key = self.page.frame(frame_id).map(|frame| frame.key.clone()).unwrap_or_default();
-        self.sending = effect == ActEffect::Send;
-        let mut performed =
-            self.ask(Effect::Perform(Batch { frame_id, key, actions: acts.iter().map(target).collect() })).await?;
-        if performed.results.is_empty() {
-            // A press that got no answer may well have landed, so it is never repeated: the page will tell.
-            let lost = ActResult::refused(Refusal::Navigated, "the page was replaced");
-            performed.results.push(if is_press { ActResult::done() } else { lost });
-        }
-        let (before, secrets) = (self.state.history.len(), Secrets::of(&self.state));
-        for (act, result) in acts.iter().zip(&performed.results) {
-            self.state.apply(act, &single::judged(act, result), &self.page, &secrets);
-        }
-        let is_done = performed.results.iter().all(|result| result.ok);
-        self.sending &= is_done;
-        let is_press = is_press || (is_done && self.state.note_self_saving(&acts, &self.page));
-        if let reply @ (Reply::Aborted | Reply::Failed(_)) =
-            self.world.ask(Effect::Steps(self.state.history[before..].to_vec())).await
-        {
-            return Err(reply.into());
-        }
-        let departed = if self.sending { core::mem::take(&mut self.page) } else { Snapshot::default() };
-        self.take_page(&mut performed).await?;
-        self.await_calm(frame_id, performed.activity, is_press && is_done).await?;
-        if self.sending {
-            self.state.confirm_send(&departed, &self.page);
-        }
-        self.sending = false;
-        Ok(())
-    }
-
-    async fn await_calm(&mut self, frame_id: i64, mut activity: Activity, is_press: bool) -> Result<(), Halt> {
-        let (mut total, mut idle) = (0.0, 0.0);
-        loop {
-            if let Some(departure) = self.state.departure.as_mut().filter(|_| is_press) {
-                departure.activity.absorb(activity.clone());
+            self.stack.push(phase);
+            match turn {
+                Turn::Become(_) => {}
+                Turn::Push(phases) => self.stack.extend(phases.into_iter().rev()),
+                Turn::Do(actions) => return self.admit(page, actions, Some(before), None),
+                Turn::Write(actions, answer) => return self.admit(page, actions, Some(before), Some(*answer)),
+                Turn::Wait(ms) => return Move::Wait(ms),
+                Turn::Choose(part, controls) => return Move::Choose(*part, controls),
+                Turn::Go(address) => match self.desk.gate.admit_visit(page, &address) {
+                    Ok(visit) if self.desk.terms.can_go => return Move::Go(visit),
+                    Ok(_) => {}
+                    Err(reason) => return self.fail(reason),
+                },
+                Turn::Fail(reason) => return self.fail(reason),
+                Turn::End => break,
             }
-            let answer = self.sending.then(|| self.state.aftermath(&self.page)).flatten();
-            let (outcome, is_tentative) =
-                answer.map_or((None, false), |seen| (Some(seen.judge()), seen.is_tentative()));
-            let patience = match outcome {
-                Some(Outcome::Silent) => SILENCE_MS,
-                // An app may draw its first content a moment after its document has loaded.
-                Some(_) if problem_of(&self.page) == Some("empty page") => SILENCE_MS,
-                Some(Outcome::Sent) if is_tentative => LINGER_MS,
-                None if self.state.awaits_popup(&self.page) || (is_press && self.state.awaits_change(&self.page)) => {
-                    APPEAR_MS
-                }
-                _ => 0.0,
-            };
-            let left = if activity.busy { BUSY_MS - total } else { patience - idle };
-            if left <= 0.0 {
-                return Ok(());
+        }
+        self.ending = Some(Ending::Finished);
+        Move::End
+    }
+
+    fn admit(
+        &mut self,
+        page: &Snapshot,
+        mut actions: Vec<Action>,
+        undo: Option<Phase>,
+        answer: Option<answer::Answer>,
+    ) -> Move {
+        actions.truncate(self.desk.log.room());
+        let permits = actions.iter().map(|action| self.desk.gate.admit(page, &action.intent));
+        let is_write = actions.first().is_some_and(|action| action.is_write());
+        let doubt = || say::first_doubt(page, &self.stack).filter(|_| is_write && self.desk.ledger.count() == 0);
+        match permits.collect::<Result<Vec<Targeted>, Reason>>() {
+            Ok(permits) if permits.is_empty() => self.fail(Reason::StepLimit),
+            Ok(_) if let Some(reason) = doubt() => self.withhold(&actions, reason),
+            Ok(permits) => {
+                self.pending = Some(Pending::new(undo, answer));
+                Move::Act(actions.into_iter().zip(permits).collect())
             }
-            let performed = self.watch(frame_id, left).await?;
-            total += performed.ms.max(5.0);
-            idle += if activity.busy { 0.0 } else { performed.ms.max(5.0) };
-            activity = performed.activity;
+            Err(reason) => self.withhold(&actions, reason),
         }
     }
 
-    fn result(mut self, ending: Result<Option<String>, Halt>) -> RunResult {
-        let (status, message, blocked_reason) = match ending {
-            Ok(None) => (Status::Done, None, None),
-            Ok(reason) => (Status::Blocked, None, reason),
-            Err(Halt::Aborted) => (Status::Stopped, None, None),
-            Err(Halt::Failed(message)) => (Status::Error, Some(message), None),
-        };
-        if self.state.departure.is_none() && status != Status::Error && !self.sending {
-            self.state.read_back(&self.page);
+    /// Ends the run short of these actions.
+    pub fn withhold(&mut self, actions: &[Action], reason: Reason) -> Move {
+        self.pending = None;
+        if actions.iter().any(Action::is_send) {
+            self.desk.tally.sending = Some(Err(Reason::Withheld(reason.clone().into())));
         }
-        self.state.later.clear();
-        self.state.summarise();
-        let interrupted = self.sending.then(|| message.as_deref().unwrap_or("the run was stopped"));
-        let (verdict, secrets) = (conclude(&self.page, &self.state, interrupted), Secrets::of(&self.state));
-        let needs = wall(&self.page).filter(|need| blocked_reason.as_deref() == Some(need.reason()));
-        let has_read = !self.page.url.is_empty();
-        let own_status = || self.page.frame(0).and_then(|frame| frame.status);
-        let http_status = self.state.aftermath(&self.page).map_or_else(own_status, |seen| seen.answers().0);
-        RunResult {
-            delivery: if self.sending { Delivery::Unknown } else { Delivery::of(&self.page, &self.state) },
-            http_status: http_status.filter(|status| *status >= 400),
-            goal: secrets.scrub(&self.state.goal),
-            url: secrets.scrub(&self.page.url),
-            status,
-            message: message.map(|text| secrets.scrub(&text)),
-            blocked_reason: blocked_reason.map(|text| secrets.scrub(&text)),
-            verified: verdict.verified && status == Status::Done,
-            checks: verdict.checks,
-            problem: verdict.problem.filter(|_| has_read),
-            unmatched: self.state.unmatched.iter().filter(|_| has_read).map(|part| secrets.scrub(&part.text)).collect(),
-            resume: needs.map(|_| self.resume_point(&secrets)),
-            needs,
-            steps: self.state.history,
-            refusals: self.state.refusals,
+        self.fail(reason)
+    }
+
+    /// Notes that the action that was last asked for is about to be made on `page`.
+    pub fn begin(&mut self, action: &Action, page: &Snapshot) {
+        self.pending.get_or_insert_with(|| Pending::new(None, None)).begin(action, page, &mut self.desk);
+    }
+
+    /// Notes what came of it, or of one that went with it.
+    pub fn record(&mut self, action: &Action, result: &ActResult, page: &Snapshot) {
+        let result = widget::judged(action, result);
+        self.desk.note(action, &result, page);
+        let is_transient = matches!(result.reason, Some(Refusal::Stale | Refusal::Navigated));
+        self.desk.log.stale = if is_transient { self.desk.log.stale + 1 } else { 0 };
+        if let Some(pending) = &mut self.pending {
+            pending.record(action, result, &mut self.desk);
         }
     }
 
-    fn resume_point(&self, secrets: &Secrets) -> Resume {
-        let is_behind = |part: &usize| self.state.placements_of(*part).all(|placement| placement.sealed);
-        let proof = |part| Some((part, secrets.scrub(&part_proof(&self.state, part, &Err(String::new())).ok()?)));
-        Resume {
-            goal: goal_hash(&self.state),
-            proofs: (0..self.state.requirements.len()).filter(is_behind).filter_map(proof).collect(),
-            departure: self
-                .state
-                .departure
-                .clone()
-                .filter(|departure| departure.form.is_some())
-                .map(Departure::resumed),
+    /// Settles a send that fired no submit event, from the page after it.
+    pub fn confirm_send(&mut self, page: &Snapshot) {
+        if let Some(answer) = self.pending.as_mut().and_then(Pending::answer) {
+            answer.confirm(page, &mut self.desk);
         }
+        self.desk.forms.pending_send = None;
+    }
+
+    /// The last write, while its outcome is open or has ended the run.
+    fn answer(&self) -> Option<&answer::Answer> {
+        let judged = if let Some(Phase::Answer(answer)) = self.stack.last() { Some(&**answer) } else { None };
+        self.pending.as_ref().and_then(Pending::made).or(judged)
+    }
+
+    /// The tab has left the site, so whatever was to come next is not done.
+    pub fn leave(&mut self) {
+        self.pending = None;
+        self.fail(Reason::OtherSite);
+    }
+
+    /// Whether a write has been made, and its outcome has not been seen.
+    pub fn is_in_flight(&self) -> bool {
+        self.pending.as_ref().is_some_and(Pending::is_in_flight) || self.stack.last().is_some_and(Phase::judges)
+    }
+
+    pub fn is_about_to_send(&self) -> bool {
+        self.pending.is_some() && matches!(self.stack.last(), Some(Phase::Send(_)))
+    }
+
+    /// Forgets an action that was asked for, and never made.
+    pub fn forget(&mut self, page: &Snapshot) {
+        if let Some(pending) = self.pending.take_if(|pending| !pending.has_begun()) {
+            pending.settle(page, &mut self.desk, &mut self.stack);
+        }
+    }
+
+    /// What the list or calendar in hand is for: whether it is a calendar, its placement, and the pages turned.
+    pub fn widget(&self) -> Option<(bool, usize, u32)> {
+        self.stack.last().and_then(Phase::widget)
     }
 }

@@ -32,6 +32,8 @@ pub enum Command {
     /// Enter each row of a CSV, TSV or XLSX file into a form, once
     #[command(after_help = EXIT_CODES)]
     Sheet(Box<SheetArgs>),
+    /// Print the JSON Schema of a plan
+    Schema,
     /// List the live loans
     Loans(Listing),
     /// Take loans back
@@ -137,8 +139,14 @@ pub struct StartArgs {
 #[derive(Args)]
 pub struct RunArgs {
     /// What to do, in plain words. {{NAME}} stands for that environment variable, and is kept secret
+    #[arg(long, required_unless_present = "steps", conflicts_with = "steps")]
+    pub goal: Option<String>,
+    /// In place of a goal: a JSON file of steps, as `foxpaw schema` describes them, or - for stdin
+    #[arg(long, value_name = "FILE")]
+    pub steps: Option<PathBuf>,
+    /// Show the plan as it is understood, and what it would touch on the page, without touching it
     #[arg(long)]
-    pub goal: String,
+    pub dry_run: bool,
     /// A file that the goal names
     #[arg(long, value_name = "PATH")]
     pub file: Vec<PathBuf>,

@@ -13,6 +13,7 @@ mod journal;
 mod link;
 mod marionette;
 mod mcp;
+mod plan;
 mod report;
 mod run;
 mod sheet;
@@ -60,6 +61,7 @@ async fn perform() -> Result<Exit> {
         Command::Mcp(args) => mcp::serve(args).await.map(|()| Exit::Verified),
         Command::Run(args) => run::run(*args).await,
         Command::Sheet(args) => sheet::enter(*args).await,
+        Command::Schema => plan::schema().map(|schema| println!("{schema}")).map(|()| Exit::Verified),
         Command::Loans(args) => run::loans("loans", None, args).await,
         Command::Revoke { loan, all: _, listing } => run::loans("revoke", loan, listing).await,
     }

@@ -85,7 +85,9 @@ impl Server {
         match tool {
             "run_task" => {
                 ensure!(has("url") || has("tab"), "give the url to start on, or one of your tabs");
-                ensure!(params["goal"].as_str().is_some_and(|goal| !goal.trim().is_empty()), "the goal is empty");
+                ensure!(has("goal") != has("steps"), "give either a goal or steps");
+                ensure!(params["goal"].as_str().is_none_or(|goal| !goal.trim().is_empty()), "the goal is empty");
+                params.get("steps").map_or(Ok(()), |steps| crate::plan::check(&steps.to_string()))?;
             }
             "download" => {
                 ensure!(

@@ -59,7 +59,54 @@ pub fn run_lines(result: &Value) -> Vec<String> {
     };
     let caution = (result["delivery"] == "unknown")
         .then(|| "The form may have gone through: check before you run it again.".into());
-    steps.chain(checks).chain([verdict]).chain(caution).collect()
+    let is_unverified = result["verified"] != true;
+    let writes = items(&result["writes"]).filter(|write| is_unverified || !write["record"].is_null()).map(write_line);
+    let plan = plan_lines(result).filter(|_| !result["advice"].is_null());
+    let tables = items(&result["data"]).flat_map(table_lines);
+    let advice = result["advice"].as_str().map(String::from);
+    plan.chain(steps).chain(tables).chain(checks).chain(writes).chain([verdict]).chain(advice).chain(caution).collect()
+}
+
+fn plan_lines(result: &Value) -> impl Iterator<Item = String> {
+    items(&result["plan"]).map(|sentence| format!("Understood: {}", text(sentence)))
+}
+
+fn write_line(write: &Value) -> String {
+    let record = write["record"].as_str().map(|record| format!(" for \"{record}\"")).unwrap_or_default();
+    let proof = match text(&write["proof"]) {
+        "record" => ", and read back",
+        "message" => ", by the site's word",
+        _ => "",
+    };
+    format!("Write: \"{}\"{record} — {}{proof}", text(&write["action"]), text(&write["delivery"]))
+}
+
+fn table_lines(table: &Value) -> impl Iterator<Item = String> {
+    [&table["columns"]]
+        .into_iter()
+        .chain(items(&table["rows"]))
+        .map(|row| items(row).map(text).collect::<Vec<_>>().join(" | "))
+}
+
+pub fn preview_lines(plan: &Value) -> Vec<String> {
+    let fields = items(&plan["fields"])
+        .map(|field| format!("Would set \"{}\" ← {}", text(&field["label"]), text(&field["value"])));
+    let unmatched = items(&plan["unmatched"]).map(|part| format!("Nothing on this page fits: {}", text(part)));
+    let record = plan["record"].as_str().map(|record| format!(" for \"{record}\"")).unwrap_or_default();
+    let ending = [
+        (plan["sends"] == true)
+            .then(|| format!("Would press \"{}\"{record}", plan["button"].as_str().unwrap_or("Enter"))),
+        plan["opens"].as_str().map(|way| format!("Would first open \"{way}\"{record}, and go on from there")),
+        plan["blocked"].as_str().map(|reason| format!("Would stop: {reason}")),
+        plan["advice"].as_str().map(String::from),
+        Some("Nothing was touched.".into()),
+    ];
+    plan_lines(plan).chain(fields).chain(unmatched).chain(ending.into_iter().flatten()).collect()
+}
+
+pub fn preview_exit(plan: &Value) -> Exit {
+    let is_stuck = items(&plan["unmatched"]).next().is_some() && plan["sends"] != true && plan["opens"].is_null();
+    if is_stuck || !plan["blocked"].is_null() { Exit::NotCompleted } else { Exit::Verified }
 }
 
 pub fn run_exit(result: &Value) -> Exit {

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use crate::browser::{Browser, interrupted};
 use crate::cli::{Listing, RunArgs, StartArgs};
-use crate::folders;
 use crate::link::News;
 use crate::report::{self, Exit};
+use crate::{folders, plan};
 
 /// The environment variables that the goals name as `{{NAME}}`.
 fn secrets<'a>(goals: impl IntoIterator<Item = &'a String>) -> Result<BTreeMap<&'a str, String>> {
@@ -36,7 +36,7 @@ impl StartArgs {
         mut own: Value,
         mut store: impl FnMut(Vec<Value>) -> Result<()>,
     ) -> Result<Value> {
-        let goal = own["goal"].as_str().map(String::from);
+        let goal = own["goal"].as_str().map(String::from).or_else(|| own.get("steps").map(Value::to_string));
         let borrows = !self.signed_out && !self.browser.wants_throwaway();
         let shared = [
             ("url", json!(self.url.as_str())),
@@ -74,10 +74,18 @@ impl StartArgs {
     }
 }
 
-pub async fn run(RunArgs { goal, file, start }: RunArgs) -> Result<Exit> {
-    ensure!(!goal.trim().is_empty(), "--goal is empty: say what to do, such as \"email: ana@example.com\"");
+pub async fn run(RunArgs { goal, steps, dry_run, file, start }: RunArgs) -> Result<Exit> {
+    let is_empty = goal.as_ref().is_some_and(|goal| goal.trim().is_empty());
+    ensure!(!is_empty, "--goal is empty: say what to do, such as \"email: ana@example.com\"");
+    let steps = steps.as_deref().map(plan::read).transpose()?;
     let files = file.iter().map(|path| folders::upload(path, path)).collect::<Result<Vec<_>>>()?;
-    let result = start.call("run", json!({ "goal": goal, "files": files }), |_| Ok(())).await?;
+    // A method of its own, so that an extension that does not know it refuses, and never runs the goal.
+    let method = if dry_run { "preview" } else { "run" };
+    let result = start.call(method, json!({ "goal": goal, "steps": steps, "files": files }), |_| Ok(())).await?;
+    if dry_run && result["stage"].is_null() {
+        report::print(start.json, &result, report::preview_lines);
+        return Ok(report::preview_exit(&result));
+    }
     Ok(conclude(start.json, &result))
 }
 

@@ -75,7 +75,13 @@ shapes! {
         /// The page to start on. Leave it out to go on in `tab` as it stands.
         url: Option<String>,
         /// What to do, as prose or as "field: value" parts. Add "do not submit" to only fill in.
-        goal: String,
+        goal: Option<String>,
+        /// In place of `goal`, steps in order, each one of: {go: url}, {open: T}, {create: kind}, {set|add|remove:
+        /// {label: value}, in?: R}, {press: T}, {submit: true}, {move: name, to}, {read: list|true, where?: {column:
+        /// value}, as?}, {expect: {label: value}|text, in?: R}, {if: …, then: [], else?: []}, {each: R, except?: [R], do:
+        /// []}, {say: words}. T is a label, or {name, role, nth, row: R, in}. R is a record: a cell's text, or {column:
+        /// text}. Only press, submit and say send a form.
+        steps: Option<Vec<serde_json::Map<String, Value>>>,
         /// One of your tabs. Without it, a new one opens.
         tab: Option<u32>,
         /// How the goal's dates are spelled: en-GB reads 04/06/2027 as 4 June. en-US by default.
@@ -241,8 +247,8 @@ pub fn all() -> Vec<Spec> {
             "End one of your loans, and close its tabs. Do it as soon as you are done."),
         spec::<Nothing, Loans>("list_loans", "List your loans", Looks, "List your live loans."),
         spec::<RunTask, RunResult>("run_task", "Carry a goal out", MayDestroy,
-            "Fill in and send forms from a goal in plain words, over several pages, and prove the result. Prefer it to \
-             act. It runs in your loan of the site if you have one, else signed out. The user approves each press that \
+            "Do a whole chore from plain words or from steps: find the record, change it, and prove the result. Prefer it \
+             to act. It runs in your loan of the site if you have one, else signed out. The user approves each press that \
              pays, sends or deletes. With no Firefox connected, it starts a throwaway one."),
         spec::<Open, Page>("open", "Open a page", Changes,
             "Open an address and give its snapshot: in your loan of the site if you have one, else signed out."),

@@ -56,9 +56,9 @@ impl Job {
     /// Answers the effect. `reports` are the frames' own, where the reply comes with a reading of the page.
     pub fn resume(&mut self, reply: &str, reports: Option<String>) {
         let reply = match (serde_json::from_str(reply), reports.map(|reports| assemble(&reports).ok())) {
-            (Ok(Reply::Performed(mut performed)), Some(page)) => {
-                performed.page = page;
-                Reply::Performed(performed)
+            (Ok(Reply::Observed(mut observed)), Some(page)) => {
+                observed.performed.page = page;
+                Reply::Observed(observed)
             }
             (Ok(_), Some(page)) => page.map_or_else(|| Reply::Failed("the page could not be read".into()), Reply::Page),
             (Ok(reply), None) => reply,

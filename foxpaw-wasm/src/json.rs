@@ -1,6 +1,6 @@
 //! Reads the caller's JSON, and writes ours.
 
-use foxpaw_core::{Chooser, Date, Goal, Order, RunState, Snapshot};
+use foxpaw_core::{Chooser, Date, Goal, Order, Plan, RunState, Snapshot};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsError;
@@ -29,6 +29,8 @@ pub fn assemble(reports: &str) -> Thrown<Snapshot> {
 #[serde(rename_all = "camelCase")]
 pub struct Setup {
     text: String,
+    /// Steps as JSON, in place of a goal.
+    plan: Option<String>,
     values: Option<Vec<(String, String)>>,
     #[serde(default)]
     blank: Vec<String>,
@@ -47,8 +49,12 @@ pub struct Setup {
 }
 
 impl Setup {
+    fn order(&self) -> Order {
+        Order::of_locale(self.locale.as_deref().unwrap_or(""))
+    }
+
     pub fn goal(&self) -> Thrown<Goal> {
-        let mut goal = Goal::parse(&self.text, self.today, Order::of_locale(self.locale.as_deref().unwrap_or("")))?;
+        let mut goal = Goal::parse(&self.text, self.today, self.order())?;
         let given = Goal::of_values(self.values.clone().unwrap_or_default(), self.submit.unwrap_or(true))?;
         goal.requirements.splice(..0, given.requirements);
         goal.submit &= given.submit;
@@ -57,9 +63,16 @@ impl Setup {
 
     pub fn state(json: &str) -> Thrown<RunState> {
         let setup: Self = read(json, "the goal or an option")?;
-        let mut state = RunState::new(&setup.text, setup.goal()?, setup.today);
+        let mut state = match &setup.plan {
+            Some(json) => {
+                RunState::of_plan(Plan::from_json(json, setup.today, setup.order())?.with_secrets(&setup.secrets))
+            }
+            None => RunState::new(&setup.text, setup.goal()?, setup.today),
+        };
         state.adopt_spans(setup.spans.iter().map(|(label, span)| (label.as_str(), span.as_str())));
-        state.max_steps = setup.max_steps.map_or(state.max_steps, |most| most as usize);
+        if let Some(most) = setup.max_steps {
+            state.limit_steps(most as usize);
+        }
         (state.allow_hosts, state.chooser) = (setup.allow_hosts, setup.chooser);
         Ok(state)
     }

@@ -117,3 +117,8 @@ pub fn risky(label: &str) -> Option<String> {
 pub fn allowed_by(label: &str, goal: &str) -> bool {
     paw::allowed_by(label, goal)
 }
+
+#[wasm_bindgen]
+pub fn plan_schema() -> String {
+    paw::plan_schema()
+}

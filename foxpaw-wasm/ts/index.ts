@@ -9,6 +9,7 @@ export { glinerChooser, ruleChooser } from "./choosers.ts";
 export { highlight } from "./highlight.ts";
 export * from "./loop.ts";
 export type * from "./page-data.ts";
+export type * from "./plan-data.ts";
 export * from "./run.ts";
 export type * from "./run-data.ts";
 export { act, settle, snapshot } from "./single-steps.ts";
@@ -24,6 +25,9 @@ const lines = ({ maxControls = 40 }: PageTextOptions): number => Math.min(Math.m
 /** Cuts a goal into its parts. */
 export const parseGoal = (goal: GoalInput, today?: Date): Goal =>
   JSON.parse(core().parse_goal(json({ ...goalOf(goal), today: isoDay(today) })));
+
+/** The JSON Schema of a plan. */
+export const planSchema = (): Record<string, unknown> => JSON.parse(core().plan_schema());
 
 /** What makes a page useless: `captcha`, `empty page` or `error page`. */
 export const problemOf = (page: Snapshot): string | undefined => core().problem_of(json(page));

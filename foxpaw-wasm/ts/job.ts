@@ -5,12 +5,14 @@ import { modeOf, spansIn } from "./choosers.ts";
 import { isoDay, json } from "./core.ts";
 import type { Batch } from "./page/protocol.ts";
 import type { Control } from "./page-data.ts";
+import type { PlanInput } from "./plan-data.ts";
 import type { Chooser, GoalInput, GoalValue, Press, Requirement, RunOptions, StepRecord } from "./run-data.ts";
 
 export type Effect =
   | { kind: "read" }
   | { kind: "perform"; of: Batch & { frameId: number } }
   | { kind: "watch"; of: { frameId: number; ms: number } }
+  | { kind: "go"; of: string }
   | { kind: "choose"; of: { requirement: Requirement; controls: Control[] } }
   | { kind: "approve"; of: Press }
   | { kind: "steps"; of: StepRecord[] };
@@ -67,13 +69,22 @@ export function goalOf(goal: GoalInput): {
   };
 }
 
+/** A field may well be called "steps", but its values are no objects. */
+function isPlan(goal: GoalInput | PlanInput): goal is PlanInput {
+  const steps = (goal as { steps?: unknown } | null)?.steps;
+  return (
+    Array.isArray(goal) ||
+    (Array.isArray(steps) && (steps.length === 0 || steps.some((step) => typeof step === "object")))
+  );
+}
+
 /** The core's `Setup`. */
 export async function setupOf(
-  goal: GoalInput,
+  goal: GoalInput | PlanInput,
   chooser: Chooser,
   { today, locale, maxSteps, allowHosts, secrets = {} }: RunOptions,
 ): Promise<string> {
-  const given = goalOf(goal);
+  const given = isPlan(goal) ? { text: "", plan: json(goal) } : goalOf(goal);
   const most = maxSteps === undefined ? undefined : Math.min(maxSteps, 1e9);
   return json({
     ...given,
@@ -83,6 +94,6 @@ export async function setupOf(
     allowHosts,
     secrets: Object.entries(secrets),
     chooser: modeOf(chooser),
-    spans: await spansIn(given.text, chooser),
+    spans: "plan" in given ? [] : await spansIn(given.text, chooser),
   });
 }

@@ -4,6 +4,7 @@ import { ask, modeOf, ruleChooser } from "./choosers.ts";
 import { core, isoDay, json } from "./core.ts";
 import { type Answer, driveOrThrow, type Effect, setupOf } from "./job.ts";
 import type { ActResult, Snapshot } from "./page-data.ts";
+import type { PlanInput } from "./plan-data.ts";
 import type { Chooser, FormPlan, GoalInput, Next, PreviewOptions, RunOptions, RunState, Verdict } from "./run-data.ts";
 
 const SETS = ["refused", "filled", "tried", "sentForms"] as const;
@@ -29,7 +30,7 @@ const choosing =
 
 /** Reads a goal into a fresh state. */
 export async function start(
-  goal: GoalInput,
+  goal: GoalInput | PlanInput,
   chooser: Chooser,
   today: Date = new Date(),
   options: Pick<RunOptions, "maxSteps" | "allowHosts" | "locale"> = {},
@@ -69,7 +70,11 @@ export function verify(page: Snapshot, state: RunState, sentFrom?: Snapshot): Ve
 }
 
 /** Shows what would go where, without touching the page. */
-export async function preview(page: Snapshot, goal: GoalInput, options: PreviewOptions = {}): Promise<FormPlan> {
+export async function preview(
+  page: Snapshot,
+  goal: GoalInput | PlanInput,
+  options: PreviewOptions = {},
+): Promise<FormPlan> {
   const { chooser = ruleChooser() } = options;
   return driveOrThrow(core().Job.preview(await setupOf(goal, chooser, options), json(page)), choosing(chooser));
 }

@@ -7,6 +7,7 @@ export type {
   FrameState,
   Operation,
   Refusal,
+  Region,
   SelectOption,
   Snapshot,
 } from "../generated/data.ts";

@@ -14,7 +14,9 @@ export type {
   RefusalRecord,
   Requirement,
   StepRecord,
+  Table,
   Verdict,
+  Write,
 } from "../generated/data.ts";
 
 /** `YYYY-MM-DD`. */
@@ -69,7 +71,7 @@ export interface PreviewOptions {
 
 /** How a run is carried out. */
 export interface RunOptions extends PreviewOptions {
-  /** The most attempts: 40 by default. */
+  /** The most attempts. By default 40, and more with each value, page and record of the plan. */
   maxSteps?: number | undefined;
   /** Show the run's progress as a tab group. */
   group?: boolean | undefined;

@@ -3,6 +3,7 @@
 import { ask, ruleChooser } from "./choosers.ts";
 import { core, json } from "./core.ts";
 import { type Answer, drive, type Effect, messageOf, setupOf } from "./job.ts";
+import type { PlanInput } from "./plan-data.ts";
 import type { GoalInput, RunOptions, RunResult } from "./run-data.ts";
 import { RUN_TEXT, scriptingApi, Tab } from "./tab.ts";
 import { groupTab, type TabGroupStatus } from "./tab-group.ts";
@@ -13,7 +14,7 @@ const ABORTED: Answer = { reply: "aborted" };
 
 async function pursue(
   tabId: number,
-  goal: GoalInput,
+  goal: GoalInput | PlanInput,
   options: RunOptions,
   group: TabGroupStatus | null,
 ): Promise<Outcome> {
@@ -55,8 +56,12 @@ async function pursue(
   return drive<Outcome>(job, abortable).finally(() => done.abort());
 }
 
-/** Carries a goal out in a tab, and proves the result. It never rejects. */
-export async function runTask(tabId: number, goal: GoalInput, options: RunOptions = {}): Promise<RunResult> {
+/** Carries a goal or a plan out in a tab, and proves the result. It never rejects. */
+export async function runTask(
+  tabId: number,
+  goal: GoalInput | PlanInput,
+  options: RunOptions = {},
+): Promise<RunResult> {
   const start = performance.now();
   const group = options.group ? await groupTab(tabId, options.browser) : null;
   const outcome = await pursue(tabId, goal, options, group).catch(
@@ -68,6 +73,8 @@ export async function runTask(tabId: number, goal: GoalInput, options: RunOption
       message: messageOf(error),
       verified: false,
       delivery: "unsent",
+      writes: [],
+      plan: [],
       checks: [],
       steps: [],
       refusals: [],

@@ -27,7 +27,12 @@ export async function act(
   files?: readonly Attachment[],
 ): Promise<ActResult> {
   const tab = new Tab(tabId, browser, files);
-  const job = core().Job.act(json(control), json(request), json({ ...page, text: "", controls: [control] }), isoDay());
+  const job = core().Job.act(
+    json(control),
+    json(request),
+    json({ ...page, text: "", regions: [], controls: [control] }),
+    isoDay(),
+  );
   return driveOrThrow(job, (effect) => tab.answer(effect, 0));
 }
 

@@ -175,7 +175,9 @@ export class Tab {
       activity.busy = false;
     const reports =
       frame && report && frameId === 0 && report.children.length === 0 ? `[${spliced(frame, report)}]` : undefined;
-    return { reply: { performed: { results, activity: activity ?? {}, ms: performance.now() - start } }, reports };
+    const { posts, questions, fetching } = activity ?? {};
+    const performed = { results, activity: activity ?? {}, ms: performance.now() - start };
+    return { reply: { observed: { performed, posts, questions, fetching } }, reports };
   }
 
   /** Carries out the core's effects on the page. With `textLimit` 0, an action brings no fresh reading along. */
@@ -183,6 +185,7 @@ export class Tab {
     if (effect.kind === "perform") return this.#perform(effect.of, textLimit);
     if (effect.kind === "watch")
       return this.#observe(effect.of.frameId, { op: "watch", ms: effect.of.ms, textLimit }, ANSWER_MS);
+    if (effect.kind === "go") return this.#observe(0, { op: "go", url: effect.of }, ANSWER_MS);
     if (effect.kind !== "read") return { reply: "done" };
     const isBlank = (reports: string): boolean => reports.startsWith('[{"frame":{"url":"about:blank"');
     return { reply: "done", reports: await this.patiently(() => this.reports(RUN_TEXT), isBlank, signal) };

@@ -31,16 +31,20 @@ const PACKAGES: [Package; 3] = [
     Package {
         folder: "foxpaw-wasm",
         crates: &["foxpaw-core"],
-        exports: "SelectOption Control FrameState Snapshot Op=Operation ActRequest Refusal ActResult Requirement Goal \
+        exports: "SelectOption Control FrameState Region Snapshot Write Table Op=Operation ActRequest Refusal ActResult Requirement Goal \
                   Choice StepRecord RefusalRecord Check Verdict PlannedField Press FormPlan Change RunResult=RunOutcome",
     },
 ];
 
 /// Members whose promise to callers is not what Rust's type says: narrower, or optional in data that callers build.
-const MEMBERS: [(&str, &str); 6] = [
+const MEMBERS: [(&str, &str); 10] = [
     ("Rule.scope", r#": "read" | "submit""#),
     ("StepRecord.operation", r#": "CLICK" | "TYPE_TEXT" | "SELECT" | "CHECK" | "SET_DATE" | "PRESS_ENTER""#),
     ("Snapshot.errors", "?: string[]"),
+    ("Snapshot.regions", "?: Region[]"),
+    ("FormPlan.plan", "?: string[]"),
+    ("RunResult.plan", "?: string[]"),
+    ("RunResult.writes", "?: Write[]"),
     ("FormPlan.parts", "?: number[][]"),
     ("RunResult.delivery", r#"?: "unsent" | "sent" | "rejected" | "unknown""#),
     ("RunResult.resume", "?: { readonly goal: number }"),
@@ -116,7 +120,12 @@ impl Writer {
             };
             Ok(format!("{}  {name}{rest};\n", comment(&field.attrs, "  ")))
         };
-        fields.iter().map(member).collect()
+        // The fields of an enum's variant have no visibility of their own.
+        fields
+            .iter()
+            .filter(|field| owner.is_empty() || matches!(field.vis, Visibility::Public(_)))
+            .map(member)
+            .collect()
     }
 
     fn union(&self, own: &ItemEnum) -> Result<String> {

@@ -2,7 +2,7 @@
 // they are the user's own, `foxpaw mcp` does not offer them, and neither opens anything.
 
 import type { Scope } from "foxgate";
-import type { RunResult } from "foxpaw";
+import { preview, type RunResult, settle, snapshot } from "foxpaw";
 import type { Entry, Reading, RowStatus, Terms } from "../core.ts";
 import { lender, loanOf, loanViews } from "../loans.ts";
 import { SheetJob } from "../sheet-job.ts";
@@ -12,7 +12,7 @@ import { requestLoan } from "./borrowing.ts";
 import { runTask, type TaskRequest, type TaskResult } from "./tasks.ts";
 import { loanSummary } from "./tools.ts";
 
-interface Start extends Omit<TaskRequest, "goal" | "tab"> {
+interface Start extends Omit<TaskRequest, "goal" | "steps" | "tab"> {
   url: string;
   /** Borrow the user's login with this scope. Without it, the container is clean. */
   scope?: Scope;
@@ -20,6 +20,8 @@ interface Start extends Omit<TaskRequest, "goal" | "tab"> {
   reason?: string;
   signIn?: { goal: string; url?: string };
 }
+
+type Task = Pick<TaskRequest, "goal" | "steps">;
 
 interface SheetRequest extends Start {
   name: string;
@@ -85,12 +87,25 @@ export const SHELL = {
     return { loans: loans.map(loanSummary) };
   },
 
-  async run(call: Call, request: Start & { goal: string }) {
-    const { failed, ...place } = await prepare(call, request);
+  async run(call: Call, request: Start & Task) {
+    const { goal: _goal, steps: _steps, ...start } = request;
+    const { failed, ...place } = await prepare(call, start);
     if (failed) return { ...failed, stage: "sign-in" };
     const { url, ...rest } = request;
     // A new loan's tab shows the page already, and an address may be good for one visit only.
     return patiently(call, { ...rest, ...place, ...(!(request.scope && !request.signIn) && { url }) });
+  },
+
+  async preview(call: Call, { goal = "", steps, ...start }: Start & Task) {
+    const { failed, tab } = await prepare(call, start);
+    if (failed) return { ...failed, stage: "sign-in" };
+    const given = tab === undefined ? undefined : await call.agent.seat(tab);
+    const seat = given && !start.signIn ? given : await call.agent.open(start.url, call.signal, given);
+    await settle(seat.tab);
+    const { locale, allowHosts, secrets } = start;
+    return call.agent.mask.apply(
+      await preview(await snapshot(seat.tab), steps ?? goal, { locale, allowHosts, secrets }),
+    );
   },
 
   async sheet(given: Call, { name, base64, reading, terms, journal, retry, forget, ...start }: SheetRequest) {

@@ -1,6 +1,6 @@
 // An agent's run of a goal.
 
-import type { Attachment, RunResult } from "foxpaw";
+import type { Attachment, PlanInput, RunResult } from "foxpaw";
 import { messageOf, type Press, targetOf } from "../core.ts";
 import { loanOf } from "../loans.ts";
 import { ask } from "../questions.ts";
@@ -15,7 +15,8 @@ export interface Upload {
 }
 
 export interface TaskRequest {
-  goal: string;
+  goal?: string;
+  steps?: PlanInput;
   url?: string;
   tab?: number;
   locale?: string;
@@ -29,7 +30,6 @@ export interface TaskRequest {
 export type TaskResult = RunResult & { tab?: number; metrics: Record<string, number> };
 
 const TIMEOUT_S = 600;
-const MOST_STEPS = 200;
 
 export const attachments = (files: Upload[] = []): Attachment[] =>
   files.map(({ base64, ...file }) => ({ ...file, data: Uint8Array.fromBase64(base64) }));
@@ -42,13 +42,13 @@ export async function approved({ agent, signal, report }: Call, tabId: number, p
 /** The result of a task that did not get as far as its page. */
 const unstarted = (message: string, status: RunResult["status"]): RunResult => ({
   ...{ goal: "", url: "", status, message, verified: false, delivery: "unsent" },
-  ...{ checks: [], steps: [], refusals: [], unmatched: [], chooser: "rule", totalMs: 0 },
+  ...{ writes: [], plan: [], checks: [], steps: [], refusals: [], unmatched: [], chooser: "rule", totalMs: 0 },
 });
 
 /** It rejects only for bad arguments. An unfinished goal is a result. */
 export async function runTask(
   given: Call,
-  { goal, url, tab, files, timeout = TIMEOUT_S, ...options }: TaskRequest,
+  { goal = "", steps, url, tab, files, timeout = TIMEOUT_S, ...options }: TaskRequest,
 ): Promise<TaskResult> {
   const deadline = AbortSignal.timeout(timeout * 1000);
   const call = { ...given, signal: AbortSignal.any([given.signal, deadline]) };
@@ -56,6 +56,7 @@ export async function runTask(
   if (url !== undefined) targetOf(url);
   let seat: Seat | undefined = tab === undefined ? undefined : await agent.seat(tab);
   let approvals = 0;
+  const task = steps ? JSON.stringify(steps) : goal;
 
   const pursue = async (): Promise<RunResult> => {
     const own = url === undefined ? seat : await agent.open(url, signal, seat);
@@ -63,7 +64,7 @@ export async function runTask(
     seat = own;
     const memory = agent.memory(own.tab);
     const run = (): Promise<RunResult> =>
-      runBound(own.tab, goal, {
+      runBound(own.tab, steps ?? goal, {
         locale: options.locale,
         allowHosts: options.allowHosts,
         secrets: options.secrets,
@@ -71,13 +72,12 @@ export async function runTask(
         loanOf,
         signal,
         approveAll: true,
-        maxSteps: MOST_STEPS,
-        resume: url === undefined && memory.handover?.goal === goal ? memory.handover.resume : undefined,
+        resume: url === undefined && memory.handover?.goal === task ? memory.handover.resume : undefined,
         approve: (press) => approved(call, own.tab, press).finally(() => approvals++),
         onStep: ({ step, operation }) => report(`Step ${step}: ${operation}`),
       });
     const result = await exclusively(own.tab, run);
-    memory.handover = result.resume && { goal, resume: result.resume };
+    memory.handover = result.resume && { goal: task, resume: result.resume };
     return result;
   };
 

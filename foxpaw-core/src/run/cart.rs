@@ -1,98 +1,81 @@
-//! "Put two blue mugs in the cart": the item's button, its variant and its quantity.
+//! Puts an item in a shop's cart: its variant and its quantity, then its button.
 
-use alloc::format;
-use alloc::string::{String, ToString};
-use alloc::vec;
-use alloc::vec::Vec;
+use serde::{Deserialize, Serialize};
 
-use super::decide::{ActEffect, Next};
-use crate::concept::Meaning;
-use crate::matching::{self, Wanted, setting};
-use crate::placement::{Placement, Want};
-use crate::text::{fold, has_phrase};
-use crate::vocabulary::goals::CART;
-use crate::{Control, Kind, Requirement, Role, RunState, Snapshot, Verb};
+use super::action::Action;
+use super::answer::Answer;
+use super::desk::{APPEAR_MS, Scene};
+use super::phase::{Turn, Turned};
+use super::widget::{self, Work};
+use crate::page::action::ActRequest;
+use crate::page::control::{Control, Role};
+use crate::page::wall::wall;
+use crate::plan::part::{Clause, Requirement, Verb};
+use crate::policy::gate::Warrant;
+use crate::resolve::draft::Draft;
+use crate::resolve::item;
+use crate::words::reason::Reason;
 
-/// Without a quantity field, the button is pressed once per item.
-const MOST_PRESSES: u32 = 10;
-
-fn words_in(text: &str) -> Vec<String> {
-    Meaning::of(&fold(text)).words
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Cart {
+    item: Requirement,
+    check: usize,
+    /// How often its button has been pressed, and is to be.
+    pressed: u32,
+    presses: Option<u32>,
+    links: u8,
 }
 
-fn adds_to_cart(control: &Control) -> bool {
-    let label = fold(&control.label);
-    control.role == Role::Button
-        && !control.disabled
-        && (label == "add" || (has_phrase(&label, "add") && CART.occur_in(&label)))
-}
-
-impl RunState {
-    pub(super) fn place_item(&mut self, page: &Snapshot, at: usize) {
-        let (part, free) = (&self.requirements[at], self.free(page));
-        let (Some(Verb::Add(quantity)), item) = (part.verb, words_in(&part.key)) else { return };
-        let buttons: Vec<&Control> = page.controls.iter().filter(|control| adds_to_cart(control)).collect();
-        let plan = |button: &&Control| {
-            let beside: Vec<&Control> = free
-                .iter()
-                .copied()
-                .filter(|c| {
-                    !c.is_pressable()
-                        && (buttons.len() == 1 || (c.form_key() == button.form_key() && c.row == button.row))
-                })
-                .collect();
-            let own = if buttons.len() == 1 { page.headings.join(" ") } else { String::new() };
-            let named = words_in(&format!("{} {} {own} {}", button.label, button.section, button.context));
-            named.contains(item.last()?).then_some(())?;
-            let mut placements = Vec::new();
-            for word in &item {
-                let variant = setting::find(&Requirement { key: word.clone(), ..Default::default() }, &beside);
-                match variant.filter(|_| Some(word) != item.last()) {
-                    Some(variant) => {
-                        placements.push(Placement::new(page, variant.control, vec![at], variant.want, false))
-                    }
-                    None => named.contains(word).then_some(())?,
-                }
-            }
-            let count = Requirement {
-                key: "quantity".into(),
-                kind: Kind::Value,
-                value: Some(quantity.to_string()),
-                ..Default::default()
-            };
-            let counted = matching::plan(
-                page,
-                &beside,
-                &Wanted { parts: vec![(at, &count)], form: None, one_form: false, tasks: Vec::new() },
-            );
-            let presses = if counted.placements.is_empty() { quantity } else { 1 };
-            ((1..=MOST_PRESSES).contains(&presses) && counted.reasons.is_empty()).then_some(())?;
-            placements.extend(counted.placements);
-            placements.extend((0..presses).map(|_| Placement::new(page, button, vec![at], Want::Press, false)));
-            Some(placements)
-        };
-        let mut plans: Vec<_> = buttons.iter().filter_map(plan).collect();
-        match plans.pop() {
-            Some(_) if !plans.is_empty() => {
-                _ = self.reasons.insert(at, format!("{} items on the page fit alike", plans.len() + 1))
-            }
-            Some(placements) => self.adopt(page, placements),
-            None => {}
-        }
+impl Cart {
+    pub fn new(item: Requirement, check: usize) -> Self {
+        Self { item, check, pressed: 0, presses: None, links: 0 }
     }
 
-    /// Follows the link that names an item most fully.
-    pub(super) fn towards_item(&self, page: &Snapshot, at: usize) -> Option<Next> {
-        let item =
-            matches!(self.requirements[at].verb, Some(Verb::Add(_))).then(|| words_in(&self.requirements[at].key))?;
-        let rank = |link: &Control| {
-            let named = words_in(&link.label);
-            named
-                .contains(item.last()?)
-                .then(|| (item.iter().filter(|word| named.contains(word)).count(), usize::MAX - named.len()))
+    fn look_further(&mut self, scene: &mut Scene) -> Turned {
+        let look = |link: &Control| Action::click(link, Warrant::Look).serving(&self.item.text);
+        let links = scene.page.controls.iter().filter(|link| link.role == Role::Link && scene.allows(&look(link)));
+        let Some(link) = item::link(links, &self.item.key).filter(|_| self.links < 2).map(look) else {
+            scene.await_calm(APPEAR_MS)?;
+            scene.desk.tally.claims.get_mut(self.check).into_iter().for_each(|claim| claim.is_unmatched = true);
+            return Err(wall(scene.page).map_or(Reason::NoControl, Reason::Needs).into());
         };
-        let links = self.ways(page).into_iter().filter(|way| way.role == Role::Link);
-        let (_, link) = links.filter_map(|link| Some((rank(link)?, link))).max_by_key(|(rank, _)| *rank)?;
-        Some(self.click(page, link, Some(at), ActEffect::Done).into())
+        self.links += 1;
+        Ok(link.into())
+    }
+
+    pub fn turn(&mut self, scene: &mut Scene) -> Turned {
+        let (page, today) = (scene.page, scene.desk.terms.calendar.today);
+        if self.presses.is_some_and(|presses| self.pressed >= presses) {
+            (scene.desk.is_shopping, scene.desk.draft) = (true, Draft::default());
+            return Ok(Turn::DONE);
+        }
+        scene.await_load()?;
+        let quantity = if let Some(Verb::Add(quantity)) = self.item.verb { quantity } else { 1 };
+        let Some(item) = item::find(page, &self.item.key, quantity)? else {
+            scene.desk.tally.claims.get_mut(self.check).into_iter().for_each(|claim| claim.proof = None);
+            return self.look_further(scene);
+        };
+        let draft = &mut scene.desk.draft;
+        if self.presses.replace(item.presses).is_none() {
+            draft.take(Clause::keyed(self.item.clone().into()), 0, &[]);
+            draft.placements = item.placements;
+        }
+        draft.read_back(page, today);
+        match (0..draft.placements.len())
+            .find_map(|at| widget::work_for(page, draft, at))
+            .filter(|_| !scene.desk.terms.is_dry)
+        {
+            Some(Work::Plain(action)) => return Ok((*action).into()),
+            Some(Work::Widget(widget)) => return Ok(Turn::push(widget)),
+            None => {}
+        }
+        let failure = core::mem::take(draft).failure().filter(|_| !scene.desk.terms.is_dry);
+        failure.map_or(Ok(()), Err)?;
+        (self.pressed, scene.desk.gate.step) = (self.pressed + 1, scene.desk.gate.step + 1);
+        scene.desk.tally.claims.get_mut(self.check).into_iter().for_each(|claim| claim.proof = None);
+        let mut action = Action::new(item.button, ActRequest::default(), Warrant::Asked).serving(&self.item.text);
+        action.intent.words.clone_from(&self.item.text);
+        let answer = Answer::to_press(page, scene.desk, &action, self.check, false).one_of_several();
+        Ok(Turn::write(action, answer))
     }
 }

@@ -1,6 +1,6 @@
 // The events that a person's mouse and keyboard would cause.
 
-import { focused } from "./tree.ts";
+import { elementAt, focused } from "./tree.ts";
 
 const COMMON = { bubbles: true, cancelable: true, composed: true };
 const KEY_CODES: Record<string, number> = {
@@ -18,13 +18,18 @@ const KEY_CODES: Record<string, number> = {
 export const fire = (element: Element, type: string): boolean =>
   element.dispatchEvent(new Event(type, { bubbles: true, composed: type === "input" }));
 
-export const fireInput = (element: Element, type: string, data: string): boolean =>
+export const fireInput = (
+  element: Element,
+  type: string,
+  data: string,
+  inputType = data ? "insertText" : "deleteContentBackward",
+): boolean =>
   element.dispatchEvent(
     new InputEvent(type, {
       ...COMMON,
       cancelable: type === "beforeinput",
       data: data || null,
-      inputType: data ? "insertText" : "deleteContentBackward",
+      inputType,
     }),
   );
 
@@ -97,4 +102,50 @@ export async function click(control: Element, target: Element, clientX: number, 
   send("mouseup", { detail: 1 });
   await Promise.resolve();
   send("click", { detail: 1 });
+}
+
+/** Drags `source` from a point to the middle of `place`: by the drag events if it is `draggable`, else by the pointer. */
+export async function drag(
+  source: Element,
+  x: number,
+  y: number,
+  place: Element,
+  turn: () => Promise<void>,
+): Promise<void> {
+  const native = source.closest('[draggable="true"]');
+  const dataTransfer = new DataTransfer();
+  const send = (target: Element, types: string[], clientX: number, clientY: number, buttons = 1): void => {
+    const at = {
+      ...COMMON,
+      clientX,
+      clientY,
+      view: window,
+      buttons,
+      pointerId: 0,
+      pointerType: "mouse",
+      isPrimary: true,
+    };
+    for (const type of types) {
+      const Kind = type.startsWith("mouse") ? MouseEvent : PointerEvent;
+      target.dispatchEvent(
+        /^(drag|drop)/.test(type) ? new DragEvent(type, { ...at, dataTransfer }) : new Kind(type, at),
+      );
+    }
+  };
+  send(source, ["pointerdown", "mousedown"], x, y);
+  if (native) send(native, ["dragstart"], x, y);
+  place.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const { left, top, width, height } = place.getBoundingClientRect();
+  const [endX, endY] = [left + width / 2, Math.min(top + height / 2, (Math.max(top, 0) + innerHeight) / 2)];
+  const under = (atX: number, atY: number): Element => elementAt(atX, atY) ?? place;
+  // Libraries start a drag only after a few moves, and look at each in a task of their own.
+  for (const share of [0.1, 0.3, 0.6, 0.9, 1, 1]) {
+    await turn();
+    const [atX, atY] = [x + (endX - x) * share, y + (endY - y) * share];
+    if (!native) send(under(atX, atY), ["pointermove", "mousemove"], atX, atY);
+    else if (share === 1) send(under(atX, atY), ["dragenter", "dragover"], atX, atY);
+  }
+  await turn();
+  send(under(endX, endY), native ? ["drop"] : ["pointerup", "mouseup"], endX, endY, 0);
+  if (native) send(native, ["dragend"], endX, endY, 0);
 }

@@ -2,14 +2,16 @@
 // What one element says about itself.
 
 import type { Control } from "../page-data.ts";
-import { selectBehind, shownAround } from "./lists.ts";
+import { hasTwin, selectBehind, shownAround, shownBeside } from "./lists.ts";
 import { ariaName, contentOf, labelsOf, nearbyText } from "./names.ts";
 import { hash, knownOf } from "./registry.ts";
 import { tidy } from "./tree.ts";
 
 export type Role = Control["role"];
 /** Members at their default are left out, and the core fills them in. */
-export type Facts = { [Key in keyof Control]?: Control[Key] | undefined } & { role: Role; label: string };
+export type Facts = { [Key in keyof Known]?: Known[Key] | undefined } & { role: Role; label: string };
+/** With what only the core's own decisions read. */
+type Known = Control & Record<"draggable" | "scripted" | "twinned" | "posts" | "busy", boolean> & { box: string };
 
 const ROLES =
   /^(button|link|checkbox|radio|switch|tab|menuitem|menuitemradio|option|gridcell|combobox|textbox|searchbox|spinbutton|slider)$/;
@@ -107,6 +109,13 @@ export function namesOf(
   if (!label && tag === "input" && role === "button" && type !== "file")
     label = tidy(get("value") ?? get("alt") ?? (type === "button" ? "" : type.replace("image", "submit")));
   if (!label && !isField(role) && tag !== "input") label = tidy(contentOf(element));
+  const replaced = !label && role === "combobox" && tag !== "input" && tag !== "select" && selectBehind(element);
+  if (replaced)
+    label = tidy(
+      labelsOf(replaced)
+        .map((part) => contentOf(part, replaced))
+        .join(" "),
+    );
   if (label) return [label, ""];
   const host = takesLabel ? (element.getRootNode() as ShadowRoot).host : undefined;
   const byHost =
@@ -153,7 +162,19 @@ export function defaultButton(form: HTMLFormElement): Element | undefined {
   );
 }
 
-export function factsOf(markup: Markup, role: Role): Facts & { value: string } {
+/** Attributes by which a script makes a link post. */
+const POSTING = [
+  "data-method",
+  "data-turbo-method",
+  "data-confirm",
+  "data-url",
+  "hx-post",
+  "hx-put",
+  "hx-delete",
+  "onclick",
+];
+
+export function factsOf(markup: Markup, role: Role, style?: CSSStyleDeclaration): Facts & { value: string } {
   const { element, tag, type, get } = markup;
   const [label, hint, guessed] = namesOf(markup, role);
   const value = heldBy(element, role, tag);
@@ -171,7 +192,11 @@ export function factsOf(markup: Markup, role: Role): Facts & { value: string } {
   facts.disabled = isDisabled(element) || undefined;
   facts.expanded = expanded === null ? undefined : expanded === "true";
   facts.popup = get("aria-haspopup") ?? undefined;
-  if (role === "link") facts.href = get("href") ?? undefined;
+  if (tag === "a") {
+    facts.href = get("href") ?? undefined;
+    facts.hint ||= get("rel") === "next" ? "next" : undefined;
+    facts.scripted = POSTING.some((name) => get(name) !== null) || undefined;
+  }
   if (!isField(role) && !isToggle(role) && type !== "file") return facts;
   const known = knownOf(element);
   const { typed } = known;
@@ -207,7 +232,19 @@ export function factsOf(markup: Markup, role: Role): Facts & { value: string } {
       facts.multiple = true;
       facts.shown = Array.from(replaced.selectedOptions, (option) => tidy(option.label)).join(", ") || undefined;
     }
-    if (replaced && label === facts.placeholder) facts.hint = namesOf(markupOf(replaced), role)[0];
+    if (replaced && (guessed || !label || label === facts.placeholder))
+      facts.hint = namesOf(markupOf(replaced), role)[0];
+    if (!suggests && (type === "text" || type === "search")) {
+      facts.twinned = (facts.autofill === "off" && hasTwin(element)) || undefined;
+      // An input with no border of its own lies in a box that draws one, and that may hold chips too.
+      if (style?.borderTopWidth === "0px") {
+        facts.box = tidy(`${element.parentElement?.className} ${element.parentElement?.parentElement?.className}`, 120);
+        facts.shown = shownAround(element, label) || undefined;
+      }
+    }
+  } else if (role === "combobox") {
+    facts.multiple ||= selectBehind(element)?.multiple || undefined;
+    facts.shown = shownBeside(element) || undefined;
   }
   return facts;
 }

@@ -2,6 +2,7 @@
 // see those otherwise, and `confirm()` would freeze it. The page can get round these hooks, so nothing that they
 // report ever verifies a run.
 
+import { openInFrame } from "./popup.ts";
 import type { Session } from "./session.ts";
 import { NOTICE_CHARS } from "./tree.ts";
 
@@ -14,6 +15,13 @@ declare function XPCNativeWrapper<Value>(value: Value): Value;
 
 /** A chain of timers longer than this is a page's own loop. */
 const GENERATIONS = 6;
+
+/** A timer that typing itself sets is a debounce, and is waited for longer than others. */
+const DEBOUNCE_MS = 2000;
+
+const QUESTION_CHARS = 2000;
+
+const mayWrite = (method: unknown): boolean => !/^(get|head|options)$/i.test(String(method));
 
 const withoutQuery = (url: string): string => (URL.parse(url, document.baseURI)?.href ?? "").split(/[?#]/)[0] ?? "";
 
@@ -54,8 +62,15 @@ export function hook(session: Session): () => void {
     };
   }
 
-  function request(): (url: string, status: number, failed: boolean) => void {
+  /** A request that the page makes by itself. */
+  function ownRequest(): () => void {
+    session.fetching++;
+    return () => void session.fetching--;
+  }
+
+  function request(method: unknown, address: unknown): (url: string, status: number, failed: boolean) => void {
     const end = work();
+    if (mayWrite(method)) session.activity.posts.push(withoutQuery(String(address)));
     return (url, status, failed) => {
       session.activity.requests.push({ url: withoutQuery(url), status, failed });
       end();
@@ -66,12 +81,16 @@ export function hook(session: Session): () => void {
   wrap(page, "fetch", (proceed, [resource, init]) => {
     const method = (init as RequestInit | undefined)?.method ?? (resource as Request | undefined)?.method ?? "GET";
     const answer = proceed() as Promise<Response>;
-    if (isCaused() || (session.isPress && !/^get$/i.test(method))) {
-      const [end, url] = [request(), (resource as Request | undefined)?.url ?? String(resource)];
+    if (isCaused() || (session.isPress && !session.onlyListens && mayWrite(method))) {
+      const url = (resource as Request | undefined)?.url ?? String(resource);
+      const end = request(method, url);
       XPCNativeWrapper(answer).then(
         (response) => end(url, response.status, false),
         (error) => end(url, 0, error?.name !== "AbortError"),
       );
+    } else {
+      const end = ownRequest();
+      XPCNativeWrapper(answer).then(end, end);
     }
     return answer;
   });
@@ -84,9 +103,18 @@ export function hook(session: Session): () => void {
       return body;
     });
   }
+  const opened = new WeakMap<object, unknown[]>();
+  wrap(page.XMLHttpRequest.prototype, "open", (proceed, [method, url], self) => {
+    opened.set(self as object, [method, url]);
+    return proceed();
+  });
   wrap(page.XMLHttpRequest.prototype, "send", (proceed, [body], self) => {
-    if (isCaused() || (session.isPress && body)) {
-      const [end, xhr] = [request(), self as XMLHttpRequest];
+    const xhr = self as XMLHttpRequest;
+    const [method, url] = opened.get(xhr) ?? [body ? "POST" : "GET", ""];
+    if (!isCaused() && !(session.isPress && !session.onlyListens && mayWrite(method))) {
+      xhr.addEventListener("loadend", ownRequest(), { once: true });
+    } else {
+      const end = request(method, url);
       for (const type of ["load", "error", "timeout", "abort"]) {
         xhr.addEventListener(type, () => end(xhr.responseURL, xhr.status, type === "error" || type === "timeout"), {
           once: true,
@@ -95,10 +123,12 @@ export function hook(session: Session): () => void {
     }
     return proceed();
   });
-  wrap(page, "setTimeout", (proceed, [, given]) => {
+  /** An interval counts as work up to its first tick. */
+  function timed(proceed: () => unknown, [, given]: unknown[]): unknown {
     const [delay, cause] = [Number(given) || 0, session.cause];
+    const longest = Math.max(session.longestTimer, session.isTyping ? DEBOUNCE_MS : 0);
     // A timer that sets another of the same length is a clock.
-    if (!cause || !isCaused() || delay > session.longestTimer || (delay === cause.delay && delay > 0)) return proceed();
+    if (!cause || !isCaused() || delay > longest || (delay === cause.delay && delay > 0)) return proceed();
     const done = session.begin();
     const before = setTimeout(() => {
       session.cause = { generation: cause.generation + 1, delay };
@@ -111,11 +141,14 @@ export function hook(session: Session): () => void {
       done();
     });
     return id;
-  });
-  wrap(page, "clearTimeout", (proceed, [id]) => {
-    timers.get(id)?.();
-    return proceed();
-  });
+  }
+  for (const kind of ["Timeout", "Interval"]) {
+    wrap(page, `set${kind}`, timed);
+    wrap(page, `clear${kind}`, (proceed, [id]) => {
+      timers.get(id)?.();
+      return proceed();
+    });
+  }
   wrap(page, "requestAnimationFrame", (proceed, [callback]) => {
     if (!isCaused() || !(session.isDispatching || document.hidden)) return proceed();
     const [done, generation] = [session.begin(), (session.cause?.generation ?? 0) + 1];
@@ -141,12 +174,32 @@ export function hook(session: Session): () => void {
   });
   wrap(page, "cancelAnimationFrame", (proceed, [id]) => (Number(id) < 0 ? timers.get(id)?.() : proceed()));
   wrap(page, "alert", (_, [text]) => void session.activity.alerts.push(String(text ?? "").slice(0, NOTICE_CHARS)));
-  wrap(page, "confirm", () => session.confirms);
-  wrap(page, "prompt", () => null);
-  // A script's click may not open a tab, so the page opens in this one.
-  wrap(page, "open", (_, [url]) => {
+  wrap(page, "confirm", (_, [given]) => {
+    const text = String(given ?? "")
+      .slice(0, QUESTION_CHARS)
+      .toWellFormed();
+    const answered = session.consent.agreed?.includes(text) === true;
+    session.activity.questions.push({ text, prompts: false, answered });
+    return answered;
+  });
+  wrap(page, "prompt", (_, [given]) => {
+    const [text, { request }] = [
+      String(given ?? "")
+        .slice(0, QUESTION_CHARS)
+        .toWellFormed(),
+      session.consent,
+    ];
+    const answer = request?.op === "click" ? request.value : undefined;
+    session.activity.questions.push({ text, prompts: true, answered: answer !== undefined });
+    return answer ?? null;
+  });
+  // A script's click may not open a tab or a window, so the page opens in this tab.
+  wrap(page, "open", (_, [url, , features]) => {
     const target = url && session.isPress ? URL.parse(String(url), document.baseURI) : null;
-    if (target && /^https?:$/.test(target.protocol)) location.assign(target.href);
+    if (!target || !/^https?:$/.test(target.protocol)) return null;
+    if (target.origin === location.origin && /popup|width|height/.test(String(features ?? "")))
+      return openInFrame(target.href, session.begin());
+    location.assign(target.href);
     return null;
   });
   wrap(page.HTMLFormElement.prototype, "submit", (proceed, _, form) => {

@@ -1,15 +1,28 @@
 // The page script. It reports facts and dispatches events; every decision is the core's.
 
-import { perform, watch } from "./perform.ts";
+import { go, perform, watch } from "./perform.ts";
 import type { Call, Response } from "./protocol.ts";
 import { nodes } from "./registry.ts";
 import { read } from "./report.ts";
 import { settle } from "./settle.ts";
 
+/** How long deferred scripts and modules get to run, once the document has been parsed. */
+const SCRIPTS_MS = 3000;
+
+/** Those run while `readyState` is already "interactive", just before `DOMContentLoaded`. */
+function scriptsRun(): Promise<unknown> | undefined {
+  if (document.readyState === "complete") return undefined;
+  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  if (document.readyState === "interactive" && navigation?.domContentLoadedEventStart !== 0) return undefined;
+  return new Promise((resolve) => {
+    document.addEventListener("DOMContentLoaded", () => setTimeout(resolve), { once: true });
+    if (document.readyState === "interactive") setTimeout(resolve, SCRIPTS_MS);
+  });
+}
+
 async function answer(call: Call): Promise<Response> {
-  if (document.readyState === "loading") {
-    await new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve, { once: true }));
-  }
+  await scriptsRun();
+  if (call.op === "go") return go(call.url);
   if (call.op === "read") return { report: read(call.textLimit) };
   if (call.op === "settle") return settle(call.listFor);
   const response = await (call.op === "perform" ? perform(call.batch, call.files) : watch(call.ms));

@@ -33,3 +33,26 @@ export function selectBehind(element: Element): HTMLSelectElement | undefined {
   }
   return undefined;
 }
+
+const HIDDEN = ':scope>input[type="hidden"]';
+/** A longer value is a form's token, and no record's id. */
+const ID_CHARS = 40;
+
+/** Whether a hidden input stands right beside a text field, as one that takes the id of a suggestion does. */
+export function hasTwin(element: Element): boolean {
+  const near = [element, element.closest("label")].flatMap((own) => [
+    own?.previousElementSibling,
+    own?.nextElementSibling,
+  ]);
+  return near.some(
+    (other) => other?.matches('input[type="hidden"]') && (other as HTMLInputElement).value.length < ID_CHARS,
+  );
+}
+
+/** A list whose choice goes to a hidden input may show that choice under itself, in the box that holds both. */
+export function shownBeside(element: Element): string {
+  const box = parentOf(element);
+  const isOwn =
+    box?.querySelector(HIDDEN) && box.localName !== "form" && box.querySelectorAll('[role="combobox"]').length === 1;
+  return box && isOwn ? tidy(contentOf(box, element)) : "";
+}

@@ -1,7 +1,7 @@
 // Carries out a batch of actions, checking each target just before it is touched.
 
 import type { ActRequest, ActResult, Refusal } from "../page-data.ts";
-import { click, focus, press } from "./events.ts";
+import { click, drag, focus, press } from "./events.ts";
 import {
   actionOf,
   checkedOf,
@@ -17,6 +17,7 @@ import {
 } from "./facts.ts";
 import { forgetLabels, labelsOf } from "./names.ts";
 import type { Batch, FileData, Response, Targeted } from "./protocol.ts";
+import { ROW_GUARD, rowGuard } from "./regions.ts";
 import { documentMark, knownOf, nodes } from "./registry.ts";
 import { formOf, rowText } from "./relations.ts";
 import { frameKey } from "./report.ts";
@@ -60,6 +61,8 @@ function objection(
   const isTyping = request.op === "type" || request.op === "date";
   if (isTyping && ((element as HTMLInputElement).readOnly || element.ariaReadOnly === "true"))
     return refuse("readonly", "it is read-only");
+  if (guard.startsWith(ROW_GUARD))
+    return rowGuard(element) === guard ? undefined : refuse("stale", "its row has changed");
   const now = guardOf(role, namesOf(markup, role)[0], rowText(row), heldBy(element, role), checkedOf(markup), markup);
   return now === guard || (!isFirst && now.split(".")[0] === guard.split(".")[0])
     ? undefined
@@ -113,7 +116,7 @@ function pressEnter(element: Element, session: Session): ActResult | undefined {
 /** Does one action. It gives a result only to refuse. */
 async function dispatch(
   { element, role, hit, x, y }: Aim,
-  request: ActRequest,
+  { request }: Targeted,
   files: FileData[],
   session: Session,
 ): Promise<ActResult | undefined> {
@@ -123,6 +126,10 @@ async function dispatch(
     const form = formOf(element);
     session.own = form ? { form, action: actionOf(form, element) } : undefined;
     await click(element, hit, x, y);
+  } else if (op === "drag") {
+    const place = nodes.get(Number(value));
+    if (!place?.isConnected) return refuse("gone", "the place to drop it has been removed");
+    await drag(hit, x, y, place, session.turn);
   } else if (op === "enter") {
     return pressEnter(element, session);
   } else if (op === "key") {
@@ -147,8 +154,13 @@ async function dispatch(
   ) {
     return refuse("unsupported", "it takes no text");
   } else {
-    knownOf(element).typed = value;
-    await type(element, value, request, session.turn);
+    const held = request.at ? heldBy(element, role) : "";
+    const isRich = request.at && (element as HTMLElement).isContentEditable;
+    // A text that ends its last line needs no second line break.
+    const added = request.at === "end" && held.endsWith("\n") ? value.replace(/^\n/, "") : value;
+    const whole = request.at === "start" ? added + held : held + added;
+    knownOf(element).typed = whole;
+    await type(element, isRich ? added : whole, request, session.turn);
   }
   return undefined;
 }
@@ -169,8 +181,24 @@ function outcome(element: Element, { op, value = "", values = [value] }: ActRequ
     : refuse("unsupported", "the field did not keep the password");
 }
 
+/** The box that scrolls a list's options or a grid's rows. */
+function scrollerOf(element: Element): Element | undefined {
+  for (let box = parentOf(element); box && box !== document.body; box = parentOf(box)) {
+    if (box.scrollHeight > box.clientHeight + 2 && /auto|scroll/.test(getComputedStyle(box).overflowY)) return box;
+  }
+  return undefined;
+}
+
 function scroll(element: Element | undefined, { value }: ActRequest): ActResult {
-  if (value === undefined && element?.isConnected)
+  const isInList =
+    value === "page" || (value !== undefined && element?.matches("[role=option],[role=row] *,[role=row]"));
+  const box = element && isInList ? scrollerOf(element) : undefined;
+  if (value === "page") {
+    // The last row that has been drawn goes to the top, so that no row is passed over.
+    const [top, before] = [box?.getBoundingClientRect().top ?? 0, element?.getBoundingClientRect().top ?? 0];
+    (box ?? window).scrollBy({ top: Math.max(before - top, 40), behavior: "instant" });
+  } else if (box) box.scrollBy({ top: Number(value) || 0, behavior: "instant" });
+  else if (value === undefined && element?.isConnected)
     knownOf(element).face.scrollIntoView({ block: "center", behavior: "instant" });
   else window.scrollBy({ top: Number(value ?? 560) || 0, behavior: "instant" });
   return { ok: true };
@@ -185,7 +213,12 @@ async function attempt(
   session: Session,
 ): Promise<ActResult | Element> {
   const [element, { request }] = [nodes.get(action.node), action];
-  if (request.op === "scroll") return scroll(element, request);
+  if (request.op === "scroll") {
+    const done = scroll(element, request);
+    // A list that draws only what is in view does so on the scroll event, which comes with the next frame.
+    if (!document.hidden) await new Promise((resolve) => requestAnimationFrame(() => session.turn().then(resolve)));
+    return done;
+  }
   const refusal =
     objection(element, action, isFirst) ??
     (isFirst && frameKey() !== key
@@ -198,10 +231,10 @@ async function attempt(
   if (request.mark !== false && !document.hidden) knownOf(element).face.animate(OUTLINE, 400);
   if (rootOf(element) !== document) session.guard(rootOf(element));
   session.cause = { generation: 0 };
-  session.isDispatching = true;
-  const failure = await dispatch(target, request, files, session);
+  [session.isDispatching, session.isTyping, session.consent] = [true, request.op === "type", action];
+  const failure = await dispatch(target, action, files, session);
   await Promise.resolve();
-  session.isDispatching = false;
+  [session.isDispatching, session.isTyping] = [false, false];
   return failure ?? element;
 }
 
@@ -212,7 +245,7 @@ export async function perform({ key, actions }: Batch, files: FileData[]): Promi
   forgetLabels();
   const { op, hold }: ActRequest = actions[0]?.request ?? { op: "scroll" };
   const mayLeave = !hold || nodes.get(actions[0]?.node ?? 0)?.localName === "a";
-  const session = startSession((op === "click" || op === "enter") && mayLeave ? "press" : "fill");
+  const session = startSession((op === "click" || op === "enter" || op === "drag") && mayLeave ? "press" : "fill");
   current = session;
   const attempts: (ActResult | Element)[] = [];
   for (const action of actions) {
@@ -240,6 +273,17 @@ export async function perform({ key, actions }: Batch, files: FileData[]): Promi
     );
   }
   return { results, activity: session.drain(), leaving: session.leaving, gone: session.gone };
+}
+
+/** Loads an address, as following a link to it would. */
+export function go(url: string): Response {
+  current?.end();
+  const session = startSession("listen");
+  current = session;
+  const isSameDocument = url.includes("#") && url.split("#")[0] === location.href.split("#")[0];
+  session.leaving = !isSameDocument;
+  location.assign(url);
+  return { activity: session.drain(), leaving: session.leaving };
 }
 
 /** Waits for pending work to end, or with none, for a change. Changes inside shadow roots and fades are polled for. */

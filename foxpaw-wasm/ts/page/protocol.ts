@@ -6,6 +6,10 @@ export interface Targeted {
   node: number;
   guard: string;
   request: ActRequest;
+  /** The very texts of the `confirm()` boxes to say yes to. */
+  agreed?: string[];
+  /** The form may be sent by GET, to load itself again. */
+  reloads?: boolean;
 }
 export interface Batch {
   key: string;
@@ -22,10 +26,19 @@ export type Call =
   | { op: "read"; textLimit: number }
   | { op: "perform"; batch: Batch; files: FileData[]; textLimit: number }
   | { op: "watch"; ms: number; textLimit: number }
+  | { op: "go"; url: string }
   | { op: "settle"; listFor: number | undefined };
 
 export interface Report {
-  frame: { url: string; base?: string | undefined; key: string; status?: number | undefined; scripted: boolean };
+  frame: {
+    url: string;
+    base?: string | undefined;
+    key: string;
+    status?: number | undefined;
+    scripted: boolean;
+    loading: boolean;
+    spinning: boolean;
+  };
   /** The visible child frames. */
   children: number[];
   /** The rest of the core's `FrameReport`, as JSON: one string crosses processes far faster than many objects. */
@@ -38,6 +51,12 @@ export interface Activity {
   invalid: string[];
   alerts: string[];
   added: string[];
+  /** The addresses of the requests that it started with a method that may write. */
+  posts: string[];
+  /** The `confirm()` and `prompt()` boxes that came up. */
+  questions: { text: string; prompts: boolean; answered: boolean }[];
+  /** Whether requests of the page's own are under way. */
+  fetching: boolean;
 }
 
 export interface Response {

@@ -29,10 +29,12 @@ function relateForms(found: Found[]): void {
     // A form with no action follows the page's address, which may change for other reasons.
     const declared = Element.prototype.hasAttribute.call(form, "action") ? actionOf(form) : "";
     record.firstAction ??= declared;
+    const posts = /^post$/i.test(Element.prototype.getAttribute.call(form, "method") ?? "") || undefined;
     const first = record.firstAction === declared ? undefined : record.firstAction || location.href;
     for (const { markup, facts } of members) {
       const { element, tag, type } = markup;
       facts.form = record.node;
+      facts.posts = posts;
       facts.submit =
         (facts.role === "button" &&
           /^(submit|image)$/.test(tag === "button" ? (element as HTMLButtonElement).type : type)) ||

@@ -2,12 +2,16 @@
 // One frame's report: its controls, its text and its messages.
 
 import { type Facts, guardOf, heldBy, isField, isToggle, type Role } from "./facts.ts";
-import { forgetLabels } from "./names.ts";
+import { contentOf, forgetLabels, labelsOf, nearbyText } from "./names.ts";
 import type { Report } from "./protocol.ts";
+import { regionsOf } from "./regions.ts";
 import { documentMark, hash, knownOf, nodes } from "./registry.ts";
-import { relate, rowText } from "./relations.ts";
-import { boxOf, focused, isDrawn, NOTICE_CHARS, referenced, tidy } from "./tree.ts";
+import { formOf, relate, rowText } from "./relations.ts";
+import { boxOf, focused, holds, isDrawn, NOTICE_CHARS, referenced, tidy } from "./tree.ts";
 import { type Found, walk } from "./walk.ts";
+
+const MOST_TUCKED = 400;
+const TUCKED = 'a[href]:not([href^="#"],[data-method],[data-turbo-method],[data-confirm],[data-url],[onclick])';
 
 /** The fields of the last reading, whose values make up the frame's key. */
 let fields: { element: Element; role: Role; tag: string }[] = [];
@@ -75,12 +79,53 @@ function textOf(roots: ShadowRoot[], most: number): string {
     .slice(0, most);
 }
 
+/** Marks the controls that lie in something busy, or in a form that does. */
+function noteWaiting(waiting: Element[], found: Found[]): void {
+  const areas = waiting.slice(0, 20).flatMap((element) => {
+    const isMarked = element.ariaBusy === "true";
+    return isMarked && !element.matches("input,button") ? [formOf(element) ?? element] : [];
+  });
+  if (areas.length === 0) return;
+  for (const { markup, facts } of found) facts.busy = areas.some((area) => holds(area, markup.element)) || undefined;
+}
+
+/** Links that are in the document but not shown, as those of a menu that opens under the pointer. */
+function tuckedLinks(found: Found[]): { label: string; href: string }[] {
+  const shown = new Set(found.map(({ markup }) => markup.element));
+  const links = Array.from(document.querySelectorAll(TUCKED)).filter((link) => !shown.has(link));
+  return links
+    .slice(0, MOST_TUCKED)
+    .map((link) => ({ label: tidy(link.textContent, 80), href: link.getAttribute("href") ?? "" }));
+}
+
+/** An editor in a frame goes by the label of the hidden text area that it stands in for, or by the text before it. */
+function frameName(frame: Element): string {
+  for (let part: Element | null = frame, depth = 0; part && depth < 8; part = part.parentElement, depth++) {
+    const area = part.previousElementSibling;
+    if (area?.localName === "textarea" && !isDrawn(area))
+      return (
+        tidy(
+          labelsOf(area)
+            .map((label) => contentOf(label))
+            .join(" "),
+        ) || nearbyText(area)
+      );
+  }
+  return nearbyText(frame);
+}
+
 export function read(textLimit: number): Report {
   forgetLabels();
-  const { found, roots, frames, notices, embeds, cut } = walk(
+  const { found, roots, frames, notices, embeds, branches, waiting, cut } = walk(
     document.querySelector("dialog:modal") ?? document.body ?? document.documentElement,
   );
   relate(found);
+  noteWaiting(waiting, found);
+  const regions = regionsOf(branches, found);
+  const children = frames
+    .filter((frame) => boxOf(frame))
+    .map((frame) => ({ frame, id: browser.runtime.getFrameId(frame) }))
+    .filter(({ id }) => id > 0);
   for (const [node, element] of nodes) if (!element.isConnected) nodes.delete(node);
   const holding = found.filter(({ facts }) => isField(facts.role) || isToggle(facts.role));
   fields = holding.map(({ markup, facts }) => ({ element: markup.element, role: facts.role, tag: markup.tag }));
@@ -104,6 +149,9 @@ export function read(textLimit: number): Report {
     errors: errorsOf(notices, found),
     embeds: embeds.slice(0, 300).filter(isWidget).map(describeEmbed),
     controls: found.map((entry) => finish(entry, active, view, rows)),
+    regions,
+    tucked: tuckedLinks(found),
+    hosted: children.map(({ frame, id }) => [id, frameName(frame)]),
     cut,
   });
   const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
@@ -114,11 +162,10 @@ export function read(textLimit: number): Report {
       key,
       status: navigation?.responseStatus || undefined,
       scripted: document.scripts.length > 0,
+      loading: document.readyState !== "complete",
+      spinning: waiting.length > 0,
     },
-    children: frames
-      .filter((frame) => boxOf(frame))
-      .map((frame) => browser.runtime.getFrameId(frame))
-      .filter((id) => id > 0),
+    children: children.map(({ id }) => id),
     // Half a surrogate pair, which a cut can leave, has no place in Rust's strings.
     body: body.replace(/\\\\|\\ud[89a-f][0-9a-f]{2}/g, (escaped) => (escaped.length === 2 ? escaped : "\ufffd")),
   };

@@ -4,7 +4,7 @@
 import type { Refusal } from "../page-data.ts";
 import { actionOf } from "./facts.ts";
 import { hook } from "./hooks.ts";
-import type { Activity } from "./protocol.ts";
+import type { Activity, Targeted } from "./protocol.ts";
 import { boxOf, NOTICE_CHARS, tidy } from "./tree.ts";
 
 /** A handler may still try to send this long after an action. */
@@ -14,9 +14,15 @@ export interface Session {
   activity: Activity;
   /** Whether the action is a click or Enter, which alone may send or follow a link. */
   isPress: boolean;
-  /** The answer to `confirm()`. A press has been asked for, and approved where that is required. */
-  confirms: boolean;
+  /** What the core has allowed the action besides. Any other box is answered with no. */
+  consent: Partial<Targeted>;
+  /** How many requests that no action caused are under way. */
+  fetching: number;
+  /** Whether it follows no action. */
+  onlyListens: boolean;
   isDispatching: boolean;
+  /** Whether the events being dispatched are those of typing. */
+  isTyping: boolean;
   isOver: boolean;
   /** The longest timer that counts as the action's own work. */
   longestTimer: number;
@@ -46,7 +52,16 @@ export interface Session {
   end(): void;
 }
 
-const noActivity = (): Activity => ({ busy: false, requests: [], invalid: [], alerts: [], added: [] });
+const noActivity = (): Activity => ({
+  busy: false,
+  requests: [],
+  invalid: [],
+  alerts: [],
+  added: [],
+  posts: [],
+  questions: [],
+  fetching: false,
+});
 
 /** Makes a link or a form that would open a tab use this one, for the moment that it takes. */
 function retarget(element: Element | null, attribute: string): void {
@@ -107,10 +122,13 @@ export function startSession(kind: "fill" | "press" | "listen"): Session {
   const session: Session = {
     activity: noActivity(),
     isPress,
+    onlyListens: kind === "listen",
     isDispatching: false,
+    isTyping: false,
     isOver: false,
     longestTimer: isPress ? 2600 : 900,
-    confirms: kind === "press",
+    consent: {},
+    fetching: 0,
     cause: undefined,
     submitted: false,
     leaving: false,
@@ -135,7 +153,7 @@ export function startSession(kind: "fill" | "press" | "listen"): Session {
     },
     mayGo(form, submitter) {
       const hasShifted = form === session.own?.form && actionOf(form, submitter) !== session.own.action;
-      const refusal = !session.isPress ? "submit" : hasShifted ? "destination" : undefined;
+      const refusal = !(session.isPress || session.consent.reloads) ? "submit" : hasShifted ? "destination" : undefined;
       session.stopped ??= refusal;
       return refusal === undefined;
     },
@@ -144,6 +162,7 @@ export function startSession(kind: "fill" | "press" | "listen"): Session {
       const [method, target] = ["method", "target"].map(
         (name) => submitter?.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(form, name),
       );
+      if (/^post$/i.test(method ?? "")) session.activity.posts.push(actionOf(form, submitter));
       if (
         method !== "dialog" &&
         (!target || /^_(self|blank)$/.test(target)) &&
@@ -167,7 +186,7 @@ export function startSession(kind: "fill" | "press" | "listen"): Session {
       }),
     isBusy: () => pending.size > 0 || (session.leaving && !session.gone),
     drain() {
-      const activity = { ...session.activity, busy: session.isBusy() };
+      const activity = { ...session.activity, busy: session.isBusy(), fetching: session.fetching > 0 };
       session.activity = noActivity();
       return activity;
     },

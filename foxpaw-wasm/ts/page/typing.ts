@@ -3,6 +3,8 @@
 import { blur, fire, fireInput, fireKey, focus, press } from "./events.ts";
 import type { FileData } from "./protocol.ts";
 
+type Edge = "start" | "end";
+
 const TEXTUAL = /^(text|search|url|tel|password|email|number|textarea)$/;
 
 /** The whole text at once. Our view of `value` is the browser's own setter, past any that a framework has added. */
@@ -29,18 +31,31 @@ async function typeKeys(input: HTMLInputElement, text: string, turn: () => Promi
   }
 }
 
-async function typeRich(editor: Element, text: string, turn: () => Promise<void>): Promise<void> {
+async function typeRich(editor: Element, text: string, turn: () => Promise<void>, at?: Edge): Promise<void> {
   getSelection()?.selectAllChildren(editor);
+  if (at) getSelection()?.[at === "end" ? "collapseToEnd" : "collapseToStart"]();
   // An editor with a model of its own reads the selection from a later event.
   document.dispatchEvent(new Event("selectionchange"));
   await turn();
-  if (fireInput(editor, "beforeinput", text)) document.execCommand(text ? "insertText" : "delete", false, text);
-  await turn();
+  // An editor starts a new line on Enter, and not on a line feed within typed text.
+  for (const [index, line] of text.split(/\r?\n/).entries()) {
+    if (index > 0 && fireInput(editor, "beforeinput", "", "insertParagraph")) document.execCommand("insertParagraph");
+    if ((line || (index === 0 && !at)) && fireInput(editor, "beforeinput", line))
+      document.execCommand(line ? "insertText" : "delete", false, line);
+    await turn();
+  }
 }
 
 /** A slider or a stepper that is not an input moves by its arrow keys, until it arrives or stops getting closer. */
-async function step(widget: Element, wanted: number, turn: () => Promise<void>): Promise<void> {
-  const gap = (): number => wanted - Number(widget.ariaValueNow);
+async function step(widget: Element, text: string, turn: () => Promise<void>): Promise<void> {
+  const gap = (): number => Number(text) - Number(widget.ariaValueNow);
+  // A date's segment takes its digits.
+  if (widget.role === "spinbutton" && gap() !== 0) {
+    for (const digit of text) {
+      press(widget, digit, () => void fireInput(widget, "beforeinput", digit));
+      await turn();
+    }
+  }
   const [up, down] = widget.role === "slider" ? ["ArrowRight", "ArrowLeft"] : ["ArrowUp", "ArrowDown"];
   for (let before = Infinity, steps = 0; Math.abs(gap()) < before && gap() !== 0 && steps < 2000; steps++) {
     before = Math.abs(gap());
@@ -52,15 +67,15 @@ async function step(widget: Element, wanted: number, turn: () => Promise<void>):
 export async function type(
   element: Element,
   text: string,
-  how: { keys?: boolean; stay?: boolean },
+  how: { keys?: boolean; stay?: boolean; at?: Edge },
   turn: () => Promise<void>,
 ): Promise<void> {
   const input = element as HTMLInputElement;
   focus(element);
   if (element.localName !== "input" && element.localName !== "textarea") {
     await ((element as HTMLElement).isContentEditable && element.role !== "spinbutton"
-      ? typeRich(element, text, turn)
-      : step(element, Number(text), turn));
+      ? typeRich(element, text, turn, how.at)
+      : step(element, text, turn));
   } else {
     await Promise.resolve();
     if (how.keys && TEXTUAL.test(input.type) && text.length <= 200) await typeKeys(input, text, turn);

@@ -2,6 +2,7 @@
 
 import { type Facts, factsOf, isField, isToggle, type Markup, markupOf, type Role, roleOf } from "./facts.ts";
 import { ariaName, labelsOf, sectionName } from "./names.ts";
+import { type Branch, branchOf, noteChild } from "./regions.ts";
 import { knownOf } from "./registry.ts";
 import { boxOf, isDrawn, parentOf, shadowOf, tidy } from "./tree.ts";
 
@@ -26,6 +27,9 @@ export interface Scope {
   reach: Edges;
   /** Inside a control or a label, or under an element that already has the pointer cursor. */
   claimed: boolean;
+  /** Inside a list widget, whose parts are no fields of their own unless they can be typed into. */
+  inList?: boolean;
+  branch?: Branch;
 }
 
 export interface Found {
@@ -41,6 +45,9 @@ export interface Walk {
   frames: Element[];
   notices: Element[];
   embeds: Element[];
+  branches: Branch[];
+  /** Elements that are marked busy, and spinners. */
+  waiting: Element[];
   cut: boolean;
 }
 
@@ -61,6 +68,7 @@ const SKIPPED = new Set([
 const PANELS = /^(dialog|alertdialog|listbox|menu|grid|tree)$/;
 /** How sites that use no ARIA mark an error message, in any language. */
 const ERROR_CLASS = /(^|[\s_-])(error|alert-danger|invalid-feedback)([_-](message|msg|text))?(\s|$)/;
+const SPINNER_CLASS = /(^|[\s_-])(spinner|spinning|spin|skeleton|loading|loader|animate-pulse)(\s|$)/;
 const ROWS = /^(tr|li|article|row|listitem)$/;
 const ANYWHERE: Edges = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 
@@ -97,7 +105,16 @@ function standIn({ element, tag, type }: Markup, role: Role): Element | undefine
 }
 
 export function walk(start: Element): Walk {
-  const result: Walk = { found: [], roots: [], frames: [], notices: [], embeds: [], cut: false };
+  const result: Walk = {
+    found: [],
+    roots: [],
+    frames: [],
+    notices: [],
+    embeds: [],
+    branches: [],
+    waiting: [],
+    cut: false,
+  };
   const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
   const left = document.dir === "rtl" ? -Infinity : -scrollX;
   const page: Edges = {
@@ -107,7 +124,7 @@ export function walk(start: Element): Walk {
     bottom: Math.max(scrollHeight, innerHeight) - scrollY,
   };
 
-  function add(markup: Markup, role: Role, scope: Scope): void {
+  function add(markup: Markup, role: Role, scope: Scope, draggable?: true): void {
     const { element } = markup;
     let face: Element | undefined = element;
     let box = boxOf(element);
@@ -124,7 +141,10 @@ export function walk(start: Element): Walk {
     }
     knownOf(element).face = face;
     result.cut = result.found.length >= MOST_CONTROLS;
-    if (!result.cut) result.found.push({ markup, facts: factsOf(markup, role), scope, box });
+    if (result.cut) return;
+    const facts = factsOf(markup, role, style);
+    facts.draggable = draggable;
+    result.found.push({ markup, facts, scope, box });
   }
 
   function enter(markup: Markup, style: CSSStyleDeclaration, outer: Scope, isControl: boolean): Scope {
@@ -144,6 +164,9 @@ export function walk(start: Element): Walk {
       ),
     };
     scope.claimed ||= isControl || tag === "label";
+    scope.inList ||= role === "combobox";
+    scope.branch = branchOf(markup, outer.branch, section, position === "fixed");
+    result.branches.push(scope.branch);
     if (section) scope.section = section;
     if (tag === "fieldset" || role === "group" || role === "radiogroup") scope.group = section;
     if (role === "listbox") scope.group = ariaName(element);
@@ -160,37 +183,42 @@ export function walk(start: Element): Walk {
     if (tag === "label" && !first) return;
     const markup = markupOf(element, tag);
     const { get } = markup;
+    const classes = get("class") ?? "";
+    noteChild(outer.branch, markup);
+    const spins = SPINNER_CLASS.test(classes) || (get("role") === "progressbar" && get("aria-valuenow") === null);
+    if ((spins || get("aria-busy") === "true") && boxOf(element)) result.waiting.push(element);
     if (get("aria-hidden") === "true" || get("inert") !== null) return;
     if (tag === "iframe" || tag === "frame") result.frames.push(element);
     if (tag === "iframe" || get("data-sitekey") !== null) result.embeds.push(element);
     const isMarked =
-      ERROR_CLASS.test(get("class") ?? "") &&
-      !element.querySelector("input,select,textarea,button,label") &&
-      !roleOf(markup);
+      ERROR_CLASS.test(classes) && !element.querySelector("input,select,textarea,button,label") && !roleOf(markup);
     if (isMarked || get("role") === "alert" || get("aria-live") === "assertive" || get("aria-invalid") === "true")
       result.notices.push(element);
     const role = roleOf(markup);
+    if (outer.inList && role === "textbox" && get("aria-readonly") === "true") return;
     if (role) add(markup, role, outer);
     if (tag === "input" || tag === "select" || tag === "textarea" || role === "textbox") return;
     const shadow = shadowOf(element);
     const slotted = tag === "slot" ? (element as HTMLSlotElement).assignedElements({ flatten: true }) : [];
-    const isLeaf = (!first && !shadow && slotted.length === 0) || tag === "svg";
+    const isLeaf = (!first && !shadow && slotted.length === 0 && tag !== "dd") || tag === "svg";
     if (isLeaf && (role || outer.claimed)) return;
     const style = getComputedStyle(element);
-    const [before, pointing] = [
-      result.found.length,
-      !role && !outer.claimed && tag !== "label" && style.cursor === "pointer",
-    ];
+    const [before, cursor] = [result.found.length, role || outer.claimed || tag === "label" ? "" : style.cursor];
+    const drags = cursor === "grab" || cursor === "move" || (cursor !== "" && get("draggable") === "true") || undefined;
+    const pointing = cursor === "pointer" || drags === true;
+    let own: Branch | undefined;
     if (!isLeaf && style.display !== "none" && !(style.position === "absolute" && isClipped(style))) {
       const scope = enter(markup, style, outer, role !== undefined || pointing);
+      own = scope.branch;
       if (shadow) result.roots.push(shadow);
       if (slotted.length > 0) for (const child of slotted) visit(child, scope);
       else
         for (let child = shadow ? shadow.firstElementChild : first; child; child = child.nextElementSibling)
           visit(child, scope);
     }
-    if (pointing && result.found.length === before && tidy(element.textContent, 81).length <= 80 && isDrawn(element))
-      add(markup, "button", outer);
+    const isPlain = (): boolean => result.found.length === before && tidy(element.textContent, 81).length <= 80;
+    if (pointing && (drags || isPlain()) && isDrawn(element)) add(markup, "button", outer, drags);
+    else if (pointing && own) own.opens = true;
   }
 
   visit(start, { section: "", group: "", reach: page, claimed: false });

@@ -1,0 +1,137 @@
+//! A goal: the parts that a run must fulfil, each of which gets a check.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use crate::plan::part::{Clause, Kind, Requirement, Verb};
+use crate::plan::prose::parts::Reader;
+use crate::plan::prose::{self, Calendar, clause};
+use crate::plan::target::Target;
+use crate::plan::{Agenda, PlanStep, Pressing, StepKind};
+use crate::words::date::{Date, Order};
+use crate::words::text::fold_identifier;
+
+/// Input that cannot be run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The goal is past [`MAX_GOAL_BYTES`] or [`MAX_PARTS`].
+    #[error("the goal is too large: the limit is 65,536 bytes and 500 parts")]
+    GoalTooLarge,
+}
+
+/// The longest goal, in bytes.
+pub const MAX_GOAL_BYTES: usize = 65_536;
+/// The most parts that a goal may have.
+pub const MAX_PARTS: usize = 500;
+
+/// A parsed goal.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Goal {
+    /// Its parts, in order.
+    pub requirements: Vec<Requirement>,
+    /// False if it forbids sending the form.
+    pub submit: bool,
+    #[serde(skip)]
+    pub(super) secrets: Vec<(String, String)>,
+    #[serde(skip)]
+    pub(super) order: Order,
+}
+
+impl Goal {
+    /// Reads a list of `key: value` parts, or prose. Words that fit no pattern become a setting, so that they get
+    /// a check like any other part.
+    pub fn parse(text: &str, today: Date, order: Order) -> Result<Self, Error> {
+        if text.len() > MAX_GOAL_BYTES {
+            return Err(Error::GoalTooLarge);
+        }
+        let mut reader = Reader::new(text, today, order);
+        clause::split(text, today).iter().for_each(|clause| reader.clause(clause));
+        Self { requirements: reader.parts, submit: !reader.holds, secrets: Vec::new(), order }.finished()
+    }
+
+    /// Takes values as they are, so that one can hold anything.
+    pub fn of_values(values: impl IntoIterator<Item = (String, String)>, submit: bool) -> Result<Self, Error> {
+        let requirements = values.into_iter().map(|(key, value)| Requirement::given(&key, value)).collect();
+        Self { requirements, submit, secrets: Vec::new(), order: Order::default() }.finished()
+    }
+
+    /// Adds fields that must be empty. One that the form does not have fails nothing.
+    pub fn with_blanks<'a>(mut self, keys: impl IntoIterator<Item = &'a str>) -> Result<Self, Error> {
+        self.requirements.extend(keys.into_iter().map(|key| Requirement {
+            text: alloc::format!("{key}: (blank)"),
+            key: fold_identifier(key),
+            kind: Kind::Value,
+            verb: Some(Verb::Blank),
+            ..Default::default()
+        }));
+        self.finished()
+    }
+
+    /// Puts each secret in place of its `{{NAME}}` in the values. A secret is never parsed, and never reported.
+    pub fn with_secrets(mut self, secrets: &[(String, String)]) -> Result<Self, Error> {
+        self.requirements.iter_mut().for_each(|part| part.take_secrets(secrets));
+        self.secrets.extend_from_slice(secrets);
+        self.finished()
+    }
+
+    fn finished(self) -> Result<Self, Error> {
+        let bytes: usize = self.requirements.iter().filter_map(|part| part.value.as_ref()).map(String::len).sum();
+        if self.requirements.len() > MAX_PARTS || bytes > MAX_GOAL_BYTES { Err(Error::GoalTooLarge) } else { Ok(self) }
+    }
+}
+
+/// Steps for parts that come with no words to frame them.
+fn steps_of(parts: &[Requirement]) -> Vec<PlanStep> {
+    let mut steps = Vec::new();
+    for part in parts {
+        let target = || Target { name: part.key.clone(), said: part.key.clone(), ..Target::default() };
+        let kind = match part.verb {
+            Some(Verb::Press) => StepKind::Press(Pressing { target: target(), may_wait: true, ..Pressing::default() }),
+            Some(Verb::Open) => StepKind::Open(target()),
+            Some(Verb::Add(_)) => StepKind::Cart(part.clone()),
+            _ => StepKind::Say([Clause::keyed(part.clone().into())].into()),
+        };
+        steps.push(PlanStep { text: part.text.clone(), kind });
+    }
+    steps
+}
+
+/// The plan for `parts`. Where they hold what `text` says, that keeps its frame, and the others are taken as they are.
+pub(super) fn agenda_of(text: &str, parts: &[Requirement], calendar: Calendar) -> Agenda {
+    let own = Goal::parse(text, calendar.today, calendar.order).map(|goal| goal.requirements).unwrap_or_default();
+    let is_same = |(a, b): (&Requirement, &Requirement)| {
+        (&a.text, &a.key, a.kind, a.date) == (&b.text, &b.key, b.kind, b.date) && (a.value == b.value || b.secret)
+    };
+    let start = (0..=parts.len().saturating_sub(own.len()))
+        .rev()
+        .find(|at| parts.len() >= own.len() && own.iter().zip(&parts[*at..]).all(is_same));
+    let mut agenda = prose::parse(text, calendar);
+    let (blanks, after): (Vec<_>, Vec<_>) =
+        parts[start.map_or(0, |at| at + own.len())..].iter().cloned().partition(|part| part.verb == Some(Verb::Blank));
+    let framed = core::mem::take(&mut agenda.steps).into_iter().filter(|_| start.is_some());
+    let mut all: Vec<PlanStep> =
+        steps_of(&parts[..start.unwrap_or(0)]).into_iter().chain(framed).chain(steps_of(&after)).collect();
+    // Blanks, and values that are given beside the words, belong to the form that those words fill or send.
+    let is_form = |step: &PlanStep| matches!(step.kind, StepKind::Say(_) | StepKind::Press(_));
+    let given = start.filter(|_| !own.is_empty()).unwrap_or(0).min(all.len());
+    let opens = all[given..]
+        .iter()
+        .rposition(|step| matches!(step.kind, StepKind::Open(_) | StepKind::Go(_)))
+        .filter(|at| !all[given..given + at].iter().any(is_form));
+    if let Some(last) = opens.filter(|_| given > 0) {
+        all[..=given + last].rotate_left(given);
+    }
+    let place = all.iter().rposition(|step| matches!(step.kind, StepKind::Say(_))).map_or(0, |at| at + 1);
+    all.splice(place..place, steps_of(&blanks));
+    for step in all {
+        match (agenda.steps.last_mut(), step.kind) {
+            (Some(PlanStep { kind: StepKind::Say(clauses), .. }), StepKind::Say(mut more)) => clauses.append(&mut more),
+            (_, kind) => agenda.steps.push(PlanStep { kind, ..step }),
+        }
+    }
+    agenda
+}

@@ -1,0 +1,58 @@
+//! What a page does after an action.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+/// A request that an action started.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Request {
+    /// Its address, without the query.
+    pub url: String,
+    /// Its HTTP status; 0 is unknown.
+    pub status: u16,
+    /// Whether it got no answer at all.
+    pub failed: bool,
+}
+
+/// What a page did after an action. A page could forge most of it, so it may delay or fail a run, but it never
+/// verifies one.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Activity {
+    /// Requests, timers or a navigation that the action started are still pending.
+    pub busy: bool,
+    /// The requests that have ended.
+    pub requests: Vec<Request>,
+    /// What the browser's own validation said.
+    pub invalid: Vec<String>,
+    /// The texts of `alert()` calls.
+    pub alerts: Vec<String>,
+    /// Text that appeared, even if it has gone again.
+    pub added: Vec<String>,
+}
+
+impl Activity {
+    pub(crate) fn absorb(&mut self, mut later: Self) {
+        self.busy = later.busy;
+        self.requests.append(&mut later.requests);
+        self.invalid.append(&mut later.invalid);
+        self.alerts.append(&mut later.alerts);
+        self.added.append(&mut later.added);
+    }
+}
+
+/// A `confirm()` or `prompt()` box.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Question {
+    /// What it asks.
+    pub text: String,
+    /// Whether it asks for text.
+    pub prompts: bool,
+    /// Whether it was agreed to, or given its text.
+    pub answered: bool,
+}

@@ -1,0 +1,148 @@
+//! The page as a tree, and what it is about.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::ops::Not;
+
+use serde::{Deserialize, Serialize};
+
+use super::control::Control;
+use super::snapshot::Snapshot;
+use crate::words::stem::content;
+use crate::words::text::{Phrases, cut};
+
+/// The parts of an address that repeat what was searched for.
+const QUERY: Phrases = Phrases("q|s|query|search|term|keyword|keywords|filter");
+
+/// What a region is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum RegionKind {
+    /// A dialog or a drawer.
+    Dialog,
+    /// A menu, or a list of options.
+    Menu,
+    /// Navigation, tabs or a tree.
+    Navigation,
+    /// A form.
+    Form,
+    /// A table or a grid.
+    Table,
+    /// One of its rows, or a term with its definition.
+    Row,
+    /// A list item, or one of several like cards.
+    Item,
+    /// Any other part that has a name.
+    #[default]
+    Panel,
+}
+
+/// A part of a page.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct Region {
+    /// What it is.
+    pub kind: RegionKind,
+    /// Its frame.
+    pub frame_id: i64,
+    /// Its number in its document.
+    pub node: u32,
+    /// The region that it lies in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parent: Option<usize>,
+    /// Its label or heading.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub name: String,
+    /// A row's cells, or the lines of a card or a dialog. A line feed parts the pieces of one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cells: Vec<String>,
+    /// A table's headers.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub columns: Vec<String>,
+    /// A dialog that keeps the rest of the page from being used.
+    #[serde(skip_serializing_if = "<&bool>::not")]
+    pub modal: bool,
+    /// The guard of a row that can be clicked as a whole.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) opens: String,
+}
+
+impl Region {
+    pub(crate) fn is_record(&self) -> bool {
+        matches!(self.kind, RegionKind::Row | RegionKind::Item)
+    }
+
+    /// The first line of its first cell that says anything.
+    pub(crate) fn title(&self) -> &str {
+        let mut lines = self.cells.iter().filter_map(|cell| cell.lines().next());
+        lines.find(|line| line.contains(char::is_alphanumeric)).unwrap_or(&self.name)
+    }
+
+    /// Enough of it for a person to tell it from its neighbours.
+    pub(crate) fn summary(&self) -> String {
+        let lines: Vec<&str> = self.cells.iter().filter_map(|cell| cell.lines().next()).take(3).collect();
+        cut(&lines.join(", "), 100).into()
+    }
+}
+
+impl Snapshot {
+    /// A region and those that it lies in, innermost first.
+    pub(crate) fn around(&self, mut next: Option<usize>) -> impl Iterator<Item = (usize, &Region)> {
+        core::iter::from_fn(move || {
+            let at = next?;
+            let region = self.regions.get(at)?;
+            next = region.parent.filter(|parent| *parent < at);
+            Some((at, region))
+        })
+    }
+
+    pub(crate) fn lies_in(&self, control: &Control, region: usize) -> bool {
+        self.around(control.region).any(|(at, _)| at == region)
+    }
+
+    pub(crate) fn lies_in_a(&self, control: &Control, kind: RegionKind) -> bool {
+        self.around(control.region).any(|(_, region)| region.kind == kind)
+    }
+
+    pub(crate) fn controls_in(&self, region: usize) -> impl Iterator<Item = &Control> {
+        self.controls.iter().filter(move |control| self.lies_in(control, region))
+    }
+
+    /// The row or card that a control belongs to. A dialog belongs to none, wherever it lies.
+    pub(crate) fn record_of(&self, control: &Control) -> Option<usize> {
+        let mut inner = self.around(control.region).take_while(|(_, region)| region.kind != RegionKind::Dialog);
+        inner.find(|(_, region)| region.is_record()).map(|(at, _)| at)
+    }
+
+    pub(crate) fn records(&self) -> impl Iterator<Item = (usize, &Region)> {
+        self.regions.iter().enumerate().filter(|(_, region)| region.is_record())
+    }
+
+    pub(crate) fn columns_of(&self, row: &Region) -> &[String] {
+        row.parent.and_then(|table| self.regions.get(table)).map_or(&[], |table| &table.columns)
+    }
+
+    /// The dialog that is on top.
+    pub(crate) fn dialog(&self) -> Option<usize> {
+        let mut dialogs = self.regions.iter().enumerate().rev().filter(|(_, own)| own.kind == RegionKind::Dialog);
+        dialogs.find(|(at, _)| self.controls_in(*at).next().is_some()).map(|(at, _)| at)
+    }
+
+    /// The words by which the page says what it is about: its title, first headings and address.
+    pub(crate) fn topic(&self) -> Vec<String> {
+        let is_query = |part: &&str| part.split_once('=').is_some_and(|(name, _)| QUERY.has(name));
+        let path = self.url.splitn(4, '/').nth(3).unwrap_or_default();
+        let path = path.split(['?', '&']).filter(|part| !is_query(part)).collect::<Vec<_>>().join(" ");
+        let headings = self.headings.iter().take(3).map(String::as_str).collect::<Vec<_>>().join(" ");
+        let dialog = self.dialog().and_then(|at| self.regions.get(at)).map_or("", |dialog| &dialog.name);
+        content(&format!("{} {headings} {dialog} {path}", self.title))
+    }
+
+    /// What to call it in a report.
+    pub(crate) fn caption(&self) -> &str {
+        cut([&self.title].into_iter().chain(&self.headings).find(|text| !text.is_empty()).unwrap_or(&self.url), 60)
+    }
+}

@@ -1,0 +1,135 @@
+//! One reading of a page.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::ops::Not;
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use super::action::Op;
+use super::control::Control;
+use super::region::Region;
+
+/// A link that is in the document but not shown, as those of a menu that opens under the pointer are.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Tucked {
+    pub label: String,
+    pub href: String,
+}
+
+/// One frame of a page.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct FrameState {
+    /// 0 for the top frame.
+    pub frame_id: i64,
+    /// Its address.
+    pub url: String,
+    /// What its links are relative to, where that is not its address.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base: Option<String>,
+    /// Changes when its document, its address or one of its fields does.
+    pub key: String,
+    /// Firefox's id for its document.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub document_id: Option<String>,
+    /// The HTTP status of its document, where that is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<u16>,
+    /// Whether its document has scripts, and so may change by itself.
+    #[serde(skip_serializing_if = "<&bool>::not")]
+    pub scripted: bool,
+    /// The visible text of a frame other than the top one.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub text: String,
+    /// Its document has yet to finish loading.
+    #[serde(skip_serializing)]
+    pub(crate) loading: bool,
+    /// It shows a spinner, or something that is marked as busy.
+    #[serde(skip_serializing)]
+    pub(crate) spinning: bool,
+}
+
+/// One reading of a page.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct Snapshot {
+    /// The top frame's address.
+    pub url: String,
+    /// Its title.
+    pub title: String,
+    /// Its visible text, a line per block.
+    pub text: String,
+    /// Its visible `h1` and `h2` texts.
+    pub headings: Vec<String>,
+    /// Whether content lies below the viewport.
+    pub more: bool,
+    /// The controls of all frames, in page order.
+    pub controls: Vec<Control>,
+    /// The frames that could be read.
+    pub frames: Vec<FrameState>,
+    /// Whether a captcha stands in the way.
+    pub captcha: bool,
+    /// Visible alerts, and fields marked invalid.
+    pub errors: Vec<String>,
+    /// Whether there are more than 20,000 controls, so that the rest are left out.
+    #[serde(skip_serializing_if = "<&bool>::not")]
+    pub cut: bool,
+    /// Its tables, rows, cards, dialogs, panels and navigation, each after the one that it lies in.
+    pub regions: Vec<Region>,
+    #[serde(skip)]
+    pub(crate) tucked: Vec<Tucked>,
+}
+
+impl Snapshot {
+    pub(crate) fn control(&self, id: &str) -> Option<&Control> {
+        self.controls.iter().find(|control| control.id == id)
+    }
+
+    /// The button or link that an action on `control` presses. Enter in a field presses its form's first submit button.
+    pub fn pressed_by<'a>(&'a self, control: &'a Control, op: Op) -> Option<&'a Control> {
+        let default =
+            || self.controls.iter().find(|c| op == Op::Enter && c.submit && c.form_key() == control.form_key());
+        Some(control).filter(|control| control.is_pressable()).or_else(default)
+    }
+
+    pub(crate) fn frame(&self, frame_id: i64) -> Option<&FrameState> {
+        self.frames.iter().find(|frame| frame.frame_id == frame_id)
+    }
+
+    pub(crate) fn frame_url(&self, frame_id: i64) -> &str {
+        self.frame(frame_id).map_or(&self.url, |frame| &frame.url)
+    }
+
+    /// Names a frame's document. Control ids start afresh in each.
+    pub(crate) fn document(&self, frame_id: i64) -> &str {
+        self.frame(frame_id).and_then(|frame| frame.document_id.as_deref()).unwrap_or_else(|| self.frame_url(frame_id))
+    }
+
+    /// Names a control across readings.
+    pub(crate) fn key_of(&self, control: &Control) -> String {
+        format!("{} {}", self.document(control.frame_id), control.id)
+    }
+
+    /// Names a control's form across readings.
+    pub(crate) fn form_of(&self, control: &Control) -> String {
+        format!("{} {}/{}", self.document(control.frame_id), control.frame_id, control.form.map_or(-1, i64::from))
+    }
+
+    /// An address that is written in a frame, made whole.
+    pub(crate) fn resolve(&self, frame_id: i64, href: &str) -> Option<String> {
+        let base = self.frame(frame_id).and_then(|frame| frame.base.as_deref()).unwrap_or(self.frame_url(frame_id));
+        let url = Url::parse(base).ok()?.join(href).ok()?;
+        matches!(url.scheme(), "http" | "https").then(|| url.into())
+    }
+
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &str> {
+        let texts = [&self.text].into_iter().chain(self.frames.iter().map(|frame| &frame.text));
+        texts.flat_map(|text| text.lines()).map(str::trim).filter(|line| !line.is_empty())
+    }
+}

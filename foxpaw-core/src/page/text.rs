@@ -1,0 +1,195 @@
+//! A page, or what changed on it, as compact text for a model. Page content cannot forge a line.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use hashbrown::{HashMap, HashSet};
+use serde::Serialize;
+
+use crate::page::control::{Control, Role};
+use crate::page::snapshot::Snapshot;
+use crate::words::concept::{Concept, Meaning};
+use crate::words::order::Arrange;
+use crate::words::secret::{MASK, is_card_number, masked};
+use crate::words::text::fold_identifier;
+
+const MOST_NEW_CHARS: usize = 1200;
+
+/// A value, and the field that it goes to.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PlannedField {
+    /// The field's label.
+    pub label: String,
+    /// The value, masked if it is sensitive.
+    pub value: String,
+}
+
+/// The answer of [`change_text`].
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// Whether `text` is the whole page.
+    pub full: bool,
+    /// The text.
+    pub text: String,
+}
+
+/// Callers wrap page text in `<untrusted-data>`, so a page may not close that tag.
+fn inert(text: &str) -> String {
+    let one_line: String =
+        text.chars().map(|c| if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') { ' ' } else { c }).collect();
+    let opens_tag = |rest: &str| {
+        rest.trim_start_matches(['/', ' ']).get(..9).is_some_and(|name| name.eq_ignore_ascii_case("untrusted"))
+    };
+    one_line.char_indices().map(|(at, c)| if c == '<' && opens_tag(&one_line[at + 1..]) { '‹' } else { c }).collect()
+}
+
+fn quoted(text: &str) -> String {
+    format!("{}", serde_json::Value::from(inert(text)))
+}
+
+fn is_hidden_value(control: &Control) -> bool {
+    let named = Meaning::of(&fold_identifier(&format!("{} {}", control.label, control.name))).concepts;
+    control.secret
+        || is_card_number(&control.value)
+        || named.into_iter().chain(Concept::of_autocomplete(&control.autofill)).any(Concept::is_sensitive)
+}
+
+impl Control {
+    /// The field as a person would be shown it before a send, with a secret masked. `None` if it holds nothing.
+    pub fn entry(&self) -> Option<PlannedField> {
+        let chosen = self.options.iter().flatten().filter(|option| option.selected);
+        let value = match &self.options {
+            _ if self.checked == Some(true) && self.is_toggle() => "checked".into(),
+            _ if !self.is_field() => return None,
+            Some(_) => chosen.map(|option| option.label.as_str()).collect::<Vec<_>>().join(", "),
+            None if self.value.is_empty() => self.shown.clone(),
+            None if is_hidden_value(self) => masked(&self.value),
+            None => self.value.clone(),
+        };
+        (!value.is_empty()).then(|| PlannedField { label: self.title().into(), value })
+    }
+}
+
+/// Whether a picture of the page would show a password, as after a "Show" button.
+pub fn shows_password(page: &Snapshot) -> bool {
+    page.controls.iter().any(|control| {
+        let is_password = control.secret || control.asks_for(Concept::Password);
+        control.is_field() && control.kind != "password" && !control.value.is_empty() && is_password
+    })
+}
+
+fn line(control: &Control) -> String {
+    let role =
+        serde_json::to_value(control.role).ok().and_then(|role| role.as_str().map(String::from)).unwrap_or_default();
+    let mut line = format!("[{}] {role} {}", inert(&control.id), quoted(&control.label));
+    if !control.near.is_empty() {
+        line += &format!(" near={}", quoted(&control.near));
+    }
+    if control.is_field() && !control.value.is_empty() {
+        line += &format!(" value={}", quoted(if is_hidden_value(control) { MASK } else { &control.value }));
+    }
+    if let Some(options) = &control.options {
+        let more = if options.len() > 30 { format!(" and {} more", options.len() - 30) } else { String::new() };
+        line += &format!(
+            " options=[{}]{more}",
+            options.iter().take(30).map(|option| quoted(&option.label)).collect::<Vec<_>>().join(",")
+        );
+    }
+    let flags = [
+        (control.required, "required"),
+        (control.disabled, "disabled"),
+        (control.checked == Some(true), "checked"),
+        (control.expanded == Some(true), "expanded"),
+        (control.expanded == Some(false), "collapsed"),
+        (control.submit, "sends the form"),
+    ];
+    let flags: Vec<_> = flags.iter().filter(|(holds, _)| *holds).map(|(_, name)| *name).collect();
+    if flags.is_empty() { line } else { format!("{line} ({})", flags.join(", ")) }
+}
+
+/// A line per control or menu. Submit buttons, then fields, survive a cut; `target` always does.
+fn control_lines(controls: &[&Control], most: usize, target: Option<&str>) -> Vec<String> {
+    let is_menu = |c: &Control| {
+        c.role == Role::Link
+            && c.label.chars().count() <= 24
+            && c.near.is_empty()
+            && !c.disabled
+            && Some(&*c.id) != target
+    };
+    let runs = controls
+        .chunk_by(|a, b| is_menu(a) && is_menu(b))
+        .flat_map(|run| run.chunks(if run.len() >= 5 { 40 } else { 1 }));
+    let mut entries: Vec<(usize, &[&Control])> = runs.enumerate().collect();
+    entries.arrange_by_key(|(_, run)| (Some(&*run[0].id) != target, !run[0].submit, run[0].is_pressable()));
+    let left_out: usize = entries.iter().skip(most).map(|(_, run)| run.len()).sum();
+    entries.truncate(most);
+    entries.arrange_by_key(|(at, _)| *at);
+    let print = |(_, run): (usize, &[&Control])| match run {
+        [only] => line(only),
+        links => format!(
+            "({} links: {})",
+            links.len(),
+            links.iter().map(|c| format!("{}={}", quoted(&c.label), inert(&c.id))).collect::<Vec<_>>().join(", ")
+        ),
+    };
+    entries.into_iter().map(print).chain((left_out > 0).then(|| format!("... {left_out} more controls"))).collect()
+}
+
+fn whole(page: &Snapshot, most: usize, target: Option<&str>) -> String {
+    let mut lines = alloc::vec![
+        format!("Title: {}", quoted(&page.title)),
+        format!("Address: {}", inert(&page.url)),
+        "Controls:".into()
+    ];
+    lines.extend(control_lines(&page.controls.iter().collect::<Vec<_>>(), most, target));
+    lines.push("Text:".into());
+    lines.extend(page.lines().map(|text| format!("| {}", inert(text))));
+    lines.join("\n")
+}
+
+/// The page, with at most `max_controls` lines of controls.
+pub fn page_text(page: &Snapshot, max_controls: usize) -> String {
+    whole(page, max_controls, None)
+}
+
+/// What changed between two readings, or the whole page if that is most of it.
+pub fn change_text(before: &Snapshot, after: &Snapshot, max_controls: usize, target: Option<&str>) -> Change {
+    let old: HashMap<&str, String> = before.controls.iter().map(|control| (&*control.id, line(control))).collect();
+    let (kept, old_text): (HashSet<&str>, HashSet<&str>) =
+        (after.controls.iter().map(|c| &*c.id).collect(), before.lines().collect());
+    let others = || after.controls.iter().filter(|control| Some(&*control.id) != target);
+    let changed: Vec<_> =
+        others().filter(|control| old.get(&*control.id).is_some_and(|was| *was != line(control))).collect();
+    let new: Vec<_> = others().filter(|control| !old.contains_key(&*control.id)).collect();
+    let gone: Vec<_> = before.controls.iter().filter(|control| !kept.contains(&*control.id)).collect();
+    let text: Vec<_> = after.lines().filter(|text| !old_text.contains(text)).collect();
+    let (new_chars, all_chars) =
+        (text.iter().map(|text| text.chars().count()).sum::<usize>(), after.text.chars().count());
+    let is_mostly_new = 2 * new.len().max(gone.len()) > after.controls.len().max(before.controls.len()).max(3)
+        || (2 * new_chars > all_chars && new_chars > 80);
+    if before.url != after.url || before.document(0) != after.document(0) || is_mostly_new || new_chars > MOST_NEW_CHARS
+    {
+        return Change { full: true, text: whole(after, max_controls, target) };
+    }
+    let acted = target.and_then(|id| after.control(id));
+    let mut lines = alloc::vec![format!("The page did not navigate: {}", inert(&after.url))];
+    lines.extend((before.title != after.title).then(|| format!("The title is now {}.", quoted(&after.title))));
+    lines.extend((after.captcha && !before.captcha).then(|| "A captcha has appeared.".into()));
+    let is_target_same = acted.is_none_or(|control| old.get(&*control.id) == Some(&line(control)));
+    if lines.len() == 1 && is_target_same && changed.is_empty() && new.is_empty() && gone.is_empty() && text.is_empty()
+    {
+        lines.push("Nothing on the page changed.".into());
+    }
+    for (heading, controls) in
+        [("Acted on:", acted.into_iter().collect()), ("Changed:", changed), ("New:", new), ("Gone:", gone)]
+    {
+        lines.extend((!controls.is_empty()).then(|| heading.into()));
+        lines.extend(control_lines(&controls, max_controls.max(1), target));
+    }
+    lines.extend((!text.is_empty()).then(|| "New text:".into()));
+    lines.extend(text.iter().map(|text| format!("| {}", inert(text))));
+    Change { full: false, text: lines.join("\n") }
+}

@@ -1,0 +1,172 @@
+//! The parts of a goal that name a value or a setting, each of which gets a check.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use crate::words::concept::{Concept, Meaning};
+use crate::words::date::Date;
+use crate::words::secret::is_card_number;
+use crate::words::text::{fold, fold_identifier};
+
+/// What a requirement holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// Text for a field, or the name of a choice.
+    Value,
+    /// A day.
+    Date,
+    /// Something to switch, choose or press.
+    #[default]
+    Setting,
+}
+
+/// What a setting asks for, where it is not "switch this on".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Verb {
+    /// Switch it off.
+    Off,
+    /// Press the control with this name.
+    Press,
+    /// Open the thing that these words describe.
+    Open,
+    /// The task itself, such as "register", which sending the form fulfils.
+    Task,
+    /// Put this many of the item in the cart.
+    Add(u32),
+    /// Empty the field, if the form has one.
+    Blank,
+}
+
+/// One part of a goal. It has no `Debug`, as its value may be a secret.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Requirement {
+    /// The goal's own words.
+    pub text: String,
+    /// The words that name the field.
+    pub key: String,
+    /// What it holds.
+    pub kind: Kind,
+    /// The value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+    /// The day.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub date: Option<Date>,
+    /// What to do with a setting.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verb: Option<Verb>,
+    /// A date as the goal spells it, for a field that takes plain text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub written: Option<String>,
+    /// The value came from [`crate::Goal::with_secrets`].
+    #[serde(skip_serializing_if = "core::ops::Not::not")]
+    pub secret: bool,
+}
+
+impl Requirement {
+    /// Whether its value is a password, a card, a bank account or a national id, or was given as a secret.
+    pub fn is_sensitive(&self) -> bool {
+        let is_named = || Meaning::of(&fold(&self.key)).concepts.iter().any(|concept| concept.is_sensitive());
+        self.value.as_ref().is_some_and(|value| self.secret || is_card_number(value) || is_named())
+    }
+
+    /// A value that is taken as it is, so that it can hold anything.
+    pub(crate) fn given(key: &str, value: String) -> Self {
+        let (text, key) = (alloc::format!("{key}: {value}"), fold_identifier(key));
+        let mut part = match Date::try_from(value.clone()).ok().filter(|date| String::from(*date) == value) {
+            Some(date) => {
+                Self { text, key, kind: Kind::Date, date: Some(date), written: Some(value), ..Self::default() }
+            }
+            None => Self { text, key, kind: Kind::Value, value: Some(value), ..Self::default() },
+        };
+        part.settle_password();
+        part
+    }
+
+    /// A password that looks like a date is still a password.
+    pub(crate) fn settle_password(&mut self) {
+        let names = |own: &Concept| Meaning::of(&fold(&self.key)).names(*own);
+        if self.date.is_some() && [Concept::Password, Concept::Pin].iter().any(names) {
+            (self.kind, self.value) = (Kind::Value, self.written.take().or(self.date.map(String::from)));
+            self.date = None;
+        }
+    }
+
+    /// Puts each secret in place of its `{{NAME}}` in the value.
+    pub(crate) fn take_secrets(&mut self, secrets: &[(String, String)]) {
+        let Some(value) = &mut self.value else { return };
+        let mut pieces = value.split("{{");
+        let mut whole = String::from(pieces.next().unwrap_or_default());
+        for piece in pieces {
+            let known = |(name, rest)| Some((&secrets.iter().find(|(own, _)| own == name)?.1, rest));
+            let secret = piece.split_once("}}").and_then(known);
+            self.secret |= secret.is_some();
+            whole.extend(secret.map_or(["{{", piece], |(secret, rest)| [secret, rest]));
+        }
+        *value = whole;
+    }
+}
+
+/// What becomes of what a field holds already.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub enum Mode {
+    #[default]
+    Replace,
+    /// It stays, and the value joins it: after a text, or among several choices.
+    Add,
+    Prepend,
+    /// The value is taken out of it.
+    Remove,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Part {
+    pub asked: Requirement,
+    pub mode: Mode,
+    /// What the field is said to hold now.
+    pub was: Option<String>,
+}
+
+impl From<Requirement> for Part {
+    fn from(asked: Requirement) -> Self {
+        Self { asked, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub enum Wording {
+    /// `key: value`, or a value from an object. Its parts are all that it can mean.
+    #[default]
+    Keyed,
+    /// Its parts are a first reading, and the page may suggest a better one.
+    Prose,
+    /// "Do not …": a box to leave off, or something not to press.
+    Negation,
+    /// "Do not click …": nothing to do at all.
+    Prohibition,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Clause {
+    pub text: String,
+    pub wording: Wording,
+    pub parts: Vec<Part>,
+}
+
+impl Clause {
+    pub fn keyed(part: Part) -> Self {
+        Self { text: part.asked.text.clone(), wording: Wording::Keyed, parts: [part].into() }
+    }
+
+    /// Whether it only names the task, as "register" or "save it" does.
+    pub fn is_task(&self) -> bool {
+        !self.parts.is_empty() && self.parts.iter().all(|part| part.asked.verb == Some(Verb::Task))
+    }
+}

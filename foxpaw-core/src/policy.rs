@@ -1,0 +1,6 @@
+//! Whether an action looks, edits or writes, and whether the plan allows it. Only this module can make a permit.
+
+pub(crate) mod gate;
+pub(crate) mod permit;
+pub(crate) mod press;
+pub(crate) mod question;

@@ -1,0 +1,103 @@
+//! Whether a page's "Are you sure?" asks for more than the step did.
+
+use alloc::vec::Vec;
+
+use crate::words::risk::{allowed_by, risky};
+use crate::words::stem::{content, has_kin};
+use crate::words::text::{Phrases, fold, has_phrase, is_number, words};
+use crate::words::vocabulary::chores::{BESIDES, UNIT};
+
+const EVERYTHING: Phrases = Phrases("all|every|everything|everyone");
+
+/// What a step has asked for.
+pub struct Asked<'a> {
+    /// The label of what was pressed.
+    pub button: &'a str,
+    /// The step's own words, and its values.
+    pub words: &'a str,
+    /// The text of its record, if it has one.
+    pub record: &'a str,
+    pub goal: &'a str,
+    /// Words of a question that the step agrees to, whatever else that asks.
+    pub confirm: Option<&'a str>,
+}
+
+/// Whether it counts more than one of something, in a figure that the step does not have.
+fn counts_others(line: &str, known: &str) -> bool {
+    let folded = fold(&line.replace(',', ""));
+    let all: Vec<&str> = words(&folded).collect();
+    let is_things = |word: &&str| word.len() > 3 && word.ends_with('s') && !UNIT.has(word);
+    all.iter().enumerate().any(|(at, figure)| {
+        let after = || all.iter().skip(at + 1).take(2).take_while(|word| !UNIT.has(word)).any(is_things);
+        let before = || at + 1 == all.len() && line.contains(':') && at > 0 && is_things(&all[at - 1]);
+        is_number(figure) && !matches!(*figure, "0" | "1") && !has_phrase(known, figure) && (after() || before())
+    })
+}
+
+fn names_another(question: &str, known: &str) -> bool {
+    let (known, mut names) = (content(known), question.split(['"', '“', '”']).skip(1).step_by(2).peekable());
+    names.peek().is_some() && !names.any(|name| content(name).iter().any(|word| has_kin(&known, word)))
+}
+
+pub fn asks_more(question: &str, asked: &Asked) -> bool {
+    if let Some(agreed) = asked.confirm {
+        return !has_phrase(&fold(question), &fold(agreed));
+    }
+    let said = [asked.button, asked.words].join(" ");
+    let known = fold(&[&said, asked.record].join(" ").replace(',', ""));
+    let is_new_risk = |sentence: &str| {
+        // The record's own name may hold any word.
+        let own = content(asked.record);
+        let rest: Vec<_> = content(sentence)
+            .into_iter()
+            .filter(|word| !own.contains(word) || has_phrase(&fold(&said), word))
+            .collect();
+        let rest = rest.join(" ");
+        risky(&rest).is_some()
+            && risky(&rest) != risky(asked.button)
+            && !allowed_by(&rest, asked.goal)
+            && !allowed_by(&rest, asked.words)
+    };
+    let is_wider = |sentence: &str| {
+        let folded = fold(sentence);
+        let is_its_own = Phrases("all its|all of its|all their|all of their|from all").occur_in(&folded);
+        sentence.trim_end().ends_with('?')
+            && EVERYTHING.occur_in(&folded)
+            && !is_its_own
+            && !EVERYTHING.occur_in(&fold(asked.button))
+    };
+    let mut sentences = question.split_inclusive(['?', '!', '\n']).flat_map(|part| part.split_inclusive(". "));
+    let is_besides = |sentence: &str| {
+        BESIDES.occur_in(&fold(sentence)) && !Phrases("and all its|and all of its").occur_in(&fold(sentence))
+    };
+    sentences.any(|sentence| {
+        is_new_risk(sentence) || is_wider(sentence) || is_besides(sentence) || counts_others(sentence, &known)
+    }) || (!asked.record.is_empty() && names_another(question, &known))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn check(button: &str, record: &str, is_more: bool, questions: &[&str]) {
+        for question in questions {
+            let asked = Asked { button, words: "limit: 30", record, goal: "", confirm: None };
+            assert_eq!(asks_more(question, &asked), is_more, "{question}");
+        }
+    }
+
+    #[test]
+    fn a_question_that_repeats_the_step_asks_no_more() {
+        check("Save", "", false, &["Save these changes?", "Set the limit to 30 days?", "Are you sure?"]);
+        check("Delete", "Lot 12", false, &["Delete “Lot 12”? This cannot be undone.", "Delete it and all its notes?"]);
+        check("Clear all", "", false, &["Clear all filters?"]);
+    }
+
+    #[test]
+    fn another_risk_another_record_or_a_count_asks_more() {
+        check("Save", "", true, &["This erases older entries. Go on?", "You will be signed out and pay a fee."]);
+        check("Archive", "Lot 12", true, &["Archive “Shed”?", "Archive all lots?", "Archive 1,204 lots?"]);
+        check("Delete", "Lot 12", true, &["Its owner will also be told.", "Are you sure?\nInvoices: 14"]);
+    }
+}

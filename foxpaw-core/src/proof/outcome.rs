@@ -1,0 +1,214 @@
+//! What came of a press, judged from what is new on the page.
+
+mod labels;
+mod message;
+mod trouble;
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use self::labels::Labels;
+use self::message::{Pressed, is_pending};
+use super::departure::Departure;
+use super::ledger::Delivery;
+use super::review;
+use crate::page::control::Control;
+use crate::page::problem::problem_of;
+use crate::page::snapshot::Snapshot;
+use crate::page::wall::{is_gate, wall};
+use crate::words::reason::{Handover, Reason};
+use crate::words::secret::Secrets;
+use crate::words::text::{cut, fold, has_phrase};
+use crate::words::vocabulary::messages::{COMPLAINT, MISHAP, REFUSAL, UNSAVED};
+use crate::words::vocabulary::pages::SIGN_IN;
+
+/// A page with no more new lines than this, besides its links and buttons, is a message as a whole.
+const TERSE: usize = 5;
+const QUOTED_CHARS: usize = 200;
+
+pub enum Outcome {
+    /// The page says so, or has moved on.
+    Sent,
+    /// The page says no, in these words.
+    Rejected(Reason),
+    NeedsPerson(Handover),
+    /// The page has moved on, but to something that is no answer.
+    Unsettled(Reason),
+    /// The page shows no sign either way.
+    Silent,
+}
+
+/// A page after a press.
+pub struct Aftermath<'a> {
+    pub departure: &'a Departure,
+    secrets: &'a Secrets,
+    page: &'a Snapshot,
+    pressed: Pressed,
+    has_left: bool,
+    form_remains: bool,
+    /// The lines that were not there before.
+    new: Vec<&'a str>,
+    /// Those of them that are not the labels of controls.
+    pub news: Vec<&'a str>,
+    /// Where among those the page first says yes.
+    thanks: Option<usize>,
+}
+
+impl<'a> Aftermath<'a> {
+    /// `page`, as the answer to a press that sent `values`, which are folded.
+    pub fn new(departure: &'a Departure, page: &'a Snapshot, values: &[String], secrets: &'a Secrets) -> Self {
+        let pressed = Pressed { button: fold(&departure.button), values: values.into() };
+        let (labels, new) = (Labels::of(page), departure.new_among(page.lines()));
+        let news: Vec<&str> = new.iter().copied().filter(|line| !labels.make_up(line)).collect();
+        let (has_left, form_remains) = (departure.has_left(page), departure.form_remains(page));
+        // Where nothing is seen to have happened, a clock that has ticked or a chat box's greeting is no answer.
+        let is_idle = departure.activity.requests.is_empty() && !has_left && form_remains;
+        let is_chatter = |line: &str| departure.has_only_ticked(line) || (line.ends_with('?') && is_greeting(line));
+        let thanks = news.iter().position(|line| pressed.is_success(line) && !(is_idle && is_chatter(line)));
+        Self { departure, secrets, page, pressed, has_left, form_remains, new, news, thanks }
+    }
+}
+
+fn is_greeting(line: &str) -> bool {
+    has_phrase(&fold(line), "welcome")
+}
+
+impl Aftermath<'_> {
+    pub fn judge(&self) -> Outcome {
+        if let Some(need) = self.handover() {
+            return Outcome::NeedsPerson(need);
+        }
+        if let Some(reason) = self.trouble() {
+            return Outcome::Rejected(reason);
+        }
+        let Departure { activity, needs_word, had_password, .. } = self.departure;
+        if let Some(problem) = problem_of(self.page).filter(|_| !activity.busy) {
+            let quoted = self.page.lines().next().map(|line| self.quote(line));
+            return Outcome::Rejected(Reason::LedTo(problem.into(), quoted));
+        }
+        let is_under_way = |line: &&str| is_pending(line) && !self.pressed.is_success(line);
+        let is_waiting = activity.busy || (self.new.len() <= 3 && self.new.iter().any(is_under_way));
+        let may_be_mute = !needs_word || *had_password || self.departure.is_step();
+        if is_waiting || !(self.says_success() || (may_be_mute && self.has_moved_on())) {
+            return Outcome::Silent;
+        }
+        self.doubt().map_or(Outcome::Sent, Outcome::Unsettled)
+    }
+
+    pub fn says_success(&self) -> bool {
+        self.thanks.is_some()
+    }
+
+    /// The line that says that a change has yet to be saved.
+    pub fn unsaved(&self) -> Option<Reason> {
+        self.news.iter().find(|line| UNSAVED.occur_in(&fold(line))).map(|line| self.says(line))
+    }
+
+    /// Whether the page has only moved on, to a document whose scripts may have more to say.
+    pub fn is_tentative(&self) -> bool {
+        let is_scripted = self.page.frame(self.departure.frame_id).is_some_and(|frame| frame.scripted);
+        is_scripted && self.has_left && !(self.departure.is_search || self.departure.is_step() || self.says_success())
+    }
+
+    /// The first thing that the page says anew, to quote where it is no clear sign.
+    pub fn remark(&self) -> Option<String> {
+        self.new.iter().find(|line| line.contains(char::is_alphabetic)).map(|line| self.quote(line))
+    }
+
+    /// Secrets are masked first, as one that has been cut short would not be found.
+    pub fn quote(&self, line: &str) -> String {
+        cut(&self.secrets.scrub(line), QUOTED_CHARS).into()
+    }
+
+    fn says(&self, line: &str) -> Reason {
+        Reason::Says(self.quote(line))
+    }
+
+    /// Whether a failure is the site's own "no". A server that failed, or never answered, may have done the work first.
+    pub fn delivery_of(&self, failure: &Reason) -> Delivery {
+        let ((status, is_unanswered), said) = (self.answers(), fold(failure.quoted()));
+        let is_refusal = match status {
+            _ if is_unanswered => false,
+            Some(status @ 400..) => status < 500,
+            // The words of failure on a page that also says yes may be about something else.
+            _ if MISHAP.occur_in(&said) || self.says_success() => false,
+            _ => problem_of(self.page).is_none() || [REFUSAL, COMPLAINT].iter().any(|words| words.occur_in(&said)),
+        };
+        if is_refusal { Delivery::Rejected } else { Delivery::Unknown }
+    }
+
+    /// Whether the page asks for a check before the last press. A mere "Summary" does so only without thanks.
+    pub fn asks_review(&self) -> bool {
+        let is_held = self.departure.activity.requests.is_empty() && !self.has_left;
+        let is_implied = || {
+            review::is_headed(self.page, &self.news)
+                || (is_held && review::is_asked_back(self.page, &self.news, &self.pressed.button))
+        };
+        review::is_asked(&self.news) || (!self.says_success() && is_implied())
+    }
+
+    /// What a person must supply before the form's fate is known.
+    pub fn handover(&self) -> Option<Handover> {
+        // "Account created" above a sign-in form is a success; "Welcome back" is not.
+        let confirms = |line: &&str| !is_greeting(line) && self.pressed.is_success(line);
+        wall(self.page).filter(|need| match need {
+            // A form that stays, on a page that was for signing in all along, has an answer of its own.
+            Handover::SignIn if self.form_remains && !self.page.controls.iter().any(|control| control.secret) => false,
+            Handover::SignIn => !(self.departure.had_password || self.news.iter().any(confirms)),
+            _ => !self.form_remains || self.page.captcha,
+        })
+    }
+
+    /// A posted comment shows up while its box is emptied. An error may quote a value too, but leaves it in its field.
+    fn echoes(&self) -> bool {
+        self.departure.is_emptied(self.page) && self.new.iter().any(|line| self.pressed.is_quoted_in(line))
+    }
+
+    fn has_moved_on(&self) -> bool {
+        let departure = self.departure;
+        if !departure.had_fields() {
+            return self.has_left;
+        }
+        if self.form_remains {
+            return (departure.is_search && !self.new.is_empty()) || (!self.has_left && self.echoes());
+        }
+        // Unknown words in the form's place may as well be a refusal, where nothing shows that anything left the page.
+        let has_gone = !departure.activity.requests.is_empty() || departure.is_search || departure.is_step();
+        departure.has_loaded(self.page)
+            || (self.has_left && departure.had_password)
+            || ((self.has_left || !self.new.is_empty()) && (has_gone || self.echoes()))
+    }
+
+    /// Why a page that has moved on proves nothing yet, if it does not.
+    fn doubt(&self) -> Option<Reason> {
+        let (page, is_thanked) = (self.page, self.says_success());
+        let waits = |own: &&Control| {
+            if own.submit && !is_thanked { review::may_confirm(page, own) } else { review::confirms(page, own) }
+        };
+        if let Some(waiting) = self.asks_review().then(|| page.controls.iter().find(waits)).flatten() {
+            return Some(Reason::WaitsFor(waiting.label.clone()));
+        }
+        if self.departure.is_search {
+            return None;
+        }
+        let says_first = || self.quote(self.news.first().unwrap_or(&""));
+        // A modal dialog hides the form from a snapshot, so the form may only seem to have gone.
+        let choices = page.controls.iter().filter(|control| control.is_pressable()).count();
+        if !is_thanked && !self.has_left && choices > 1 && page.controls.iter().all(|control| control.dialog) {
+            return Some(Reason::DialogWaits(says_first()));
+        }
+        let signs_in = SIGN_IN.opening(&self.pressed.button).is_some();
+        if signs_in && !is_thanked && is_gate(page) {
+            return Some(Reason::Needs(Handover::SignIn));
+        }
+        // The front page that follows a sign-in is no message, and nor is a record that lists what was entered.
+        let is_record = self.news.iter().any(|line| self.pressed.values.contains(&fold(line)));
+        let is_terse = self.news.len() <= TERSE && !(signs_in || is_thanked || is_record);
+        if is_terse && !self.form_remains && self.departure.part_remains(page) {
+            return Some(Reason::AskedAgain(says_first()));
+        }
+        let is_message = |line: &str| is_terse || page.headings.first().is_some_and(|heading| heading == line);
+        let mut unthanked = self.news.iter().take(self.thanks.unwrap_or(usize::MAX));
+        unthanked.find(|line| is_message(line) && self.pressed.is_doubt(line)).map(|line| self.says(line))
+    }
+}

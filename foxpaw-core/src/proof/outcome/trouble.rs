@@ -1,0 +1,96 @@
+//! Signs that a press has failed: a status, a request, or the page's own words.
+
+use alloc::string::String;
+
+use hashbrown::HashSet;
+
+use super::Aftermath;
+use crate::page::activity::Request;
+use crate::words::reason::Reason;
+use crate::words::site::site_of;
+use crate::words::text::fold;
+use crate::words::vocabulary::messages::{PENDING, SUCCESS};
+
+impl Aftermath<'_> {
+    /// The first of them, quoted.
+    pub fn trouble(&self) -> Option<Reason> {
+        if let Some(message) = self.departure.activity.invalid.first() {
+            return Some(Reason::Invalid(message.clone()));
+        }
+        let status = self.statuses().find(|status| *status >= 400);
+        let fact = status.map(Reason::Status).or_else(|| self.failed_request());
+        match (fact, self.objection().map(|line| self.says(line))) {
+            (Some(fact), Some(quoted)) => Some(Reason::Both(fact.into(), quoted.into())),
+            (fact, quoted) => fact.or(quoted),
+        }
+    }
+
+    /// The worst HTTP status that the press met, and whether a request of the page's own site got no answer.
+    pub fn answers(&self) -> (Option<u16>, bool) {
+        let mut own = self.departure.activity.requests.iter().filter(|request| self.is_own(request));
+        (self.statuses().chain(own.clone().map(|request| request.status)).max(), own.any(|request| request.failed))
+    }
+
+    fn statuses(&self) -> impl Iterator<Item = u16> {
+        [0, self.departure.frame_id].into_iter().filter_map(|frame| self.page.frame(frame)?.status)
+    }
+
+    fn is_own(&self, request: &Request) -> bool {
+        site_of(&request.url) == site_of(self.page.frame_url(self.departure.frame_id))
+    }
+
+    /// Another site's failure, such as a blocked tracker's, counts only if this site was not asked at all.
+    fn failed_request(&self) -> Option<Reason> {
+        let requests = &self.departure.activity.requests;
+        let was_asked = self.has_left || requests.iter().any(|request| self.is_own(request));
+        let counts = |(at, request): &(usize, &Request)| {
+            (request.failed || request.status >= 400)
+                && (!was_asked || self.is_own(request))
+                // A request that is repeated, as after a token refresh, is judged by its last answer.
+                && !requests.iter().skip(at + 1).any(|later| later.url == request.url)
+        };
+        let (_, Request { url, status, failed, .. }) = requests.iter().enumerate().find(counts)?;
+        Some(if *failed { Reason::Unanswered(url.clone()) } else { Reason::RequestStatus(url.clone(), *status) })
+    }
+
+    /// The first new line or alert that says no.
+    fn objection(&self) -> Option<&str> {
+        let Self { departure, page, pressed, news, .. } = self;
+        let is_new_page = self.has_left && !self.form_remains;
+        let is_heading = |line: &str| page.headings.iter().any(|heading| heading == line);
+        // Search results, prose far down a new page, or the small print under its thanks may use such words in passing.
+        let reach = match () {
+            () if departure.is_search => 4,
+            () if is_new_page => 25,
+            () => usize::MAX,
+        };
+        let thanks = self.thanks.filter(|_| is_new_page).unwrap_or(usize::MAX);
+        // A list's rows may say "Failed" of something else.
+        let rows = page.records().filter(|(_, row)| page.columns_of(row).len() > 1 && !departure.is_search);
+        let cells: HashSet<&str> = rows.flat_map(|(_, row)| &row.cells).flat_map(|cell| cell.lines()).collect();
+        let is_data = |line: &str| {
+            let is_row = line.match_indices([' ', '\t']).take(12).any(|(end, _)| {
+                cells.contains(&line[..end])
+                    && line.rsplit([' ', '\t']).take(1).all(|last| cells.iter().any(|cell| cell.ends_with(last)))
+            });
+            !self.form_remains && (cells.contains(line) || is_row)
+        };
+        let says_no = |at: usize, line: &str| {
+            let complains = || pressed.is_complaint(line) && (at <= thanks || SUCCESS.occur_in(&fold(line)));
+            (pressed.is_failure(line) || complains())
+                && !page.controls.iter().any(|control| control.label == line)
+                && !is_data(line)
+        };
+        let main = news.iter().position(|line| !departure.is_search && is_heading(line));
+        let written =
+            news.iter().enumerate().find(|(at, line)| (*at < reach || Some(*at) == main) && says_no(*at, line));
+        let toasts = departure.activity.added.iter().filter(|_| !departure.is_search);
+        let passing = departure.new_among(toasts.chain(&departure.activity.alerts).map(String::as_str));
+        let passing =
+            passing.into_iter().find(|line| says_no(news.iter().position(|own| own == line).unwrap_or(0), line));
+        let alert = departure.new_among(page.errors.iter().map(String::as_str)).into_iter().find(|alert| {
+            !(pressed.is_success(alert) || PENDING.occur_in(&fold(alert)) || **alert == page.title || is_heading(alert))
+        });
+        written.map(|(_, line)| *line).or(passing).or(alert)
+    }
+}

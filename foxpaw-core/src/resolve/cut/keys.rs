@@ -1,0 +1,174 @@
+//! Which field a run of words names.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::{Setting, TIE};
+use crate::page::control::{Control, Role};
+use crate::plan::prose::clause::{Word, folded};
+use crate::plan::prose::target::{position, sort_at_end};
+use crate::resolve::control::{is_sort, nth_of};
+use crate::resolve::matching::field::{Field, Shape};
+use crate::words::concept::{Concept, Meaning};
+use crate::words::reason::Reason;
+use crate::words::stem::{content, has_kin, has_kind};
+use crate::words::text::{Phrases, fold, fold_identifier, has_phrase};
+use crate::words::vocabulary::chores::{EMPTY, TEXT, TITLE};
+
+/// How well words name a field.
+mod worth {
+    /// They are its whole label.
+    pub const LABEL: f32 = 1.0;
+    /// They give its kind or its position.
+    pub const POSITION: f32 = 0.9;
+    /// They are its `name` attribute, which no person sees.
+    pub const IDENTIFIER: f32 = 0.7;
+    /// They are another word for what it asks.
+    pub const CONCEPT: f32 = 0.72;
+    /// They are a part of its label: this, and up to 0.3 more for the share that they are.
+    pub const PART: f32 = 0.55;
+    /// They speak of text, and it is the form's one text area.
+    pub const TEXT: f32 = 0.5;
+    /// The label is the text beside it, which may be another's.
+    pub const GUESSED: f32 = -0.02;
+}
+
+#[derive(Clone)]
+pub struct Key {
+    pub field: usize,
+    pub worth: f32,
+    pub rival: Option<Reason>,
+}
+
+pub struct Keys<'a, 'b> {
+    pub fields: &'b [Field<'a>],
+    /// The words of each field's label.
+    labels: Vec<Vec<String>>,
+    nouns: &'b [String],
+}
+
+impl<'a, 'b> Keys<'a, 'b> {
+    pub fn of(fields: &'b [Field<'a>], setting: &Setting<'b>) -> Self {
+        let label = |field: &Field| {
+            let title = if field.shape == Shape::Choice { field.title() } else { &field.first().label };
+            let title = if field.shape == Shape::DateParts && !field.first().group.is_empty() {
+                &field.first().group
+            } else {
+                title
+            };
+            let mut words = content(title);
+            words.retain(|word| !Phrases("optional|required").has(word));
+            words
+        };
+        Self { fields, labels: fields.iter().map(label).collect(), nouns: setting.nouns }
+    }
+
+    pub fn control(&self, field: usize) -> &'a Control {
+        self.fields[field].first()
+    }
+
+    /// The one field that passes `test`.
+    pub fn only(&self, test: impl Fn(&Field) -> bool) -> Option<usize> {
+        let mut all = (0..self.fields.len()).filter(|at| test(&self.fields[*at]));
+        all.next().filter(|_| all.next().is_none())
+    }
+
+    pub fn text_area(&self) -> Option<usize> {
+        self.only(|field| field.first().is_text_area())
+    }
+
+    /// The field for a record's name.
+    pub fn title(&self, name: &str) -> Option<usize> {
+        let rank = |at: usize| {
+            let (control, label) = (self.control(at), &self.labels[at]);
+            let own: Vec<&String> = label.iter().filter(|word| !has_kind(self.nouns, word)).collect();
+            let is_login = self.fields[at].concept() == Some(Concept::Username) && !name.contains(' ');
+            let reasons = [
+                own.is_empty() && !label.is_empty(),
+                is_login && has_kind(self.nouns, "user"),
+                matches!(&own[..], [only] if TITLE.has(only)) && own.len() < label.len(),
+                matches!(&own[..], [only] if Phrases("name|title").has(only)),
+                matches!(&own[..], [only] if TITLE.has(only)) || TITLE.has(&fold(&control.name)),
+                self.fields[at].concept() == Some(Concept::Name) || is_login,
+            ];
+            reasons
+                .iter()
+                .position(|holds| *holds)
+                .filter(|_| control.is_typeable() && !control.secret && !control.is_text_area())
+        };
+        let ranked = (0..self.fields.len()).filter_map(|at| Some((rank(at)?, at)));
+        ranked
+            .min()
+            .map(|(_, at)| at)
+            .or_else(|| self.only(|field| field.first().is_typeable() && !field.first().is_text_area()))
+    }
+
+    fn by_position(&self, words: &[Word], toggles: bool) -> Option<usize> {
+        let (sort, rest) = sort_at_end(words)?;
+        let is_box = toggles && words.last().is_some_and(|last| last.folded == "box");
+        let suits = |at: &usize| {
+            let (control, shape) = (self.control(*at), self.fields[*at].shape);
+            (shape == Shape::Toggle) == toggles && (is_sort(control, sort) || is_box)
+        };
+        let all: Vec<usize> = (0..self.fields.len()).filter(suits).collect();
+        match rest {
+            [] => all.first().copied().filter(|_| all.len() == 1),
+            [place] => nth_of(&all, position(place)?),
+            _ => None,
+        }
+    }
+
+    fn worth(&self, at: usize, said: &str, wanted: &[String], meaning: &Meaning) -> Option<f32> {
+        let (field, label, control) = (&self.fields[at], &self.labels[at], self.control(at));
+        let inside = wanted.iter().filter(|word| has_kin(label, word)).count();
+        let around = || [content(&control.group), content(&control.section)].concat();
+        let worth = if inside > 0
+            && (inside == wanted.len() || wanted.iter().all(|w| has_kin(label, w) || has_kin(&around(), w)))
+        {
+            let own = label.iter().filter(|word| has_kin(wanted, word) || !has_kind(self.nouns, word)).count();
+            let is_verbatim = has_phrase(&fold(field.title()), said);
+            let share = if inside >= own { worth::LABEL } else { worth::PART + 0.3 * inside as f32 / own as f32 };
+            share + 0.03 * f32::from(is_verbatim) + if control.guessed { worth::GUESSED } else { 0.0 }
+        } else if meaning.rest.is_empty()
+            && !meaning.generic
+            && meaning.concepts.len() == 1
+            && field.concept() == meaning.concepts.first().copied()
+        {
+            worth::CONCEPT
+        } else if content(&fold_identifier(&control.name)) == wanted {
+            worth::IDENTIFIER
+        } else {
+            (wanted.iter().all(|word| TEXT.has(word)) && self.text_area() == Some(at)).then_some(worth::TEXT)?
+        };
+        Some(worth)
+    }
+
+    /// The box, or else the other field, that `words` name best.
+    pub fn named(&self, words: &[Word], toggles: bool) -> Option<Key> {
+        let first = words.first().filter(|first| !first.is_in(EMPTY) && !words.iter().any(Word::is_stop))?;
+        let said = match words {
+            [only] if only.quoted => fold(only.raw),
+            _ if words.iter().any(|word| word.quoted) || first.folded.is_empty() => return None,
+            _ => folded(words).join(" "),
+        };
+        let (wanted, meaning) = (content(&said), Meaning::of(&said));
+        let suits = |at: &usize| {
+            let field = &self.fields[*at];
+            (field.shape == Shape::Toggle
+                || (toggles && field.controls.len() == 1 && field.first().role == Role::Checkbox))
+                == toggles
+                && field.repeats.is_none()
+        };
+        let ranked: Vec<(usize, f32)> = (0..self.fields.len())
+            .filter(|at| !wanted.is_empty() && suits(at))
+            .filter_map(|at| Some((at, self.worth(at, &said, &wanted, &meaning)?)))
+            .collect();
+        let Some((field, worth)) = ranked.iter().copied().rev().max_by(|a, b| a.1.total_cmp(&b.1)) else {
+            return Some(Key { field: self.by_position(words, toggles)?, worth: worth::POSITION, rival: None });
+        };
+        let rival = ranked.iter().find(|(at, own)| self.control(*at).id != self.control(field).id && worth - own < TIE);
+        let rival =
+            rival.map(|(at, _)| Reason::Alike(self.fields[field].title().into(), self.fields[*at].title().into()));
+        Some(Key { field, worth, rival })
+    }
+}

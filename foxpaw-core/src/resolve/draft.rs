@@ -1,0 +1,245 @@
+//! A form in the making: the clauses that are meant for it, their parts, and where each has been placed.
+
+mod adoption;
+mod placing;
+
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::placing::Grounds;
+use super::placement::{Placement, Want, shown_by};
+use super::sender::{Filled, sender};
+use crate::page::control::Control;
+use crate::page::snapshot::Snapshot;
+use crate::page::text::PlannedField;
+use crate::plan::part::{Clause, Kind, Part, Requirement, Verb, Wording};
+use crate::words::date::Date;
+use crate::words::order::Arrange;
+use crate::words::reason::Reason;
+use crate::words::secret::Secrets;
+use crate::words::text::fold;
+use crate::words::vocabulary::goals::ENROL;
+use crate::words::vocabulary::pages::SIGN_IN;
+
+pub type Proof = Result<String, Reason>;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Line {
+    pub text: String,
+    pub wording: Wording,
+    /// Its place among the run's checks.
+    pub order: usize,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Entry {
+    pub part: Part,
+    /// The line that it comes from.
+    pub line: usize,
+    /// A better reading of its line has taken its place.
+    pub is_dropped: bool,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Draft {
+    pub lines: Vec<Line>,
+    pub entries: Vec<Entry>,
+    pub placements: Vec<Placement>,
+    /// Why an entry has no place.
+    pub reasons: BTreeMap<usize, Reason>,
+    /// The form being filled, once something has been put into it.
+    pub form: Option<String>,
+    /// The words for the kind of record, if it is a new one.
+    pub creates: Option<Vec<String>>,
+    /// The address of the form, if it came with a record in it.
+    pub home: Option<String>,
+}
+
+impl Draft {
+    pub fn take(&mut self, clause: Clause, order: usize, secrets: &[(String, String)]) {
+        let line = self.lines.len();
+        self.lines.push(Line { text: clause.text, wording: clause.wording, order });
+        clause.parts.into_iter().for_each(|part| _ = self.enter(part, line, secrets));
+    }
+
+    fn enter(&mut self, mut part: Part, line: usize, secrets: &[(String, String)]) -> usize {
+        part.asked.take_secrets(secrets);
+        self.entries.push(Entry { part, line, is_dropped: false });
+        self.entries.len() - 1
+    }
+
+    /// The entries that count, in the goal's order.
+    pub fn live(&self) -> Vec<(usize, &Entry)> {
+        let mut live: Vec<_> = self.entries.iter().enumerate().filter(|(_, entry)| !entry.is_dropped).collect();
+        live.arrange_by_key(|(_, entry)| entry.line);
+        live
+    }
+
+    pub fn asked(&self, entry: usize) -> Option<&Requirement> {
+        self.entries.get(entry).map(|entry| &entry.part.asked)
+    }
+
+    /// The entries that need a place and have none. The task's own verb needs none, and nor does a blank.
+    pub fn missing(&self) -> Vec<usize> {
+        let placed: hashbrown::HashSet<usize> =
+            self.placements.iter().flat_map(|own| own.parts.iter().copied()).collect();
+        let needs = |entry: &Entry| !matches!(entry.part.asked.verb, Some(Verb::Task | Verb::Blank));
+        self.live().into_iter().filter(|(at, entry)| needs(entry) && !placed.contains(at)).map(|(at, _)| at).collect()
+    }
+
+    /// The folded words by which the goal names its task.
+    pub fn tasks(&self) -> Vec<String> {
+        let tasks = self.entries.iter().filter(|entry| !entry.is_dropped && entry.part.asked.verb == Some(Verb::Task));
+        tasks.map(|entry| fold(&entry.part.asked.key)).collect()
+    }
+
+    /// The placed controls of this page that have not gone out yet.
+    pub fn unsent<'a>(&self, page: &'a Snapshot) -> Vec<&'a Control> {
+        self.placements.iter().filter(|own| !own.sealed).filter_map(|own| own.locate(page)).collect()
+    }
+
+    pub fn sender<'a>(&self, page: &'a Snapshot, goal: &str) -> Option<&'a Control> {
+        sender(
+            page,
+            Filled { fields: &self.unsent(page), tasks: &self.tasks(), goal, has_missing: !self.missing().is_empty() },
+        )
+    }
+
+    /// Whether there are values that only a send would deliver. A switch outside any form may act by itself.
+    pub fn has_form_to_send(&self, page: &Snapshot) -> bool {
+        let unsent = self.unsent(page);
+        let says_more =
+            |entry: &Entry| entry.part.asked.kind != Kind::Setting || entry.part.asked.verb == Some(Verb::Task);
+        (self.form.is_some() || self.live().into_iter().any(|(_, entry)| says_more(entry)))
+            && (unsent.iter().any(|control| control.form.is_some() || control.is_typeable())
+                || (!unsent.is_empty() && self.sender(page, "").is_some()))
+    }
+
+    pub fn is_sensitive(&self, page: &Snapshot) -> bool {
+        self.placements.iter().any(|own| own.sensitive && own.locate(page).is_some())
+    }
+
+    /// Reads every placed value back. A placement whose control has vanished unasked is dropped, to be made again.
+    pub fn read_back(&mut self, page: &Snapshot, today: Date) {
+        self.placements.retain_mut(|placement| {
+            let is_settled = placement.sealed || placement.is_lost;
+            let Some(control) = placement.locate(page).filter(|_| !is_settled) else { return is_settled };
+            placement.control_id.clone_from(&control.id);
+            (placement.proof, placement.failure) = match placement.read_back(page, control, today) {
+                Ok(proof) => (Some(proof), None),
+                Err(shown) => (None, Some(Reason::Shows(shown))),
+            };
+            true
+        });
+    }
+
+    /// Reads the values that have been sent again, on the page that they were sent from.
+    pub fn read_sealed(&mut self, page: &Snapshot, today: Date) {
+        for placement in self.placements.iter_mut().filter(|own| own.sealed) {
+            if let Some(Err(shown)) = placement.locate(page).map(|control| placement.read_back(page, control, today)) {
+                placement.lose(Reason::Shows(shown));
+            }
+        }
+    }
+
+    /// What has been proven stands, though its page is about to go.
+    pub fn seal(&mut self) {
+        self.placements.iter_mut().for_each(|own| own.sealed = own.proof.is_some());
+    }
+
+    pub fn proof(&self, entry: usize) -> Option<Proof> {
+        let proof = |own: &Placement| {
+            let unread = || Reason::Shows(format!("{}: not read back", own.label));
+            own.proof.clone().ok_or_else(|| own.failure.clone().unwrap_or_else(unread))
+        };
+        let proofs: Result<Vec<String>, Reason> =
+            self.placements.iter().filter(|own| own.parts.contains(&entry)).map(proof).collect();
+        match proofs {
+            Ok(proofs) if proofs.is_empty() => self.reasons.get(&entry).cloned().map(Err),
+            proofs => Some(proofs.map(|proofs| proofs.join("; "))),
+        }
+    }
+
+    /// The first value that has been placed and does not show.
+    pub fn failure(&self) -> Option<Reason> {
+        let failed = self.placements.iter().find(|own| own.proof.is_none())?;
+        Some(Reason::Unmet(failed.failure.clone().unwrap_or_else(|| Reason::Shows(failed.label.clone())).into()))
+    }
+
+    /// Why the first entry that has no place has none.
+    pub fn absence(&self) -> Option<Reason> {
+        let missing = self.missing();
+        let unplaced = || Some(Reason::NothingFits(self.asked(*missing.first()?)?.text.clone()));
+        missing.iter().find_map(|at| self.reasons.get(at).cloned()).or_else(unplaced)
+    }
+
+    /// Each value, and the field that it goes to.
+    pub fn fields(&self, page: &Snapshot) -> Vec<PlannedField> {
+        let field = |own: &Placement| {
+            let control = own.locate(page);
+            PlannedField { label: control.map_or(own.label.as_str(), Control::title).into(), value: own.value(control) }
+        };
+        self.placements.iter().map(field).collect()
+    }
+
+    /// The values that no report may show.
+    pub fn secrets(&self) -> impl Iterator<Item = &str> {
+        let parts = self.placements.iter().filter(|own| own.sensitive).flat_map(|own| &own.parts);
+        parts.filter_map(|at| self.asked(*at)?.value.as_deref())
+    }
+
+    /// Whether the goal may itself be meant for a sign-in page.
+    pub fn signs_in(&self) -> bool {
+        self.entries.iter().any(|entry| entry.part.asked.is_sensitive())
+            || self.tasks().iter().any(|task| SIGN_IN.opening(task).or(ENROL.opening(task)).is_some())
+    }
+
+    /// "Add a product called …" is no value for a field "Add", so only the page can cut the first line.
+    pub fn distrust_first_reading(&mut self) {
+        let Some(line) = self.lines.first() else { return };
+        let whole = Requirement { text: line.text.clone(), key: line.text.clone(), ..Requirement::default() };
+        self.entries.iter_mut().filter(|entry| entry.line == 0).for_each(|entry| entry.is_dropped = true);
+        self.enter(whole.into(), 0, &[]);
+    }
+
+    /// Takes on a box that a step has named as something to click.
+    pub fn tick(&mut self, page: &Snapshot, control: &Control, text: &str, order: usize) {
+        let asked = Requirement { text: text.into(), key: control.label.clone(), ..Requirement::default() };
+        self.take(Clause::keyed(asked.into()), order, &[]);
+        self.placements.push(Placement::new(page, control, [self.entries.len() - 1].into(), Want::On(true), false));
+    }
+
+    /// What the fields hold now that their record has loaded is what they held before the run.
+    pub fn note_contents(&mut self, page: &Snapshot) {
+        for placement in self.placements.iter_mut().filter(|own| own.tries == 0 && !own.sealed) {
+            if let Some(control) = placement.locate(page).filter(|control| !control.secret) {
+                placement.was = shown_by(control);
+            }
+        }
+    }
+
+    /// Takes the proofs that an earlier run of this goal made, so that those parts are not placed again.
+    pub fn settle_from(&mut self, settled: &[(String, String)], secrets: &Secrets) {
+        for at in self.missing() {
+            let text = secrets.scrub(&self.entries[at].part.asked.text);
+            if let Some((_, proof)) = settled.iter().find(|(part, _)| *part == text) {
+                let blank =
+                    Placement::new(&Snapshot::default(), &Control::default(), [at].into(), Want::On(true), false);
+                self.placements.push(Placement { proof: Some(proof.clone()), tries: 1, sealed: true, ..blank });
+            }
+        }
+    }
+
+    /// The values, folded.
+    pub fn values(&self) -> Vec<String> {
+        self.entries
+            .iter()
+            .filter(|entry| !entry.is_dropped)
+            .filter_map(|entry| entry.part.asked.value.as_deref().map(fold))
+            .collect()
+    }
+}

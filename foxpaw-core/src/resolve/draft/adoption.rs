@@ -1,0 +1,111 @@
+//! Fits a placement to what its control holds already, and turns down one that safety forbids.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::{Draft, Grounds};
+use crate::page::action::Edge;
+use crate::page::control::Control;
+use crate::page::snapshot::Snapshot;
+use crate::plan::part::{Mode, Part};
+use crate::resolve::matching::field::chosen_list;
+use crate::resolve::placement::{Placement, Want};
+use crate::words::reason::Reason;
+use crate::words::site::{is_allowed, site_of};
+use crate::words::text::fold;
+use crate::words::value::{items, kept, says};
+
+fn joined(control: &Control, text: &str, edge: Edge) -> Want {
+    let is_list = fold(&control.label).ends_with('s');
+    let between = if control.is_text_area() {
+        "\n"
+    } else if is_list {
+        ", "
+    } else {
+        " "
+    };
+    Want::Joined(if edge == Edge::End { format!("{between}{text}") } else { format!("{text}{between}") }, edge)
+}
+
+fn adapted(page: &Snapshot, control: &Control, want: &Want, mode: Mode) -> Option<Want> {
+    let options = control.options.as_deref().unwrap_or_default();
+    let selected = options.iter().filter(|option| option.selected).map(|option| &option.value);
+    Some(match (want, mode) {
+        (Want::Options(values), _) if control.multiple && chosen_list(control, page.controls.iter()).is_some() => {
+            let labels =
+                options.iter().filter(|option| values.contains(&option.value)).map(|option| option.label.clone());
+            Want::Moved(labels.collect(), mode != Mode::Remove)
+        }
+        (_, Mode::Replace) => want.clone(),
+        (Want::Options(values), Mode::Remove) if control.multiple => {
+            Want::Options(selected.filter(|own| !values.contains(own)).cloned().collect())
+        }
+        (Want::Options(values), _) if control.multiple => {
+            Want::Options(selected.filter(|own| !values.contains(own)).chain(values).cloned().collect())
+        }
+        (Want::On(true), Mode::Remove) => Want::On(false),
+        (_, Mode::Remove) => return None,
+        (Want::Text(text), _) if !control.value.is_empty() && !control.secret => {
+            joined(control, text, if mode == Mode::Prepend { Edge::Start } else { Edge::End })
+        }
+        _ => want.clone(),
+    })
+}
+
+fn fit(grounds: &Grounds, placement: &mut Placement, part: &Part) -> Result<(), Reason> {
+    let (page, url) = (grounds.page, grounds.page.frame_url(placement.frame_id));
+    let is_foreign =
+        || site_of(url).is_some_and(|site| Some(site) != site_of(&page.url)) && !is_allowed(url, grounds.allow_hosts);
+    if placement.sensitive && is_foreign() {
+        return Err(Reason::ForeignFrame(placement.label.clone(), site_of(url).unwrap_or_default()));
+    }
+    let Some(control) = placement.locate(page) else { return Ok(()) };
+    let is_held = |value: &String| kept(value, &placement.was) || says(&placement.was, value, &[]).is_some();
+    if part.was.as_ref().is_some_and(|was| !is_held(was) && !part.asked.value.as_ref().is_some_and(is_held))
+        && !placement.sensitive
+    {
+        return Err(Reason::NotSo(format!("{}: {}", control.title(), placement.was)));
+    }
+    placement.want = adapted(page, control, &placement.want, part.mode)
+        .ok_or_else(|| Reason::NotUnderstood(part.asked.text.clone()))?;
+    Ok(())
+}
+
+pub fn adopt(draft: &mut Draft, grounds: &Grounds, mut placements: Vec<Placement>) {
+    let mut barred = Vec::new();
+    for placement in &mut placements {
+        let Some(entry) = placement.parts.first().and_then(|at| draft.entries.get(*at)) else { continue };
+        if let Err(reason) = fit(grounds, placement, &entry.part) {
+            barred.extend(placement.parts.iter().map(|part| (*part, reason.clone())));
+        }
+    }
+    placements.retain(|placement| !barred.iter().any(|(part, _)| placement.parts.contains(part)));
+    draft.reasons.retain(|at, _| !placements.iter().any(|placement| placement.parts.contains(at)));
+    draft.reasons.extend(barred);
+    draft.placements.append(&mut placements);
+}
+
+impl Draft {
+    /// A choice that a two-list chooser's first list lacks may be in its second.
+    pub fn place_chosen(&mut self, grounds: &Grounds) {
+        let page = grounds.page;
+        for at in self.missing() {
+            let Some(Reason::NoOption(title, value)) = self.reasons.get(&at) else { continue };
+            let list = page.controls.iter().find(|control| control.multiple && control.title() == title);
+            let Some((list, chosen)) = list.and_then(|list| Some((list, chosen_list(list, page.controls.iter())?)))
+            else {
+                continue;
+            };
+            let options = || list.options.iter().chain(&chosen.options).flatten();
+            let label = |item: &str| {
+                options().find(|option| says(&option.label, item, &[]) >= Some(4)).map(|option| option.label.clone())
+            };
+            if let Some(names) = items(value).into_iter().map(label).collect::<Option<Vec<String>>>() {
+                let want = Want::Moved(names, self.entries[at].part.mode != Mode::Remove);
+                self.placements.push(Placement::new(page, list, [at].into(), want, false));
+                self.reasons.remove(&at);
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! The record that steps are about, and the controls that belong to it as it is opened.
+
+use alloc::collections::BTreeSet;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use super::record;
+use crate::page::control::{Control, Role};
+use crate::page::region::RegionKind;
+use crate::page::snapshot::Snapshot;
+use crate::plan::prose::chore::name_and_kind;
+use crate::plan::target::Subject;
+use crate::words::stem::content;
+use crate::words::text::hash;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Focus {
+    pub subject: Subject,
+    /// What the page calls it.
+    pub title: String,
+    /// Steps keep to its own controls. Otherwise it has only been opened, and the whole page may be used.
+    pub is_strict: bool,
+    /// Its row as it was found, with the state of its controls.
+    pub was: Option<String>,
+    /// Hashes of the controls that could be used beside its row. Those that come later are its own.
+    seen: BTreeSet<u32>,
+}
+
+impl Focus {
+    pub fn on_row(page: &Snapshot, subject: Subject, row: usize) -> Self {
+        let seen = page.controls.iter().filter(|c| !c.disabled).map(|c| hash(&page.key_of(c))).collect();
+        Self {
+            subject,
+            title: page.regions.get(row).map_or("", |record| record.title()).into(),
+            is_strict: true,
+            was: Some(row_state(page, row)),
+            seen,
+        }
+    }
+
+    pub fn on_page(subject: Subject) -> Self {
+        Self { title: name_and_kind(&subject).0, subject, is_strict: true, was: None, seen: BTreeSet::new() }
+    }
+
+    /// A record that is about to be made, whose form is the controls that are `new`.
+    pub fn on_new(page: &Snapshot, kind: &str, new: &[&Control]) -> Self {
+        let seen = page
+            .controls
+            .iter()
+            .filter(|own| new.iter().all(|new| new.id != own.id) && !own.disabled)
+            .map(|own| hash(&page.key_of(own)));
+        Self {
+            subject: Subject::default(),
+            title: ["new", kind].join(" "),
+            is_strict: true,
+            was: None,
+            seen: seen.collect(),
+        }
+    }
+
+    pub fn opened(self) -> Self {
+        Self { is_strict: false, ..self }
+    }
+
+    /// The words for its kind.
+    pub fn nouns(&self) -> Vec<String> {
+        name_and_kind(&self.subject).1
+    }
+
+    pub fn row(&self, page: &Snapshot) -> Option<usize> {
+        (self.subject != Subject::default()).then(|| record::one(page, &self.subject).ok())??
+    }
+
+    pub fn is_new(&self, page: &Snapshot, control: &Control) -> bool {
+        !self.seen.contains(&hash(&page.key_of(control)))
+    }
+
+    /// Its row's controls, and those that have appeared since, but for other records'.
+    pub fn controls<'a>(&self, page: &'a Snapshot) -> Vec<&'a Control> {
+        let row = self.row(page);
+        let is_own = |control: &&Control| {
+            row.is_some_and(|row| page.lies_in(control, row))
+                || (self.is_new(page, control)
+                    && (self.seen.is_empty() || !control.disabled || control.is_field())
+                    && !is_anothers(page, control))
+        };
+        page.controls.iter().filter(is_own).collect()
+    }
+
+    /// The words that a label may have, besides its verb, and still be about this record.
+    pub fn words(&self, page: &Snapshot) -> Vec<String> {
+        [content(&self.subject.text()), content(&self.title), page.topic()].concat()
+    }
+}
+
+/// Whether a control belongs to one of a list of records, as opposed to a form that is laid out in rows.
+pub fn is_anothers(page: &Snapshot, control: &Control) -> bool {
+    let Some((at, record)) = page.record_of(control).and_then(|at| Some((at, page.regions.get(at)?))) else {
+        return false;
+    };
+    if page.lies_in_a(control, RegionKind::Menu) {
+        return false;
+    }
+    if record.kind == RegionKind::Row {
+        return !page.columns_of(record).is_empty() || has_namesake(page, control, at);
+    }
+    let is_bare_verb = control.is_pressable() && content(&control.label).len() < 2 && !control.submit;
+    (is_bare_verb && !page.controls_in(at).any(Control::is_field)) || has_namesake(page, control, at)
+}
+
+fn has_namesake(page: &Snapshot, control: &Control, record: usize) -> bool {
+    let parent = |at: usize| page.regions.get(at).map(|region| region.parent);
+    let is_sibling =
+        |other: &Control| page.record_of(other).is_some_and(|own| own != record && parent(own) == parent(record));
+    !control.label.is_empty() && page.controls.iter().any(|other| other.label == control.label && is_sibling(other))
+}
+
+/// A row's text, and what its controls say. It differs once something has been done to the record.
+pub fn row_state(page: &Snapshot, row: usize) -> String {
+    let controls = page.controls_in(row).filter(|own| !own.dialog && own.role != Role::Checkbox);
+    let labels: String = controls.map(|own| alloc::format!("{}{:?}{}", own.label, own.checked, own.disabled)).collect();
+    page.regions.get(row).map(|row| row.cells.join("\n")).unwrap_or_default() + &labels
+}

@@ -1,0 +1,202 @@
+//! What on a page may lead to a record or a section, and how likely each is to.
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use super::{creation, rows, way};
+use crate::page::control::{Control, Role};
+use crate::page::region::RegionKind;
+use crate::page::snapshot::Snapshot;
+use crate::words::concept::is_mild;
+use crate::words::stem::{content, has_kind};
+use crate::words::text::{Phrases, fold, fold_identifier, hash, is_number};
+use crate::words::vocabulary::chores::{CREATE, HUB, OWN_SETTINGS};
+
+/// How promising each kind of lead is.
+pub mod promise {
+    /// A link with the very name, or one that starts a new record of the kind.
+    pub const NAME: i32 = 95;
+    /// The section for its kind.
+    pub const KIND: i32 = 90;
+    /// The search box of a list of its kind.
+    pub const LIST_SEARCH: i32 = 85;
+    /// More of that list.
+    pub const MORE: i32 = 80;
+    /// A section whose name holds its kind, as "User Manager" does.
+    pub const KIND_IN_LABEL: i32 = 70;
+    /// Any search box.
+    pub const SEARCH: i32 = 60;
+    /// More of a list that draws only what is in view.
+    pub const SCROLL: i32 = 57;
+    /// Another view of the list, such as "Closed". Once a list of the kind has been searched, nothing less is tried.
+    pub const VIEW: i32 = 50;
+    /// A link that has the kind in its address.
+    pub const KIND_IN_ADDRESS: i32 = 46;
+    /// Administration, settings and the like.
+    pub const HUB: i32 = 42;
+    /// A menu that may hold more links.
+    pub const MENU: i32 = 30;
+    /// Any other link of the navigation.
+    pub const NAVIGATION: i32 = 20;
+}
+
+const VIEWS: Phrases = Phrases("all|closed|archived|inactive|disabled|drafts|completed|resolved|past|show all");
+
+/// What is being looked for.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Quest {
+    /// Names to search by, the likeliest first.
+    pub names: Vec<String>,
+    /// Words for its kind, or for a setting.
+    pub kinds: Vec<String>,
+    /// It is the form for a new record.
+    pub creates: bool,
+    /// It may be a field among the site's settings.
+    pub may_be_setting: bool,
+}
+
+pub enum Means<'a> {
+    Press(&'a Control),
+    /// A link that is not showing.
+    Load,
+    Search(&'a Control, String),
+    Scroll(Box<Control>),
+}
+
+pub struct Lead<'a> {
+    pub promise: i32,
+    /// The same for the same way, on any page.
+    pub key: u32,
+    pub label: &'a str,
+    pub url: Option<String>,
+    pub means: Means<'a>,
+}
+
+impl Quest {
+    /// Whether the page lists records of its kind, or of any kind if none is known.
+    pub fn is_listed_by(&self, page: &Snapshot) -> bool {
+        let topic = page.topic();
+        if self.kinds.is_empty() {
+            page.records().next().is_some()
+        } else {
+            self.kinds.iter().any(|kind| has_kind(&topic, kind))
+        }
+    }
+
+    fn promise_of(&self, label: &str, href: &str, is_listed: bool) -> Option<i32> {
+        let (folded, own) = (fold(label), content(label));
+        let named = own.iter().filter(|word| has_kind(&self.kinds, word)).count();
+        let other = own
+            .iter()
+            .filter(|word| !has_kind(&self.kinds, word) && !is_number(word) && !is_mild(word) && *word != "all")
+            .count();
+        let starts = own.first().is_some_and(|verb| CREATE.has(verb)) && own.len() > named;
+        Some(match () {
+            () if self.names.iter().any(|name| fold(name) == folded && !folded.is_empty()) => promise::NAME,
+            () if self.creates && creation::rank(label, href, &[], &self.kinds).is_some() => promise::NAME,
+            () if starts => return None,
+            () if named > 0 && other == 0 && is_listed => promise::VIEW + named as i32,
+            () if named > 0 && other == 0 => promise::KIND + named as i32,
+            () if is_listed
+                && own
+                    .iter()
+                    .filter(|word| !is_number(word))
+                    .eq(content(&folded).iter().filter(|word| VIEWS.has(word)))
+                && !own.is_empty() =>
+            {
+                promise::VIEW
+            }
+            () if named > 0 && other <= 2 && !is_listed => promise::KIND_IN_LABEL + named as i32 - other as i32,
+            () if self.may_be_setting && OWN_SETTINGS.occur_in(&folded) && own.len() <= 3 => promise::VIEW + 2,
+            () if !is_listed
+                && own.len() <= 2
+                && content(&fold_identifier(href)).last().is_some_and(|last| has_kind(&self.kinds, last)) =>
+            {
+                promise::KIND_IN_ADDRESS
+            }
+            () if HUB.occur_in(&folded) && own.len() <= 3 => promise::HUB + i32::from(folded.starts_with("admin")),
+            () => return None,
+        })
+    }
+
+    pub fn leads<'a>(&self, page: &'a Snapshot) -> Vec<Lead<'a>> {
+        let is_listed = self.is_listed_by(page);
+        let wants_rows = !self.names.is_empty();
+        let list = rows::main_list(page, page.records().map(|(at, _)| at), "");
+        let last = list.last().and_then(|at| page.regions.get(*at)).map_or(String::new(), |record| record.summary());
+        let here = page.url.split(['?', '#']).next().unwrap_or_default();
+        let mut leads = Vec::new();
+        for control in page.controls.iter().filter(|control| !control.disabled) {
+            let label = control.label.as_str();
+            if control.is_search() {
+                let is_global = page.lies_in_a(control, RegionKind::Navigation);
+                let promise =
+                    if is_listed && !is_global { promise::LIST_SEARCH } else { promise::SEARCH - i32::from(is_global) };
+                // An emptied box brings the whole list back, to be paged through.
+                let queries = self
+                    .names
+                    .iter()
+                    .take(2)
+                    .cloned()
+                    .chain((!control.value.is_empty() && wants_rows).then(String::new));
+                leads.extend(queries.zip(0..).map(|(query, at)| Lead {
+                    promise: if query.is_empty() { promise::VIEW + 5 } else { promise - 2 * at },
+                    key: hash(&format!("{} {label} {query}", if is_global || !is_listed { "" } else { here })),
+                    label,
+                    url: None,
+                    means: Means::Search(control, query),
+                }));
+            }
+            if !control.is_pressable() {
+                continue;
+            }
+            let url = control.address().and_then(|href| page.resolve(control.frame_id, href));
+            let pages = wants_rows
+                && !list.is_empty()
+                && (rows::turns_page(control) || rows::loads_more(control) || rows::is_page_number(page, control));
+            let is_navigation = page.lies_in_a(control, RegionKind::Navigation);
+            let promise = match () {
+                () if pages => {
+                    Some(if is_listed { promise::MORE } else { promise::SEARCH - 2 } - 2 * i32::from(is_number(label)))
+                }
+                () if let Some(promise) = self.promise_of(label, control.href.as_deref().unwrap_or(""), is_listed) => {
+                    Some(promise)
+                }
+                () if control.role == Role::Tab && control.checked != Some(true) && is_listed => Some(promise::VIEW),
+                () if page.record_of(control).is_some() => None,
+                () if way::is_menu(control) || (control.unfolds() && is_navigation) => Some(promise::MENU),
+                () => (is_navigation && url.is_some()).then_some(promise::NAVIGATION),
+            };
+            let key =
+                hash(&url.clone().unwrap_or_else(|| {
+                    format!("{here} {label} {}", if pages && !is_number(label) { &last } else { "" })
+                }));
+            leads.extend(promise.map(|promise| Lead { promise, key, label, url, means: Means::Press(control) }));
+        }
+        for link in &page.tucked {
+            let (promise, url) = (self.promise_of(&link.label, &link.href, is_listed), page.resolve(0, &link.href));
+            let lead = |(promise, url): (i32, String)| Lead {
+                promise: promise - 1,
+                key: hash(&url),
+                label: &link.label,
+                url: Some(url),
+                means: Means::Load,
+            };
+            leads.extend(promise.zip(url).map(lead));
+        }
+        let bottom = rows::bottom(page, &list).filter(|_| wants_rows && is_listed);
+        let is_scripted = page.frame(0).is_some_and(|frame| frame.scripted);
+        leads.extend(bottom.filter(|_| is_scripted).map(|control| Lead {
+            promise: promise::SCROLL,
+            key: hash(&format!("{here} {last}")),
+            label: "",
+            url: None,
+            means: Means::Scroll(control.into()),
+        }));
+        leads
+    }
+}

@@ -1,0 +1,406 @@
+//! Fields: the controls that together take one value, and what they ask for.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use crate::page::control::{Control, Role};
+use crate::words::concept::Concept::{self, *};
+use crate::words::concept::{Meaning, is_mild};
+use crate::words::date::{month, year_number};
+use crate::words::text::{fold, fold_identifier, is_number};
+use crate::words::value::{is_country, is_email};
+use crate::words::vocabulary::chores::CHOSEN;
+use crate::words::vocabulary::fields::{AGAIN, CURRENT, TRAP};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    /// One control that holds a value.
+    Single,
+    /// One checkbox or switch.
+    Toggle,
+    /// Radio buttons or checkboxes under one question.
+    Choice,
+    /// Short boxes that share one value.
+    Boxes,
+    /// A day, a month and a year.
+    DateParts,
+}
+
+pub struct Field<'a> {
+    pub controls: Vec<&'a Control>,
+    pub shape: Shape,
+    /// What its label says; failing that its placeholder, the text beside it, or its name.
+    pub label: Meaning,
+    /// The words of its label, placeholder and name.
+    pub words: Vec<String>,
+    /// Those and the words of its section, folded.
+    pub setting: String,
+    /// The evidence for each concept. About 1 is one plain statement.
+    pub evidence: Vec<(Concept, f32)>,
+    /// The earlier field that it asks for again.
+    pub repeats: Option<usize>,
+    /// The concepts of its controls, for [`Shape::DateParts`].
+    pub parts: Vec<Concept>,
+}
+
+impl<'a> Field<'a> {
+    fn of(controls: Vec<&'a Control>, shape: Shape) -> Self {
+        let first = controls[0];
+        let own = if shape == Shape::Single || shape == Shape::Toggle { "" } else { &first.group };
+        let label = match shape {
+            Shape::Choice if own.is_empty() => fold(&first.section),
+            Shape::Choice => fold(own),
+            _ => fold(&format!("{own} {}", first.label)),
+        };
+        let (placeholder, hint) = (fold(&first.placeholder), fold(&first.hint));
+        let (name, id) = (fold_identifier(&first.name), fold_identifier(&first.dom_id));
+        let is_example = is_email(&first.placeholder);
+        let sources = [
+            // Text that merely stands beside a field may belong to its neighbour.
+            (Meaning::of(&label), if first.guessed { 0.65 } else { 1.0 }),
+            (if placeholder == label || is_example { Meaning::default() } else { Meaning::of(&placeholder) }, 0.7),
+            (Meaning::of(&hint), if label.is_empty() || label == placeholder { 0.8 } else { 0.3 }),
+            (Meaning::of_identifier(&name), 0.6),
+            (if id == name { Meaning::default() } else { Meaning::of_identifier(&id) }, 0.4),
+        ];
+        let mut field = Self {
+            setting: format!(
+                "{label} {placeholder} {hint} {name} {id} {} {} {}",
+                fold(&first.section),
+                fold(&first.group),
+                // Sites mark any password as new, to keep browsers from filling it.
+                fold(first.autofill.trim_end_matches("new-password"))
+            ),
+            label: sources
+                .iter()
+                .map(|(meaning, _)| meaning)
+                .find(|meaning| !meaning.words.is_empty())
+                .cloned()
+                .unwrap_or_default(),
+            words: sources.iter().take(4).flat_map(|(meaning, _)| meaning.words.clone()).collect(),
+            evidence: Vec::new(),
+            repeats: None,
+            parts: Vec::new(),
+            controls,
+            shape,
+        };
+        for (at, (meaning, weight)) in sources.iter().enumerate() {
+            // "Project name" is not a name, and a long sentence that mentions a phone is not a phone field.
+            let is_other = |word: &String| meaning.rest.contains(word) && !is_mild(word) && !is_number(word);
+            let is_narrowed = meaning.generic
+                && at < 3
+                && meaning.words.iter().take_while(|word| meaning.rest.contains(word)).last().is_some_and(is_other);
+            let weight = weight
+                * if is_narrowed {
+                    0.15
+                } else if meaning.generic {
+                    0.6
+                } else {
+                    1.0
+                }
+                * if meaning.rest.len() > 5 { 0.5 } else { 1.0 };
+            // An identifier names its form first and its field last; a label names its subject first.
+            let concepts: Vec<_> =
+                if at < 3 { meaning.concepts.clone() } else { meaning.concepts.iter().rev().copied().collect() };
+            concepts
+                .into_iter()
+                .enumerate()
+                .for_each(|(rank, concept)| field.note(concept, weight * if rank == 0 { 1.0 } else { 0.8 }));
+        }
+        field.note_markup(is_example);
+        field
+    }
+
+    fn note_markup(&mut self, shows_email: bool) {
+        let first = self.first();
+        let typed = match &*first.kind {
+            _ if first.secret => Some((Password, 0.7)),
+            "email" => Some((Email, 0.9)),
+            // Sites use it for any field of digits.
+            "tel" => Some((Phone, 0.35)),
+            "search" => Some((Search, 0.5)),
+            "url" => Some((Website, 0.8)),
+            "file" => Some((File, 0.8)),
+            _ if shows_email => Some((Email, 0.8)),
+            _ if first.tag == "textarea" || (first.role == Role::Textbox && first.tag != "input") => {
+                Some((Message, 0.35))
+            }
+            _ => None,
+        };
+        let options = first.options.as_deref().unwrap_or_default();
+        let count = |test: &dyn Fn(&str) -> bool| options.iter().take(40).filter(|option| test(&option.label)).count();
+        let listed = match options.len() {
+            12 | 13 if count(&|label| month(&fold(label)).is_some()) >= 11 => Some((Month, 0.55)),
+            5.. if count(&|label| year_number(label).is_some()) >= 4 => Some((Year, 0.55)),
+            31 | 32 if count(&is_number) >= 31 => Some((Day, 0.55)),
+            30.. if count(&|label| label.contains('+')) > 20 => Some((DialCode, 2.0)),
+            30.. if count(&is_country) > 20 => Some((Country, 0.8)),
+            _ => None,
+        };
+        // Sites mark any field `new-password` to keep browsers from filling it.
+        let declared = Concept::of_autocomplete(&first.autofill).filter(|concept| *concept != Password || first.secret);
+        for (concept, weight) in [typed, listed, declared.map(|concept| (concept, 0.95))].into_iter().flatten() {
+            self.note(concept, weight);
+        }
+    }
+
+    fn note(&mut self, concept: Concept, weight: f32) {
+        match self.evidence.iter_mut().find(|(known, _)| *known == concept) {
+            Some((_, total)) => *total += weight,
+            None => self.evidence.push((concept, weight)),
+        }
+    }
+
+    fn recast(&mut self, from: Concept, to: Concept) {
+        if let Some(at) = self.evidence.iter().position(|(known, _)| *known == from) {
+            let (_, weight) = self.evidence.remove(at);
+            self.note(to, weight);
+        }
+    }
+
+    pub fn first(&self) -> &'a Control {
+        self.controls[0]
+    }
+
+    pub fn title(&self) -> &str {
+        if self.controls.len() > 1 && !self.first().group.is_empty() {
+            &self.first().group
+        } else {
+            self.first().title()
+        }
+    }
+
+    pub fn weight(&self, concept: Concept) -> f32 {
+        self.evidence.iter().find(|(known, _)| *known == concept).map_or(0.0, |(_, weight)| *weight)
+    }
+
+    /// What it most likely asks for.
+    pub fn concept(&self) -> Option<Concept> {
+        self.evidence
+            .iter()
+            .rev()
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .filter(|(_, weight)| *weight >= 0.2)
+            .map(|(concept, _)| *concept)
+    }
+
+    /// From 0 to 1: how far it asks for `concept` rather than for something else.
+    pub fn strength(&self, concept: Concept) -> f32 {
+        let (own, top) = (self.weight(concept), self.concept().map_or(1.0, |top| self.weight(top)));
+        own / top * (0.6 + 0.4 * own.min(2.0) / 2.0) * if own < 0.2 { 0.0 } else { 1.0 }
+    }
+
+    fn asks_again(&self) -> bool {
+        let own = self.first();
+        let named = format!(
+            "{} {} {} {}",
+            fold(&own.label),
+            fold(&own.placeholder),
+            fold(&own.hint),
+            fold_identifier(&own.name)
+        );
+        AGAIN.occur_in(&named)
+    }
+}
+
+fn is_box(control: &Control) -> bool {
+    control.is_typeable() && control.max_length.is_some_and(|most| (1..=4).contains(&most))
+}
+
+/// How many of the leading controls are boxes for one value: the later ones name nothing else.
+fn run_of_boxes(controls: &[&Control]) -> usize {
+    let Some(head) = controls.first().filter(|control| is_box(control)) else { return 0 };
+    let unnumbered = |control: &Control| fold(&control.label).replace(|c: char| c.is_ascii_digit(), "");
+    let kind = |control: &Control| {
+        Field::of(vec![control], Shape::Single).concept().map(|c| if c == DialCode { Phone } else { c })
+    };
+    let goes_on = |next: &&&Control| {
+        let is_alike = next.label.is_empty()
+            || unnumbered(next) == unnumbered(head)
+            || (!head.group.is_empty() && next.group == head.group);
+        is_box(next)
+            && next.form == head.form
+            && (kind(next).is_none() && is_alike || kind(next).is_some() && kind(next) == kind(head))
+    };
+    1 + controls[1..].iter().take(15).take_while(goes_on).count()
+}
+
+/// The list that a two-list chooser moves its choices to: "Chosen groups", right after "Available groups".
+pub fn chosen_list<'a>(list: &Control, controls: impl Iterator<Item = &'a Control>) -> Option<&'a Control> {
+    let is_chosen =
+        |control: &Control| CHOSEN.occur_in(&fold_identifier(&format!("{} {}", control.label, control.dom_id)));
+    let mut lists = controls.filter(|c| c.multiple && c.options.is_some()).skip_while(|c| c.id != list.id);
+    lists.nth(1).filter(|next| next.form == list.form && is_chosen(next) && !is_chosen(list))
+}
+
+pub fn group<'a>(controls: &[&'a Control]) -> Vec<Field<'a>> {
+    let is_trap =
+        |control: &Control| TRAP.occur_in(&fold(&format!("{} {} {}", control.label, control.hint, control.name)));
+    let mut usable: Vec<_> = controls
+        .iter()
+        .copied()
+        .filter(|c| (c.is_field() || (c.is_toggle() && c.popup_for.is_none())) && !is_trap(c))
+        .collect();
+    let lists: Vec<&Control> = usable.iter().copied().filter(|c| c.multiple && c.options.is_some()).collect();
+    // Of a two-list chooser, the list to choose from is the field.
+    usable.retain(|control| {
+        !lists.iter().any(|list| chosen_list(list, lists.iter().copied()).is_some_and(|own| own.id == control.id))
+    });
+    let (mut fields, mut at) = (Vec::new(), 0);
+    while let Some(head) = usable.get(at) {
+        let is_sibling = |other: &&&Control| {
+            let same_question = if head.role == Role::Radio && !head.name.is_empty() {
+                other.name == head.name
+            } else {
+                other.group == head.group
+            };
+            other.role == head.role && other.form == head.form && same_question
+        };
+        let (count, shape) = match (head.is_field(), head.role) {
+            (true, _) => Some(run_of_boxes(&usable[at..]))
+                .filter(|count| *count > 1)
+                .map_or((1, Shape::Single), |count| (count, Shape::Boxes)),
+            (_, Role::Checkbox | Role::Switch) if head.group.is_empty() => (1, Shape::Toggle),
+            _ => (usable[at..].iter().take_while(is_sibling).count(), Shape::Choice),
+        };
+        let members = &usable[at..at + count];
+        fields.push(Field::of(members.to_vec(), shape));
+        if shape == Shape::Choice && head.role != Role::Radio {
+            fields.extend(members.iter().map(|member| Field::of(vec![member], Shape::Toggle)));
+        }
+        at += count;
+    }
+    join_dates(&mut fields);
+    read_neighbours(&mut fields);
+    fields
+}
+
+fn join_dates(fields: &mut Vec<Field>) {
+    let part = |field: &Field| {
+        [Day, Month, Year]
+            .into_iter()
+            .filter(|c| field.weight(*c) >= 0.2)
+            .max_by(|a, b| field.weight(*a).total_cmp(&field.weight(*b)))
+    };
+    let mut at = 0;
+    while at + 3 <= fields.len() {
+        let parts: Vec<Concept> =
+            fields[at..at + 3].iter().map_while(|field| part(field).filter(|_| field.shape == Shape::Single)).collect();
+        if [Day, Month, Year].iter().all(|concept| parts.contains(concept)) {
+            let controls: Vec<_> = fields.drain(at..at + 3).map(|field| field.first()).collect();
+            let mut joined = Field::of(controls, Shape::DateParts);
+            if joined.first().autofill.starts_with("bday")
+                || Meaning::of(&joined.setting).names(Birthday)
+                || joined.setting.contains("birth")
+            {
+                joined.note(Birthday, 1.0);
+            }
+            joined.evidence.retain(|(concept, _)| !parts.contains(concept));
+            fields.insert(at, Field { parts, ..joined });
+        }
+        at += 1;
+    }
+}
+
+/// Settles what only the fields around one can tell.
+fn read_neighbours(fields: &mut [Field]) {
+    for at in 0..fields.len() {
+        let (before, rest) = fields.split_at_mut(at);
+        let Some((field, after)) = rest.split_first_mut() else { return };
+        let form = field.first().form_key();
+        let around =
+            || before.iter().rev().take(4).chain(after.iter().take(4)).filter(|other| other.first().form_key() == form);
+        let is_near =
+            |concepts: &[Concept]| around().any(|other| other.concept().is_some_and(|c| concepts.contains(&c)));
+        let previous = before.last().filter(|other| other.first().form_key() == form).and_then(Field::concept);
+        field.recast(
+            GivenOrName,
+            if is_near(&[Family, FamilyOrName]) || field.weight(Given) > 0.0 { Given } else { Name },
+        );
+        field.recast(
+            FamilyOrName,
+            if is_near(&[Given, GivenOrName]) || field.weight(Family) > 0.0 { Family } else { Name },
+        );
+        if field.concept() == Some(Name) {
+            match (is_near(&[Given, GivenOrName]), is_near(&[Family, FamilyOrName])) {
+                (true, false) => field.recast(Name, Family),
+                (false, true) => field.recast(Name, Given),
+                _ if before
+                    .last()
+                    .into_iter()
+                    .chain(after.first())
+                    .any(|f| matches!(f.concept(), Some(CardNumber | CardCode | Expiry))) =>
+                {
+                    field.recast(Name, CardName)
+                }
+                _ => {}
+            }
+        }
+        let is_whole_expiry = field.first().is_typeable()
+            && field.weight(Expiry) > 0.0
+            && field.first().max_length.is_some_and(|most| (5..=7).contains(&most));
+        if is_whole_expiry {
+            [Month, Year, ExpiryMonth, ExpiryYear].into_iter().for_each(|half| field.recast(half, Expiry));
+        } else if is_near(&[CardNumber, CardCode, ExpiryMonth]) || field.weight(Expiry) > 0.0 {
+            let is_halved = field.first().options.is_some()
+                || field.weight(Month) + field.weight(Year) > 0.0 && !field.label.names(Expiry);
+            field.recast(Month, ExpiryMonth);
+            field.recast(Year, ExpiryYear);
+            field.recast(OneTimeCode, CardCode);
+            let is_year = field.weight(ExpiryYear) > field.weight(ExpiryMonth) || previous == Some(ExpiryMonth);
+            if is_halved
+                || field.weight(ExpiryMonth) != field.weight(ExpiryYear) && !field.first().placeholder.contains('/')
+            {
+                field.recast(Expiry, if is_year { ExpiryYear } else { ExpiryMonth });
+            }
+        }
+        let is_bare = field.concept().is_none()
+            && field.first().label.is_empty()
+            && field.first().hint.is_empty()
+            && field.first().is_typeable();
+        if previous == Some(Street)
+            && (field.concept() == Some(Street) || is_bare)
+            && before.last().is_some_and(|f| f.first().is_typeable())
+        {
+            field.recast(Street, Street2);
+            field.note(Street2, 0.3);
+        }
+        if field.weight(Street2) >= 0.4 && previous.is_some_and(|c| matches!(c, Street | HouseNumber)) {
+            field.recast(Street, Street2);
+        }
+        // What stands before a lone password is the login's name.
+        if field.concept().is_none()
+            && field.first().is_typeable()
+            && after.first().is_some_and(|next| next.first().secret)
+            && previous.is_none()
+        {
+            field.note(Username, 0.3);
+        }
+        field.repeats = repeated(field, before, after);
+    }
+}
+
+fn repeated(field: &Field, before: &[Field], after: &[Field]) -> Option<usize> {
+    let own = field.first();
+    let is_original = |other: &Field| {
+        let is_same = if own.secret {
+            other.first().secret
+        } else {
+            field.concept().is_some() && other.concept() == field.concept()
+        };
+        is_same
+            && other.first().form_key() == own.form_key()
+            && other.shape == field.shape
+            && field.shape != Shape::Toggle
+    };
+    let at = (before.len().saturating_sub(3)..before.len()).rev().find(|at| is_original(&before[*at]))?;
+    let is_second_password = own.secret
+        && field.concept() == Some(Password)
+        && before[at].concept() == Some(Password)
+        && !CURRENT.occur_in(&before[at].setting)
+        && !CURRENT.occur_in(&field.setting)
+        && !after.first().is_some_and(|next| next.first().secret && next.asks_again());
+    (before[at].repeats.is_none() && (field.asks_again() || is_second_password)).then_some(at)
+}

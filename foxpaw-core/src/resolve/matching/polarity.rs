@@ -1,0 +1,37 @@
+//! Boxes that are ticked to say no.
+
+use alloc::vec::Vec;
+
+use crate::words::concept::Meaning;
+use crate::words::text::{fold, singular, words};
+use crate::words::vocabulary::fields::REFUSING;
+
+/// Whether ticking the box of this label declines what `key` names, as "Do not send me news" does for "news".
+pub fn is_inverted(label: &str, key: &str) -> bool {
+    let key = fold(key);
+    let (subject, label) = (Meaning::of(&key), label.replace("thanks,", "thanks"));
+    let declines = |clause: &str| {
+        let clause = fold(clause);
+        let all: Vec<&str> = words(&clause).collect();
+        let refusal = (0..all.len()).find(|at| REFUSING.opening(&all[*at..].join(" ")).is_some());
+        refusal.is_some_and(|at| {
+            let (before, after) = all.split_at(at);
+            let names = |part: &[&str]| {
+                part.iter().any(|word| subject.words.iter().any(|own| own == singular(word)))
+                    || Meaning::of(&part.join(" ")).concepts.iter().any(|concept| subject.names(*concept))
+            };
+            names(after) && !names(before)
+        })
+    };
+    !REFUSING.occur_in(&key) && label.split([',', '.', ';', '(']).flat_map(|part| part.split(" and ")).any(declines)
+}
+
+#[test]
+fn a_refusal_turns_round_only_what_it_refuses() {
+    let inverted =
+        ["Do not send me the newsletter", "Tick if you don't want our newsletter", "No thanks, no newsletter"];
+    let plain = ["Send me the newsletter", "Newsletter (no spam)", "I am not a robot and I want the newsletter"];
+    assert_eq!(inverted.map(|label| is_inverted(label, "newsletter")), [true; 3]);
+    assert_eq!(plain.map(|label| is_inverted(label, "newsletter")), [false; 3]);
+    assert!(!is_inverted("Do not contact me", "do not contact"));
+}

@@ -1,0 +1,101 @@
+//! Finds what a setting names: a box to tick, or an option to choose.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::TIE;
+use super::polarity::is_inverted;
+use crate::page::control::{Control, Role};
+use crate::plan::part::{Requirement, Verb};
+use crate::resolve::matching::FLOOR;
+use crate::resolve::placement::Want;
+use crate::words::concept::{Meaning, is_mild};
+use crate::words::order::Arrange;
+use crate::words::text::{fold, fold_identifier};
+use crate::words::value::says;
+use crate::words::vocabulary::fields::TRAP;
+
+pub struct Named<'a> {
+    pub control: &'a Control,
+    pub want: Want,
+    pub fit: f32,
+}
+
+/// How fully `label` names `key`. The rest of the key may be found in `around`.
+fn naming(key: &Meaning, label: &str, around: &str) -> f32 {
+    let (label, around) = (Meaning::of(&fold(label)), Meaning::of(&fold(around)));
+    let is_in = |meaning: &Meaning, word: &String| {
+        meaning.words.contains(word) || (!key.rest.contains(word) && key.concepts.iter().all(|c| meaning.names(*c)))
+    };
+    let in_label = key.words.iter().filter(|word| is_in(&label, word)).count();
+    if in_label == 0
+        || !key.words.iter().all(|word| {
+            is_in(&label, word) || is_in(&around, word) || (is_mild(word) && in_label > 0 && key.words.len() > 1)
+        })
+    {
+        return 0.0;
+    }
+    0.45 + 0.25 * in_label as f32 / key.words.len() as f32
+        + 0.25 * (in_label as f32 / label.words.len().max(1) as f32).min(1.0)
+}
+
+/// What a setting would do to `control`.
+pub fn want_of(part: &Requirement, control: &Control) -> Option<Want> {
+    let is_off = part.verb == Some(Verb::Off);
+    (control.options.is_some() || control.is_toggle()).then_some(())?;
+    if let Some(options) = &control.options {
+        let topic = Meaning::of(&fold(&format!("{} {}", control.label, control.name))).words;
+        let key = Meaning::of(&fold(&part.key));
+        let same_concept = |label: &str| {
+            (key.rest.is_empty() && !key.concepts.is_empty() && Meaning::of(&fold(label)).concepts == key.concepts)
+                .then_some(1)
+        };
+        let option = crate::words::value::best(
+            options.iter(),
+            |o| &o.label,
+            |o| says(&o.label, &part.key, &topic).or_else(|| same_concept(&o.label)),
+        )?;
+        return (!is_off).then(|| Want::Options(vec![option.value.clone()]));
+    }
+    let is_on = is_off == is_inverted(&control.label, &part.key);
+    (control.is_toggle() && control.role != Role::Tab && (is_on || control.role != Role::Radio))
+        .then_some(Want::On(is_on))
+}
+
+fn fit(part: &Requirement, key: &Meaning, control: &Control, want: &Want) -> f32 {
+    let around = format!("{} {} {} {}", control.group, control.section, control.near, fold_identifier(&control.name));
+    let is_exact = fold(&control.label) == fold(&part.key);
+    match (want, part.verb) {
+        (Want::Options(_), None) => 0.8,
+        (Want::Options(_), _) => 0.0,
+        _ if is_exact => 1.0,
+        (_, Some(Verb::Task | Verb::Open)) => 0.0,
+        // "Extra large" is another choice than "large", while a box's label may well be a sentence.
+        _ if control.role == Role::Radio => {
+            let topic = Meaning::of(&fold(&around)).words;
+            let (own, head) = (Meaning::of(&fold(&control.label)), says(&control.label, &part.key, &topic));
+            let is_part = key.words.starts_with(&own.words) && !own.words.is_empty()
+                || key.rest.is_empty() && !key.concepts.is_empty() && own.concepts == key.concepts;
+            head.map_or(if is_part && key.words.len() <= own.words.len() + 1 { 0.7 } else { 0.0 }, |rank| {
+                0.8 + 0.02 * f32::from(rank)
+            })
+        }
+        _ => naming(key, &control.label, &around).max(naming(key, &fold_identifier(&control.name), &around) - 0.3),
+    }
+}
+
+/// The one control that the setting names best.
+pub fn find<'a>(part: &Requirement, controls: &[&'a Control]) -> Option<Named<'a>> {
+    let key = Meaning::of(&fold(&part.key));
+    let named = |control: &&'a Control| {
+        let want = want_of(part, control)?;
+        let fit = fit(part, &key, control, &want);
+        (fit >= FLOOR && !TRAP.occur_in(&fold(&control.label))).then_some(Named { control, want, fit })
+    };
+    let mut found: Vec<_> = controls.iter().filter_map(named).collect();
+    found.arrange_by(|a, b| b.fit.total_cmp(&a.fit));
+    let is_tie = matches!(&found[..], [first, second, ..] if first.fit - second.fit < TIE);
+    found.into_iter().next().filter(|_| !is_tie)
+}

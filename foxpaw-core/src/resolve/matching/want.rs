@@ -1,0 +1,229 @@
+//! What each control of a field must come to hold.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec;
+use alloc::vec::Vec;
+
+use chrono::Datelike;
+
+use super::field::{Field, Shape};
+use super::polarity::is_inverted;
+use super::slot::Slot;
+use crate::page::control::{Control, Role, SelectOption};
+use crate::resolve::placement::Want;
+use crate::words::concept::Concept;
+use crate::words::date::{Date, read_date, time_of};
+use crate::words::reason::Reason;
+use crate::words::text::{digits, fold, fold_identifier, has_phrase, is_number};
+use crate::words::value::{best, equivalent, items, says};
+use crate::words::vocabulary::chores::CHIPS;
+use crate::words::vocabulary::fields::WHEN;
+use crate::words::vocabulary::goals::{NO, YES};
+
+type Wants<'a> = Result<Vec<(&'a Control, Want)>, Reason>;
+
+/// The choice that the whole value names, or else, where several may be chosen, one for each item.
+fn choices<T>(value: &str, several: bool, find: impl Fn(&str) -> Option<T>) -> Option<Vec<T>> {
+    find(value).map(|one| vec![one]).or_else(|| {
+        items(value).into_iter().map(&find).collect::<Option<Vec<_>>>().filter(|all| several && !all.is_empty())
+    })
+}
+
+/// A list cannot be emptied, so it goes back to its prompt or its first choice.
+fn emptied<'a>(field: &Field<'a>) -> Vec<(&'a Control, Want)> {
+    let want = |(at, control): (usize, &&'a Control)| {
+        let want = match &control.options {
+            Some(_) if control.multiple => Want::Options(Vec::new()),
+            Some(options) => {
+                let prompt = options.iter().find(|option| option.value.is_empty());
+                let is_unset = !options.iter().any(|option| option.selected);
+                let first = prompt.or(options.first()).filter(|_| !is_unset);
+                Want::Options(first.map(|option| option.value.clone()).into_iter().collect())
+            }
+            None if control.role == Role::Slider || (control.role == Role::Radio && at == 0) => return None,
+            None if control.is_toggle() => Want::On(false),
+            None => Want::Text(String::new()),
+        };
+        Some((*control, want))
+    };
+    field.controls.iter().enumerate().filter_map(want).collect()
+}
+
+pub fn wants<'a>(slot: &Slot, field: &Field<'a>) -> Wants<'a> {
+    if slot.blank {
+        return Ok(emptied(field));
+    }
+    let topic: Vec<String> =
+        slot.key.words.iter().chain(&field.label.words).filter(|word| !is_number(word)).cloned().collect();
+    let lacks = || Reason::NoOption(field.title().into(), slot.value.clone());
+    let answer = fold(&slot.value);
+    match field.shape {
+        Shape::Single => {
+            Ok(vec![(field.first(), single(slot, field, field.first(), &slot.value, &topic).ok_or_else(lacks)?)])
+        }
+        Shape::Toggle if YES.has(&answer) || NO.has(&answer) => {
+            Ok(vec![(field.first(), Want::On(YES.has(&answer) != is_inverted(&field.first().label, &slot.folded)))])
+        }
+        Shape::Toggle => Ok(vec![(
+            field.first(),
+            says(&field.first().label, &slot.value, &topic).map(|_| Want::On(true)).ok_or_else(lacks)?,
+        )]),
+        Shape::Choice => {
+            let means = |control: &Control| {
+                [YES, NO].iter().any(|side| {
+                    !is_number(&answer) && side.has(&answer) && side.opening(&fold(&control.label)).is_some()
+                })
+            };
+            let find = |value: &str| {
+                best(
+                    field.controls.iter().copied(),
+                    |c| &c.label,
+                    |c| says(&c.label, value, &topic).or(means(c).then_some(1)),
+                )
+            };
+            let chosen = choices(&slot.value, field.first().role == Role::Checkbox, find).ok_or_else(lacks)?;
+            Ok(chosen.into_iter().map(|control| (control, Want::On(true))).collect())
+        }
+        Shape::Boxes => boxes(slot, field),
+        Shape::DateParts => {
+            let date = slot.date.ok_or_else(lacks)?.0;
+            let part = |(control, concept): (&&'a Control, &Concept)| {
+                let number = match concept {
+                    Concept::Day => format!("{:02}", date.day()),
+                    Concept::Month => format!("{:02}", date.month()),
+                    _ => date.year().to_string(),
+                };
+                Some((*control, single(&Slot { date: None, ..slot.clone() }, field, control, &number, &[])?))
+            };
+            field.controls.iter().zip(&field.parts).map(part).collect::<Option<_>>().ok_or_else(lacks)
+        }
+    }
+}
+
+fn single(slot: &Slot, field: &Field, control: &Control, value: &str, topic: &[String]) -> Option<Want> {
+    if let Some(options) = &control.options {
+        let dated = || {
+            options.iter().find(|o| {
+                [&o.label, &o.value].iter().any(|text| slot.date.is_some_and(|d| read_date(text, None, d) == Some(d)))
+            })
+        };
+        let chosen = choices(value, control.multiple, |item| option_for(options, item, topic).or_else(dated))?;
+        return Some(Want::Options(chosen.into_iter().map(|option| option.value.clone()).collect()));
+    }
+    Some(match (slot.date, &*control.kind) {
+        (_, "file") => Want::Files(items(value).into_iter().map(String::from).collect()),
+        (_, "time") => Want::Text(time_of(value)?),
+        (Some(date), "month") => Want::Text(date.format("YYYY-MM")),
+        (Some(date), "datetime-local") => Want::Text(date.format("YYYY-MM-DDT00:00")),
+        // "reference: 1/2/2027" only looks like a date, so it stays as it is written.
+        (Some(date), _)
+            if control.is_date()
+                || control.read_only
+                || names_date(slot, field)
+                || value.contains(char::is_alphabetic) =>
+        {
+            Want::Date(date)
+        }
+        _ if control.autocomplete || control.role == Role::Combobox || (control.twinned && !slot.sensitive) => {
+            Want::Pick(value.into())
+        }
+        _ if takes_chips(control) && !slot.sensitive => {
+            Want::Chips(items(value).into_iter().map(String::from).collect())
+        }
+        _ if let Some(range) = date_range(control, value) => Want::Text(range),
+        _ => Want::Text(in_fields_format(slot, field, control, value)),
+    })
+}
+
+/// A box whose text counts only once Enter has made a chip of it.
+fn takes_chips(control: &Control) -> bool {
+    let says_enter =
+        |text: &String| ["then enter", "press enter", "hit enter"].iter().any(|how| has_phrase(&fold(text), how));
+    control.tag == "input"
+        && !control.is_search()
+        && (CHIPS.occur_in(&fold_identifier(&control.wrapper)) || says_enter(&control.placeholder))
+}
+
+/// Two dates in words, spelled as the field spells the two that it holds.
+fn date_range(control: &Control, value: &str) -> Option<String> {
+    // Both dates must have their years.
+    let whole = |text: &str| read_date(text, None, Date::default()).filter(|date| text.contains(&date.format("YYYY")));
+    let halves = |text: &str| {
+        let joints = [" – ", " - ", " — ", " ~ ", " to ", " until ", " through ", " till "];
+        joints.into_iter().find_map(|joint| {
+            let (first, last) = text.split_once(joint)?;
+            let dates = [whole(first)?, whole(last)?];
+            Some((dates, joint, String::from(first.trim())))
+        })
+    };
+    let ((dates, ..), (_, joint, sample)) = (halves(value)?, halves(&control.value)?);
+    let is_iso = Date::try_from(sample.clone()).is_ok_and(|date| String::from(date) == sample);
+    let format = control.date_format.as_deref().or(is_iso.then_some("YYYY-MM-DD"))?;
+    Some(dates.map(|date| date.format(format)).join(joint))
+}
+
+fn names_date(slot: &Slot, field: &Field) -> bool {
+    !slot.key.concepts.is_empty()
+        || slot.key.words.is_empty()
+        || slot.key.words.iter().chain(&field.words).any(|word| WHEN.has(word))
+}
+
+/// Shortens a year, or drops a number's grouping, where the field shows or needs that.
+fn in_fields_format(slot: &Slot, field: &Field, control: &Control, value: &str) -> String {
+    let is_too_long = control.max_length.is_some_and(|most| value.chars().count() > most);
+    let hints = format!("{} {}", control.placeholder, control.label).to_ascii_uppercase();
+    let wants_short_year = is_too_long || ["YY", "AA", "JJ"].iter().any(|mark| hints.matches(mark).count() == 1);
+    match (slot.concept(), value.rsplit_once('/')) {
+        (Some(Concept::Expiry), Some((month, year))) if year.len() == 4 && wants_short_year => {
+            format!("{month}/{}", year.get(2..).unwrap_or(year))
+        }
+        (Some(Concept::Expiry), Some((month, year))) if year.len() == 2 && hints.contains("YYYY") => {
+            format!("{month}/20{year}")
+        }
+        _ if is_number(value)
+            && value.len() == 4
+            && wants_short_year
+            && (field.shape == Shape::DateParts || slot.concept() == Some(Concept::ExpiryYear)) =>
+        {
+            value[2..].into()
+        }
+        (Some(Concept::Phone | Concept::CardNumber), _)
+            if (is_too_long || control.kind == "number") && !value.contains(char::is_alphabetic) =>
+        {
+            digits(value)
+        }
+        _ => value.into(),
+    }
+}
+
+fn boxes<'a>(slot: &Slot, field: &Field<'a>) -> Wants<'a> {
+    let all: Vec<char> = slot.value.chars().filter(|c| c.is_alphanumeric()).collect();
+    let (mut rest, mut wants) = (&all[..], Vec::new());
+    for control in &field.controls {
+        let (own, later) = rest.split_at(control.max_length.unwrap_or(1).min(rest.len()));
+        wants.extend((!own.is_empty()).then(|| (*control, Want::Text(own.iter().collect()))));
+        rest = later;
+    }
+    if rest.is_empty() && !wants.is_empty() { Ok(wants) } else { Err(Reason::Boxes(field.title().into())) }
+}
+
+/// The option that stands for `value`, by its label or else by its value attribute.
+pub fn option_for<'a>(options: &'a [SelectOption], value: &str, topic: &[String]) -> Option<&'a SelectOption> {
+    let exact = options.iter().find(|option| option.label.eq_ignore_ascii_case(value));
+    // A numeric value attribute is often just a row's id, so it counts only beside a label with no figure of its own.
+    let by_code = |option: &SelectOption| {
+        let is_code = option.value.eq_ignore_ascii_case(value) || equivalent(value, &option.value);
+        (is_code
+            && (!is_number(&option.value)
+                || (options.len() >= 12 && options.len() <= 13 && digits(&option.label).is_empty())))
+        .then_some(1)
+    };
+    exact.or_else(|| {
+        best(
+            options.iter(),
+            |option| &option.label,
+            |option| says(&option.label, value, topic).or_else(|| by_code(option)),
+        )
+    })
+}

@@ -1,0 +1,221 @@
+//! A placement: what one control must come to hold, and the proof that it does.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use super::matching::field::chosen_list;
+use crate::page::action::Edge;
+use crate::page::control::Control;
+use crate::page::snapshot::Snapshot;
+use crate::words::date::{Date, read_date};
+use crate::words::reason::Reason;
+use crate::words::secret::{MASK, masked};
+use crate::words::text::{fold, names_in_order, names_value};
+use crate::words::value::{kept, says};
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Want {
+    Text(String),
+    Date(Date),
+    /// The values of a native select's options.
+    Options(Vec<String>),
+    /// A choice of a list that opens on demand.
+    Pick(String),
+    /// The choices of such a list that takes several.
+    Picks(Vec<String>),
+    /// Texts that Enter turns into chips.
+    Chips(Vec<String>),
+    /// Text to join to what the field holds, with what goes between them.
+    Joined(String, Edge),
+    /// The options that must be in a two-list chooser's second list, or out of it.
+    Moved(Vec<String>, bool),
+    On(bool),
+    Files(Vec<String>),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Placement {
+    /// The parts of the goal that it serves.
+    pub parts: Vec<usize>,
+    pub control_id: String,
+    /// Where the control stood in the snapshot, which is where to look first.
+    pub position: usize,
+    pub frame_id: i64,
+    pub document: String,
+    pub label: String,
+    pub name: String,
+    pub want: Want,
+    pub sensitive: bool,
+    /// How often it has been acted on.
+    pub tries: u8,
+    /// What the page last showed, where that was the wanted value.
+    pub proof: Option<String>,
+    /// What it showed or said instead.
+    pub failure: Option<Reason>,
+    /// What it showed before.
+    pub was: String,
+    /// No more is to be tried: its failure stands, whatever the control shows.
+    pub is_lost: bool,
+    /// The run went on from this control's page, so its proof stands once the control has gone.
+    pub sealed: bool,
+}
+
+/// What a field shows, as a person would read it.
+pub fn shown_by(control: &Control) -> String {
+    let chosen = control.options.iter().flatten().filter(|option| option.selected);
+    match &control.options {
+        Some(_) => chosen.map(|option| option.label.as_str()).collect::<Vec<_>>().join(", "),
+        None if control.is_toggle() => if control.checked == Some(true) { "on" } else { "off" }.into(),
+        None if control.value.is_empty() => control.shown.clone(),
+        None => control.value.clone(),
+    }
+}
+
+impl Placement {
+    pub fn new(page: &Snapshot, control: &Control, parts: Vec<usize>, want: Want, sensitive: bool) -> Self {
+        Self {
+            parts,
+            control_id: control.id.clone(),
+            position: page.controls.element_offset(control).unwrap_or(0),
+            frame_id: control.frame_id,
+            document: page.document(control.frame_id).into(),
+            label: control.label.clone(),
+            name: control.name.clone(),
+            want,
+            sensitive: sensitive || control.secret,
+            tries: 0,
+            proof: None,
+            failure: None,
+            is_lost: false,
+            was: if control.secret { String::new() } else { shown_by(control) },
+            sealed: false,
+        }
+    }
+
+    pub fn lose(&mut self, reason: Reason) {
+        (self.proof, self.failure, self.is_lost) = (None, Some(reason), true);
+    }
+
+    pub fn key(&self) -> String {
+        format!("{} {}", self.document, self.control_id)
+    }
+
+    /// Its control, or the one that a re-render has put in its place. A field that has been given another label
+    /// now means something else.
+    pub fn locate<'a>(&self, page: &'a Snapshot) -> Option<&'a Control> {
+        (page.document(self.frame_id) == self.document).then_some(())?;
+        let is_same = |control: &&Control| {
+            let is_reworded = || {
+                let (now, then) = (fold(&control.label), fold(&self.label));
+                now.starts_with(&then) || then.starts_with(&now)
+            };
+            let shows_choice =
+                matches!(self.want, Want::Pick(_) | Want::Picks(_) | Want::Chips(_) | Want::On(_) | Want::Date(_))
+                    && self.tries > 0;
+            control.name == self.name && (control.label == self.label || shows_choice || is_reworded())
+        };
+        let unmoved = page.controls.get(self.position).filter(|control| control.id == self.control_id);
+        unmoved.or_else(|| page.control(&self.control_id)).filter(is_same).or_else(|| {
+            let mut alike = page.controls.iter().filter(|c| {
+                c.frame_id == self.frame_id && c.label == self.label && c.name == self.name && !c.is_pressable()
+            });
+            alike.next().filter(|_| alike.next().is_none() && !(self.label.is_empty() && self.name.is_empty()))
+        })
+    }
+
+    /// The wanted value as text, with a secret masked.
+    pub fn value(&self, control: Option<&Control>) -> String {
+        let options = control.and_then(|control| control.options.as_deref()).unwrap_or_default();
+        let label =
+            |value: &String| options.iter().find(|own| own.value == *value).map_or(value, |own| &own.label).clone();
+        let format = control.and_then(|control| control.date_format.as_deref()).unwrap_or("YYYY-MM-DD");
+        match &self.want {
+            Want::Text(text) | Want::Pick(text) | Want::Joined(text, _) if self.sensitive => masked(text),
+            Want::Picks(names) if self.sensitive => masked(&names.concat()),
+            Want::Text(text) | Want::Pick(text) => text.clone(),
+            Want::Joined(text, _) => text.trim_matches([' ', ',', '\n']).into(),
+            Want::Picks(names) | Want::Chips(names) | Want::Moved(names, true) => names.join(", "),
+            Want::Moved(names, false) => format!("without {}", names.join(", ")),
+            Want::Date(date) => date.format(format),
+            Want::Options(chosen) | Want::Files(chosen) => chosen.iter().map(label).collect::<Vec<_>>().join(", "),
+            Want::On(on) => if *on { "checked" } else { "unchecked" }.into(),
+        }
+    }
+
+    /// What the control shows, if that is the wanted value; else the same as an error.
+    pub fn read_back(&self, page: &Snapshot, control: &Control, today: Date) -> Result<String, String> {
+        let chosen = || control.options.iter().flatten().filter(|option| option.selected);
+        let (holds, shown) = match &self.want {
+            Want::On(on) => {
+                let state = control.checked == Some(true);
+                let evidence = if state { control.title().into() } else { format!("{}: off", control.title()) };
+                return if state == *on {
+                    Ok(evidence)
+                } else {
+                    Err(if state { format!("{evidence}: on") } else { evidence })
+                };
+            }
+            // Only the page can compare a password, or text longer than a snapshot holds.
+            Want::Text(text) if control.secret => (
+                self.tries > 0 && control.intact != Some(false) && text.is_empty() == control.value.is_empty(),
+                MASK.into(),
+            ),
+            Want::Text(text) => (
+                kept(text, &control.value)
+                    || (text.chars().count() > 500 && self.tries > 0 && control.intact == Some(true)),
+                control.value.clone(),
+            ),
+            Want::Date(date) => {
+                let shown = if control.value.is_empty() { &control.shown } else { &control.value };
+                // With no format shown, a day picked in a calendar may be spelled either way round.
+                let either = [None, (control.picker && control.read_only).then_some("DD/MM/YYYY")]
+                    .map(|guess| control.date_format.as_deref().or(guess));
+                (either.iter().any(|format| read_date(shown, *format, today) == Some(*date)), shown.clone())
+            }
+            Want::Options(values) => {
+                let holds = chosen().count() == values.len() && chosen().all(|option| values.contains(&option.value));
+                (holds, chosen().map(|option| option.label.as_str()).collect::<Vec<_>>().join(", "))
+            }
+            Want::Pick(text) => {
+                let shown = if control.value.is_empty() { &control.shown } else { &control.value };
+                let is_picked = self.tries > 0 && names_in_order(shown, text, |a, b| a == b);
+                let is_beside = self.tries > 0 && !control.is_typeable() && names_value(&control.shown, text);
+                let shown = if is_beside { &control.shown } else { shown };
+                (kept(text, shown) || says(shown, text, &[]).is_some() || is_picked || is_beside, shown.clone())
+            }
+            Want::Picks(names) | Want::Chips(names) => {
+                let shown = if control.is_typeable() {
+                    control.shown.clone()
+                } else {
+                    format!("{} {}", control.value, control.shown)
+                };
+                let is_committed = !control.is_typeable() || control.value.is_empty();
+                let holds = self.tries > 0 && is_committed && names.iter().all(|name| names_value(&shown, name));
+                (holds, shown.trim().into())
+            }
+            Want::Joined(text, _) => (self.tries > 0 && control.intact == Some(true), format!("… {}", text.trim())),
+            Want::Moved(names, is_in) => {
+                let list = chosen_list(control, page.controls.iter()).and_then(|list| list.options.as_deref());
+                let labels: Vec<&str> = list.unwrap_or_default().iter().map(|option| option.label.as_str()).collect();
+                (
+                    list.is_some() && names.iter().all(|name| labels.contains(&name.as_str()) == *is_in),
+                    labels.join(", "),
+                )
+            }
+            Want::Files(names) => {
+                (names.iter().all(|name| control.value.split(", ").any(|own| own == name)), control.value.clone())
+            }
+        };
+        let evidence = format!(
+            "{}: {}",
+            control.title(),
+            if self.sensitive && !shown.is_empty() { masked(&shown) } else { shown }
+        );
+        if holds { Ok(evidence) } else { Err(evidence) }
+    }
+}

@@ -1,0 +1,117 @@
+//! A page's list, its rows as data, and the way to more of them.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use hashbrown::HashMap;
+
+use super::placement::shown_by;
+use crate::page::control::{Control, Role};
+use crate::page::region::{Region, RegionKind};
+use crate::page::snapshot::Snapshot;
+use crate::words::stem::{content, has_kind};
+use crate::words::text::{fold, is_number};
+use crate::words::vocabulary::chores::{MORE_ROWS, NEXT_PAGE};
+
+/// Of `records`, those of the list that has most to say. A list that is called `name` comes first.
+pub fn main_list(page: &Snapshot, records: impl Iterator<Item = usize>, name: &str) -> Vec<usize> {
+    let mut lists = HashMap::<(Option<usize>, bool), Vec<usize>>::new();
+    for (at, record) in records.filter_map(|at| Some((at, page.regions.get(at)?))) {
+        lists.entry((record.parent, record.kind == RegionKind::Row)).or_default().push(at);
+    }
+    let wanted = content(name);
+    let rank = |list: &Vec<usize>| {
+        let first = list.first().copied();
+        let is_named = page
+            .around(first)
+            .skip(1)
+            .any(|(_, own)| !wanted.is_empty() && wanted.iter().all(|word| has_kind(&content(&own.name), word)));
+        let has_columns = first.is_some_and(|first| !page.columns_of(&page.regions[first]).is_empty());
+        let is_outer = !page.around(first).skip(1).any(|(_, own)| own.is_record());
+        (
+            is_named,
+            has_columns,
+            list.iter().map(|at| page.regions[*at].cells.len()).sum::<usize>() * (1 + usize::from(is_outer)),
+            usize::MAX - first.unwrap_or(0),
+        )
+    };
+    lists.into_values().max_by_key(rank).unwrap_or_default()
+}
+
+/// A list's columns and rows. Terms with their definitions, or a form, are one record with a column for each.
+pub fn data(page: &Snapshot, list: &[usize]) -> (Vec<String>, Vec<Vec<String>>) {
+    let records: Vec<&Region> = list.iter().filter_map(|at| page.regions.get(*at)).collect();
+    let columns = records.first().map_or(&[][..], |first| page.columns_of(first));
+    let fields = page.controls.iter().filter(|c| !c.is_pressable() && !c.is_search() && !c.label.is_empty());
+    let entries: Vec<(String, String)> =
+        fields.map(|c| (c.label.clone(), c.entry().map_or_else(|| shown_by(c), |entry| entry.value))).collect();
+    let is_pairs = columns.is_empty() && records.iter().all(|own| own.kind == RegionKind::Row && own.cells.len() == 2);
+    if is_pairs {
+        let pairs = records
+            .iter()
+            .filter(|own| !own.cells[1].is_empty())
+            .map(|own| (own.cells[0].clone(), own.cells[1].clone()));
+        let (names, row): (Vec<_>, Vec<_>) = pairs.chain(entries).unzip();
+        return (names, [row].into_iter().filter(|row| !row.is_empty()).collect());
+    }
+    let cell = |record: &Region, at: usize| match record.cells.get(at) {
+        Some(cell) if record.kind == RegionKind::Item => cell.lines().next().unwrap_or("").into(),
+        cell => cell.cloned().unwrap_or_default(),
+    };
+    let width = records.iter().map(|record| record.cells.len()).max().unwrap_or(0).max(columns.len());
+    let name = |at: usize| {
+        columns.get(at).filter(|name| !name.is_empty()).cloned().unwrap_or_else(|| format!("column {}", at + 1))
+    };
+    (
+        (0..width).map(name).collect(),
+        records.iter().map(|record| (0..width).map(|at| cell(record, at)).collect()).collect(),
+    )
+}
+
+pub fn loads_more(control: &Control) -> bool {
+    MORE_ROWS.opening(&fold(&control.label)).is_some()
+}
+
+pub fn turns_page(control: &Control) -> bool {
+    let is_arrow = ["›", ">", "→", "❯"].contains(&control.label.trim());
+    is_arrow || NEXT_PAGE.has(&fold(&control.label)) || (control.hint == "next" && control.role == Role::Link)
+}
+
+pub fn is_page_number(page: &Snapshot, control: &Control) -> bool {
+    is_number(&control.label) && control.label.len() < 5 && page.record_of(control).is_none()
+}
+
+/// What brings the rows after those of page `number`.
+pub fn onward(page: &Snapshot, number: usize) -> Option<&Control> {
+    let usable = || {
+        page.controls.iter().filter(|c| {
+            c.is_pressable()
+                && !c.disabled
+                && page.record_of(c).is_none_or(|at| page.regions[at].kind == RegionKind::Item)
+        })
+    };
+    let by_number = || usable().find(|c| is_page_number(page, c) && c.label == (number + 1).to_string());
+    usable().find(|c| turns_page(c)).or_else(|| usable().find(|c| loads_more(c))).or_else(by_number)
+}
+
+/// The way back to a list's first page, if it is on a later one.
+pub fn first_page(page: &Snapshot) -> Option<&Control> {
+    let numbers = || page.controls.iter().filter(|c| c.is_pressable() && !c.disabled && is_page_number(page, c));
+    let is_here =
+        |c: &Control| c.address().and_then(|href| page.resolve(c.frame_id, href)).is_some_and(|url| url == page.url);
+    let is_later = numbers().any(|c| c.label != "1" && is_here(c)) || !numbers().any(|c| c.label == "2");
+    numbers().find(|c| c.label == "1" && c.address().is_some() && !is_here(c)).filter(|_| is_later)
+}
+
+/// A long list's last row, as something to scroll by.
+pub fn bottom(page: &Snapshot, list: &[usize]) -> Option<Control> {
+    let Region { frame_id, node, .. } = page.regions.get(*list.last().filter(|_| list.len() > 4)?)?;
+    Some(Control {
+        frame_id: *frame_id,
+        node: *node,
+        id: format!("{frame_id}:{node}"),
+        role: Role::Link,
+        ..Control::default()
+    })
+}

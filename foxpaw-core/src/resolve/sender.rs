@@ -1,0 +1,74 @@
+//! Which button sends what has been filled in.
+
+use alloc::string::String;
+
+use crate::page::control::{Control, Role};
+use crate::page::snapshot::Snapshot;
+use crate::words::risk::allowed_by;
+use crate::words::text::{Phrases, fold, has_phrase, words};
+use crate::words::vocabulary::pages::{ASIDE, SEND, STEP};
+
+/// Whether a label only goes on to a form's next page. "Save and continue" saves.
+pub fn goes_on(label: &str) -> bool {
+    let label = fold(label);
+    (STEP.opening(&label).is_some() || has_phrase(&label, "continue"))
+        && !Phrases("shopping|month|save|submit|send|create|pay|editing").occur_in(&label)
+}
+
+pub struct Filled<'a, 'b> {
+    pub fields: &'b [&'a Control],
+    /// The folded words by which the goal names its task.
+    pub tasks: &'b [String],
+    pub goal: &'b str,
+    /// Some parts have found no field here.
+    pub has_missing: bool,
+}
+
+/// The button, or else the field in which to press Enter.
+pub fn sender<'a>(
+    page: &'a Snapshot,
+    Filled { fields, tasks, goal, has_missing }: Filled<'a, '_>,
+) -> Option<&'a Control> {
+    let anchor = *fields.iter().rev().min_by_key(|control| (control.form.is_none(), control.frame_id))?;
+    let position = page.controls.iter().position(|control| control.id == anchor.id)?;
+    // An editor's frame holds no form, so it goes with the one around it.
+    let is_hosted = anchor.frame_id != 0 && anchor.form.is_none() && anchor.is_text_area();
+    let rank = |(at, button): (usize, &'a Control)| {
+        let label = fold(&button.label);
+        let is_inside = anchor.form.is_some() && button.form_key() == anchor.form_key();
+        let is_named = tasks.iter().any(|task| has_phrase(&label, task) || has_phrase(task, &label));
+        let adds = Phrases("add|comment|invite|rename").opening(&label).is_some()
+            && (button.submit || (button.dialog && anchor.dialog));
+        let sounds_right = is_named || goes_on(&label) || SEND.occur_in(&label) || adds;
+        let is_aside = ASIDE.occur_in(&label) && !is_named;
+        let is_link = button.role == Role::Link;
+        let is_candidate = (is_inside && button.submit && !is_aside)
+            || (sounds_right && !is_aside && (is_inside || ((button.form.is_none() || is_hosted) && !is_link)));
+        let is_own_frame = button.frame_id == anchor.frame_id || button.frame_id == 0;
+        let is_anothers =
+            page.record_of(button) != page.record_of(anchor) && !is_inside && super::focus::is_anothers(page, button);
+        let traits = [
+            has_missing && goes_on(&label),
+            is_inside,
+            button.dialog == anchor.dialog,
+            !is_link,
+            is_named,
+            allowed_by(&button.label, goal),
+            sounds_right,
+            button.submit,
+            // "Save" before "Save and continue editing", and "Comment" before "Close with comment".
+            !words(&label).any(|word| matches!(word, "and" | "with" | "as")),
+            at > position,
+        ];
+        (is_candidate && is_own_frame && !is_anothers).then(|| ((traits, usize::MAX - at.abs_diff(position)), button))
+    };
+    let can_send =
+        |control: &Control| control.role == Role::Button || (control.role == Role::Link && control.address().is_none());
+    let ranked = page.controls.iter().enumerate().filter(|(_, control)| can_send(control)).filter_map(rank);
+    let button = ranked.max_by_key(|(rank, _)| *rank).map(|(_, button)| button);
+    let by_enter = fields.iter().copied().rfind(|control| control.tag == "input" && control.is_typeable());
+    let is_apt = |button: &&Control| {
+        button.form.is_some() || anchor.form.is_none() || by_enter.is_none() || !page.controls.iter().any(|c| c.submit)
+    };
+    button.filter(is_apt).or(by_enter)
+}

@@ -1,0 +1,117 @@
+//! What a clause's words may mean on a page, short of placing them.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::control::for_action;
+use super::record::{self, Many};
+use super::way::{Seek, ways};
+use crate::page::control::Control;
+use crate::page::snapshot::Snapshot;
+use crate::plan::part::{Clause, Kind, Verb, Wording};
+use crate::plan::prose::chore::{self, Gloss};
+use crate::plan::prose::clause::{Word, spelled, words_of};
+use crate::plan::target::Subject;
+use crate::words::stem::{content, has_kin};
+use crate::words::text::{Phrases, fold};
+use crate::words::vocabulary::chores::{ACTION, CHANGE, GIVING, PRONOUN, TEXT};
+use crate::words::vocabulary::goals::{NOT, TURN_OFF, TURN_ON};
+
+/// Whether it opens with a verb that sending a form fulfils, such as "register".
+pub fn names_task(clause: &Clause) -> bool {
+    clause.parts.iter().any(|part| part.asked.verb == Some(Verb::Task))
+}
+
+/// Whether a clause could be carried out here or on a later page: it has a value, a known verb, or the page's words.
+pub fn is_plausible(page: &Snapshot, clause: &Clause) -> bool {
+    let (verb, own) = (chore::verb_of(&clause.text), content(&clause.text));
+    let is_label = |control: &Control| {
+        let options = control.options.iter().flatten().map(|option| &option.label);
+        options
+            .chain([&control.label])
+            .any(|label| has_kin(&content(label), &verb) || own.iter().all(|word| has_kin(&content(label), word)))
+    };
+    clause.wording != Wording::Prose
+        || clause.parts.iter().all(|part| part.asked.kind != Kind::Setting || part.asked.verb.is_some())
+        || [ACTION, GIVING, TEXT, TURN_ON, TURN_OFF]
+            .iter()
+            .any(|verbs| verbs.has(&verb) || verbs.opening(&fold(&clause.text)).is_some())
+        || chore::creation(&clause.text).is_some()
+        || page.controls.iter().any(is_label)
+}
+
+/// Whether "do not …" speaks of something to press, and not of a box to leave off.
+pub fn forbids_a_press(page: &Snapshot, clause: &Clause) -> bool {
+    let folded = fold(&clause.text);
+    let rest: Vec<&str> = folded.split(' ').skip(NOT.opening(&folded).unwrap_or(0)).collect();
+    let (verb, pool) = (rest.first().copied().unwrap_or(""), page.controls.iter().collect::<Vec<_>>());
+    let is_button = |words: &str| for_action(page, &pool, words, &page.topic()).map_or(true, |found| found.is_some());
+    ACTION.has(verb)
+        || is_button(&rest.join(" "))
+        || is_button(verb)
+        || !page.controls.iter().any(|c| !c.is_pressable() && !c.is_search())
+}
+
+/// Whether it is about the same record as the clause before it.
+pub fn goes_on_with_it(clause: &Clause) -> bool {
+    let has_pronoun = words_of(&clause.text).iter().any(|word| word.is_in(PRONOUN));
+    clause.wording == Wording::Keyed || has_pronoun || !chore::stands_alone(&clause.text)
+}
+
+/// Whether a gloss's record is written as a name is, so that it is worth looking for.
+pub fn names_record(gloss: &Gloss, is_task: bool) -> bool {
+    let words = words_of(&gloss.record.words);
+    let is_address = |word: &Word| word.raw.contains('@');
+    let is_whole = content(&gloss.rest).len() <= 2;
+    (chore::every(&gloss.record).is_some() || words.iter().any(Word::is_marked))
+        && (!is_task || (is_whole && !words.iter().any(is_address)))
+        && (is_whole
+            || words_of(&gloss.rest)
+                .first()
+                .is_some_and(|verb| verb.is_in(GIVING) || verb.is_in(ACTION) || verb.is_in(TEXT)))
+}
+
+/// The gloss that says "every", with its description. One that fits rows of this page comes first.
+pub fn every<'a>(page: &Snapshot, glosses: &'a [Gloss]) -> Option<(&'a Gloss, Subject)> {
+    let all = || glosses.iter().filter_map(|gloss| Some((gloss, chore::every(&gloss.record)?)));
+    let is_a_name = glosses.iter().any(|gloss| {
+        record::find(page, &gloss.record, Many::One).len() == 1
+            && chore::every(&gloss.record).is_some()
+            && words_of(&gloss.record.words).iter().all(Word::is_marked)
+    });
+    all()
+        .find(|(_, rows)| !record::find(page, rows, Many::All).is_empty())
+        .or_else(|| all().next())
+        .filter(|_| !is_a_name)
+}
+
+/// The gloss that lists several records, where no one record is called all of that.
+pub fn several<'a>(page: &Snapshot, glosses: &'a [Gloss]) -> Option<(&'a Gloss, Vec<Subject>)> {
+    let is_here = |subject: &Subject| !record::find(page, subject, Many::One).is_empty();
+    let names = |gloss: &'a Gloss| {
+        let (text, words) = (&gloss.record.words, words_of(&gloss.record.words));
+        let names = words.split(|word| word.is_stop() || word.folded == "and").filter(|name| !name.is_empty());
+        let names: Vec<Subject> = names.map(|name| Subject::described(spelled(text, name))).collect();
+        (names.len() > 1 && names.iter().any(is_here) && !is_here(&gloss.record)).then_some((gloss, names))
+    };
+    glosses.iter().find_map(names)
+}
+
+/// Whether a form is for a new record, and not one that holds a record already.
+pub fn is_blank_form(page: &Snapshot, field: &Control) -> bool {
+    let topic = page.topic();
+    field.value.is_empty() && !field.is_search() || Phrases("add|new|create").iter().any(|verb| has_kin(&topic, verb))
+}
+
+/// The words for the field in "change the site title to …", which may be among the site's settings.
+pub fn setting_words(clause: &Clause) -> Option<Vec<String>> {
+    let verb = chore::verb_of(&clause.text);
+    let is_change = CHANGE.has(&verb) || Phrases("turn|enable|disable").has(&verb);
+    Some(content(&clause.parts.first()?.asked.key)).filter(|words| is_change && !words.is_empty())
+}
+
+/// Whether something on this very page may bring the clause's field up.
+pub fn may_unfold(page: &Snapshot, clause: &Clause) -> bool {
+    let words = clause.parts.iter().flat_map(|part| content(&part.asked.key)).collect();
+    !ways(page, &Seek { words, ..Seek::default() }).is_empty()
+}

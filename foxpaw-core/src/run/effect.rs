@@ -1,0 +1,169 @@
+//! What a run asks of the browser and the caller, and what they answer.
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use super::log::StepRecord;
+use crate::machine::{Port, Step};
+use crate::page::action::ActResult;
+use crate::page::activity::{Activity, Question};
+use crate::page::control::Control;
+use crate::page::snapshot::Snapshot;
+use crate::page::text::PlannedField;
+use crate::plan::part::Requirement;
+use crate::policy::permit::{Targeted, Visit};
+
+/// A run, or a part of one, under way.
+pub type Operation<T> = Step<Effect, Reply, T>;
+
+pub(crate) type World = Port<Effect, Reply>;
+
+/// Actions for one frame, to be done in order. The batch ends at the first refusal, and quietly before a target
+/// that its own earlier actions have changed.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Batch {
+    /// The frame.
+    pub frame_id: i64,
+    /// The frame's key, as it was read.
+    pub key: String,
+    /// The actions.
+    pub actions: Vec<Targeted>,
+}
+
+/// A press that pays, sends or deletes.
+#[derive(Serialize)]
+#[non_exhaustive]
+pub struct Press {
+    /// The button's label.
+    pub label: String,
+    /// What it risks besides sending, as [`crate::risky`] names it.
+    pub risk: Option<&'static str>,
+    /// The page.
+    pub url: String,
+    /// Where the form goes.
+    pub destination: Option<String>,
+    /// The record that it is for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub record: Option<String>,
+    /// What has been filled in, with secrets masked.
+    pub fields: Vec<PlannedField>,
+}
+
+/// Something for the caller to do. Any effect may be answered with [`Reply::Failed`] or [`Reply::Aborted`].
+#[derive(Serialize)]
+#[serde(tag = "kind", content = "of", rename_all = "lowercase", rename_all_fields = "camelCase")]
+#[allow(missing_docs, reason = "each variant's comment covers its fields")]
+#[non_exhaustive]
+pub enum Effect {
+    /// Read the page: [`Reply::Page`].
+    Read,
+    /// Act, then wait briefly for what that started: [`Reply::Performed`].
+    Perform(Batch),
+    /// Wait up to `ms` for a frame to change, or for its pending work to end: [`Reply::Performed`].
+    Watch { frame_id: i64, ms: u32 },
+    /// Load an address in the tab: [`Reply::Performed`].
+    Go(Visit),
+    /// Ask the caller's own chooser: [`Reply::Choice`].
+    Choose { requirement: Requirement, controls: Vec<Control> },
+    /// Ask whether to go ahead: [`Reply::Approved`].
+    Approve(Press),
+    /// Report attempts: [`Reply::Done`].
+    Steps(Vec<StepRecord>),
+}
+
+/// What came of an [`Effect`].
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Reply {
+    /// It was done.
+    Done,
+    /// The page.
+    Page(Snapshot),
+    /// What happened.
+    Performed(Box<Performed>),
+    /// The same, with what the page posted and asked.
+    Observed(Box<Observed>),
+    /// The chosen control, if any.
+    Choice(Option<Choice>),
+    /// The answer.
+    Approved(bool),
+    /// The caller has stopped the run.
+    Aborted,
+    /// It could not be done.
+    Failed(String),
+}
+
+impl Reply {
+    /// Actions were done, and started nothing.
+    pub fn performed(results: Vec<ActResult>) -> Self {
+        Self::Performed(Box::new(Performed { results, ..Performed::default() }))
+    }
+}
+
+/// The outcome of acting or watching.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Performed {
+    /// One result for each action that was attempted.
+    pub results: Vec<ActResult>,
+    /// What the page did.
+    pub activity: Activity,
+    /// How long it took, in milliseconds.
+    pub ms: f64,
+    /// A fresh reading, where that came at no extra cost.
+    #[serde(skip)]
+    pub page: Option<Snapshot>,
+}
+
+/// A chooser's answer.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Choice {
+    /// The chosen control.
+    pub control_id: String,
+    /// How sure it is, from 0 to 1.
+    pub score: f32,
+}
+
+/// What a browser that watches the page's requests and dialogs can tell besides.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Observed {
+    /// What happened.
+    pub performed: Performed,
+    /// The addresses of the requests that the action started with a method that may write.
+    pub posts: Vec<String>,
+    /// The `confirm()` and `prompt()` boxes that came up.
+    pub questions: Vec<Question>,
+    /// Whether requests of the page's own are under way.
+    pub fetching: bool,
+}
+
+/// Why a run cannot go on.
+pub(crate) enum Halt {
+    Aborted,
+    Failed(String),
+}
+
+impl From<Reply> for Halt {
+    fn from(reply: Reply) -> Self {
+        match reply {
+            Reply::Aborted => Self::Aborted,
+            Reply::Failed(message) => Self::Failed(message),
+            _ => Self::Failed("an effect got an answer of the wrong kind".into()),
+        }
+    }
+}
+
+impl Halt {
+    pub fn message(self) -> String {
+        if let Self::Failed(message) = self { message } else { "aborted".into() }
+    }
+}

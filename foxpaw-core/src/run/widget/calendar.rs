@@ -1,0 +1,81 @@
+//! A date that can only be picked: open its calendar, turn to its month, and press its day.
+
+use alloc::string::String;
+
+use chrono::Datelike;
+use serde::{Deserialize, Serialize};
+
+use super::Hand;
+use crate::resolve::calendar::{caption, days, pager};
+use crate::run::action::ActEffect;
+use crate::run::desk::APPEAR_MS;
+use crate::run::phase::{Turn, Turned};
+use crate::words::date::Date;
+use crate::words::reason::Reason;
+
+const MOST_TURNS: u32 = 24;
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+enum Stage {
+    Shut,
+    /// With the number of pages turned.
+    Open(u32),
+    Picked,
+    Applied,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Calendar {
+    date: Date,
+    stage: Stage,
+}
+
+impl Calendar {
+    pub fn new(date: Date) -> Self {
+        Self { date, stage: Stage::Shut }
+    }
+
+    pub fn turns(&self) -> Option<u32> {
+        if let Stage::Open(turns) = self.stage { Some(turns) } else { None }
+    }
+
+    fn pick(&mut self, hand: &mut Hand, turns: u32) -> Turned {
+        let (page, date) = (hand.scene.page, self.date);
+        let days = days(page, hand.scene.desk.terms.calendar.today);
+        hand.scene.wait(if days.is_empty() { APPEAR_MS } else { 0.0 })?;
+        // A day's cell may hold a button of the same name: the innermost comes last.
+        if let Some((_, cell)) = days.iter().rfind(|(day, cell)| *day == date && !cell.disabled) {
+            self.stage = Stage::Picked;
+            return Ok(hand.click(cell, ActEffect::Day));
+        }
+        let middle = days
+            .get(days.len() / 2)
+            .map(|(day, _)| (day.0.year(), day.0.month()))
+            .or_else(|| page.lines().find_map(caption));
+        let wanted = (date.0.year(), date.0.month());
+        match middle.filter(|shown| *shown != wanted).and_then(|shown| pager(page, shown < wanted)) {
+            Some(_) if turns >= MOST_TURNS => Err(Reason::MonthNotShown(String::from(date)).into()),
+            Some(pager) => {
+                self.stage = Stage::Open(turns + 1);
+                hand.scene.desk.log.allow(1);
+                Ok(hand.click(pager, ActEffect::PagePicker))
+            }
+            None => Err(Reason::NoDay(String::from(date)).into()),
+        }
+    }
+
+    pub(super) fn turn(&mut self, hand: &mut Hand) -> Turned {
+        match (self.stage, hand.field, hand.apply_button()) {
+            (Stage::Shut, Some(field), _) => {
+                self.stage = Stage::Open(0);
+                Ok(hand.click(field, ActEffect::OpenPicker))
+            }
+            (Stage::Open(turns), ..) => self.pick(hand, turns),
+            (Stage::Picked, _, Some(button)) => {
+                self.stage = Stage::Applied;
+                Ok(hand.click(button, ActEffect::Done))
+            }
+            _ => Ok(Turn::DONE),
+        }
+    }
+}

@@ -1,6 +1,0 @@
-//! Words, as data. Phrases are folded: lower case, with no accents, apostrophes or punctuation.
-
-pub mod fields;
-pub mod goals;
-pub mod messages;
-pub mod pages;

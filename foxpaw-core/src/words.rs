@@ -1,0 +1,13 @@
+//! Text, vocabulary, dates, numbers and secrets. Nothing here knows a page or a plan.
+
+pub(crate) mod concept;
+pub(crate) mod date;
+pub(crate) mod order;
+pub(crate) mod reason;
+pub(crate) mod risk;
+pub(crate) mod secret;
+pub(crate) mod site;
+pub(crate) mod stem;
+pub(crate) mod text;
+pub(crate) mod value;
+pub(crate) mod vocabulary;

@@ -1,0 +1,48 @@
+//! Presses that cannot be taken back, and whether a goal asks for them.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::words::text::{Phrases, fold, words};
+use crate::words::vocabulary::goals::{NOT, RISKS};
+
+/// "Place your order" and "log me out" are read as "place order" and "log out".
+fn without_determiners(text: &str) -> String {
+    let kept = |word: &&str| !Phrases("my|your|the|this|an|a|me|and").has(word);
+    words(&fold(text)).filter(kept).collect::<Vec<_>>().join(" ")
+}
+
+fn risk_of(label: &str) -> Option<&'static (&'static str, Phrases, Phrases)> {
+    let label = without_determiners(label);
+    RISKS.iter().find(|(_, labels, _)| labels.occur_in(&label) || (label == "check out" && labels.has("checkout")))
+}
+
+/// What pressing a control with this label would risk.
+pub fn risky(label: &str) -> Option<&'static str> {
+    risk_of(label).map(|(name, ..)| *name)
+}
+
+/// Whether the label is harmless, or the goal has a verb that asks for its risk. Quoted text, addresses, and
+/// the keys and values of `key: value` parts ask for nothing.
+pub fn allowed_by(label: &str, goal: &str) -> bool {
+    let Some((_, _, verbs)) = risk_of(label) else { return true };
+    let unquoted: Vec<&str> = goal.split(['"', '“', '”']).step_by(2).collect();
+    let is_prose = |word: &&str| !word.contains('@') && !word.contains("://") && !word.starts_with("www.");
+    let prose = unquoted.join(" ").replace('\n', " ; ").split(' ').filter(is_prose).collect::<Vec<_>>().join(" ");
+    prose.replace(" then ", ";").replace(" but ", ";").split([',', ';', '.', '!', '?']).any(|clause| {
+        let clause = match clause.split_once([':', '=']) {
+            // "order number: 7" names a field, where "pay the bill: …" gives an order.
+            Some((key, _))
+                if !words(&fold(key)).any(|word| Phrases("the|my|a|an|and").has(word))
+                    && words(&fold(key)).count() > 1 =>
+            {
+                ""
+            }
+            Some((key, _)) => key,
+            None => clause,
+        };
+        let clause = without_determiners(clause);
+        let asked: Vec<_> = words(&clause).take_while(|word| !NOT.has(word)).collect();
+        verbs.occur_in(&asked.join(" "))
+    })
+}

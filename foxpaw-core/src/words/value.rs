@@ -1,0 +1,163 @@
+//! When two spellings are the same value. Only a field's own formatting may differ.
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use hashbrown::HashMap;
+use once_cell::race::OnceBox;
+
+use crate::words::concept::is_filler;
+use crate::words::date::{count, month, time_of};
+use crate::words::text::{digits, fold, is_number, singular, squash, words};
+use crate::words::vocabulary::fields::COUNTRY_ALIASES;
+
+pub fn is_email(text: &str) -> bool {
+    text.split_once('@').is_some_and(|(user, host)| !user.is_empty() && host.contains('.') && !text.contains(' '))
+}
+
+pub fn is_phone(text: &str) -> bool {
+    text.chars().all(|c| c.is_ascii_digit() || " +-().".contains(c)) && (7..=15).contains(&digits(text).len())
+}
+
+/// A value that names several choices: "Red, Green and Blue".
+pub fn items(value: &str) -> Vec<&str> {
+    value
+        .split([',', ';', '+', '\n'])
+        .flat_map(|part| part.split(" and "))
+        .map(str::trim)
+        .filter(|item| !item.is_empty())
+        .collect()
+}
+
+/// An amount as digits with a point, so that `1,200.50`, `€1.200,5` and `1200.5` are one.
+pub fn amount(text: &str) -> Option<String> {
+    let bare: String = text.chars().filter(|c| !c.is_whitespace() && !"$€£¥%'".contains(*c)).collect();
+    let (sign, figure) = bare.strip_prefix('-').map_or(("", &*bare), |rest| ("-", rest));
+    figure.chars().all(|c| c.is_ascii_digit() || c == '.' || c == ',').then_some(())?;
+    let decimals = figure
+        .rsplit_once(['.', ','])
+        .filter(|(whole, part)| part.len() != 3 || *whole == "0" || figure.matches(['.', ',']).eq(["."]));
+    let (whole, part) = decimals.unwrap_or((figure, ""));
+    let grouped = whole.split(['.', ',']).skip(1).all(|group| group.len() == 3);
+    (grouped && !digits(figure).is_empty())
+        .then(|| alloc::format!("{sign}{}.{}", digits(whole), part.trim_end_matches('0')))
+}
+
+/// Whether a field that was given `typed` and now shows `shown` kept the value.
+pub fn kept(typed: &str, shown: &str) -> bool {
+    let spaced = |text: &str| text.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
+    let is_masked_number = |text: &str| !digits(text).is_empty() && !text.contains(char::is_alphabetic);
+    // A mask adds its own marks to a long number. "3-5" as "35", or "-5 kg" as "5 kg", is another value.
+    let runs = |text: &str| text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).count();
+    let is_merged = digits(typed).len() < 4 && amount(typed).is_none() && runs(shown) < runs(typed);
+    if spaced(typed) == spaced(shown) {
+        true
+    } else if is_merged || (typed.starts_with('-') && !shown.contains(['-', '('])) {
+        false
+    } else if is_masked_number(typed) && is_masked_number(shown) {
+        let (typed_digits, shown_digits) = (digits(typed), digits(shown));
+        // A phone field may add or drop the country's code, and the 0 that goes with it.
+        let adds_code = |long: &str, long_digits: &str, short: &str, short_digits: &str| {
+            let code = long_digits.strip_suffix(short_digits.trim_start_matches('0'));
+            long.starts_with('+')
+                && !short.starts_with('+')
+                && short_digits.len() >= 7
+                && code.is_some_and(|code| code.len() <= 3)
+        };
+        match (amount(typed), amount(shown)) {
+            (Some(a), Some(b)) => a == b,
+            _ => {
+                (typed_digits == shown_digits && typed.starts_with('-') == shown.starts_with('-'))
+                    || adds_code(shown, &shown_digits, typed, &typed_digits)
+                    || adds_code(typed, &typed_digits, shown, &shown_digits)
+            }
+        }
+    } else {
+        // A code, such as a postcode or an IBAN, may be grouped. Other text must keep its punctuation and accents.
+        let ungrouped = |text: &str| text.to_lowercase().replace([' ', '-'], "");
+        !digits(typed).is_empty() && !typed.contains('@') && ungrouped(typed) == ungrouped(shown)
+    }
+}
+
+/// The ISO code that a country's or a state's name stands for. A code may stand for several states.
+fn regions(name: &str) -> &'static [&'static str] {
+    static CODES: OnceBox<HashMap<String, Vec<&'static str>>> = OnceBox::new();
+    let table = CODES.get_or_init(|| {
+        let countries = include_str!(concat!(env!("OUT_DIR"), "/countries.txt")).lines().chain(COUNTRY_ALIASES.lines());
+        let states = include_str!(concat!(env!("OUT_DIR"), "/states.txt")).lines();
+        let mut table = HashMap::<_, Vec<_>>::new();
+        for (line, code_at) in countries.map(|line| (line, 0)).chain(states.map(|line| (line, 1))) {
+            line.split('|')
+                .for_each(|name| table.entry(squash(name)).or_default().extend(line.split('|').nth(code_at)));
+        }
+        Box::new(table)
+    });
+    table.get(&squash(name)).map_or(&[], Vec::as_slice)
+}
+
+pub fn is_country(name: &str) -> bool {
+    name.len() > 2 && regions(name).iter().any(|code| code.len() == 2) || name == "UK"
+}
+
+pub fn is_state(name: &str) -> bool {
+    regions(name).iter().any(|code| code.len() > 2)
+}
+
+/// Whether two texts name one number, month, time, country or state.
+pub fn equivalent(a: &str, b: &str) -> bool {
+    let number = |text: &str| {
+        count(&fold(text)).filter(|_| !text.starts_with('-') && !text.ends_with('+')).or_else(|| month(&fold(text)))
+    };
+    let same_year = |long: &str, short: &str| short.len() == 2 && long.strip_prefix("20") == Some(short);
+    (number(a).is_some() && number(a) == number(b))
+        || (is_number(a) && (same_year(a, b) || same_year(b, a)))
+        || (time_of(a).is_some() && time_of(a) == time_of(b))
+        || (!is_number(a)
+            && !is_number(b)
+            && !regions(a).is_empty()
+            && regions(b).iter().any(|code| regions(a).contains(code)))
+}
+
+/// How well a choice's label says `value`, from 1 up. "Express (2 days)" says "Express"; "Extra large" does not say
+/// "large". `topic` holds the words of the field and the key, which a label may repeat: "2 adults", "Team plan".
+pub fn says(label: &str, value: &str, topic: &[String]) -> Option<u8> {
+    let own = |text: &str| -> Vec<String> {
+        let is_own = |word: &&str| !is_filler(word) && !topic.iter().any(|other| other == singular(word));
+        words(&fold(text)).filter(is_own).map(|word| singular(word).into()).collect()
+    };
+    let parts = || {
+        label
+            .split(['(', ')', '–', '—', ',', '·', '|', '$', '€', '£'])
+            .flat_map(|part| part.split(" - "))
+            .flat_map(|part| part.split(": "))
+            .map(str::trim)
+    };
+    let signs = |text: &str| text.matches(['+', '#']).count() + usize::from(text.trim_end().ends_with('-'));
+    let same = |text: &str| {
+        signs(text) == signs(value) && squash(text) == squash(value) && digits(text).is_empty()
+            || fold(text) == fold(value) && signs(text) == signs(value)
+    };
+    let same_own = |text: &str| signs(text) == signs(value) && !own(value).is_empty() && own(text) == own(value);
+    match () {
+        () if label.trim().eq_ignore_ascii_case(value.trim()) => Some(6),
+        () if fold(value).is_empty() => None,
+        () if same(label) => Some(5),
+        () if same_own(label) => Some(4),
+        () if equivalent(value, label) => Some(3),
+        () if parts().next().is_some_and(|head| same(head) || same_own(head) || equivalent(value, head)) => Some(2),
+        () => parts().any(|part| same(part) && !is_number(part)).then_some(1),
+    }
+}
+
+/// The one best of `items`; none if two different labels rank alike.
+pub fn best<'a, T>(
+    items: impl Iterator<Item = &'a T>,
+    label: impl Fn(&T) -> &str,
+    rank: impl Fn(&T) -> Option<u8>,
+) -> Option<&'a T> {
+    let ranked: Vec<(u8, &T)> = items.filter_map(|item| Some((rank(item)?, item))).collect();
+    let top = ranked.iter().map(|(rank, _)| *rank).max()?;
+    let mut tied = ranked.iter().filter(|(rank, _)| *rank == top).map(|(_, item)| *item);
+    tied.next().filter(|first| tied.all(|other| label(other) == label(first)))
+}

@@ -1,0 +1,7 @@
+//! Words, as data. Phrases are folded: lower case, with no accents, apostrophes or punctuation.
+
+pub mod chores;
+pub mod fields;
+pub mod goals;
+pub mod messages;
+pub mod pages;

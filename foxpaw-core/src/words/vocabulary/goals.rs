@@ -1,0 +1,93 @@
+//! The words of goals.
+
+use crate::words::text::Phrases;
+
+pub const POLITE: Phrases =
+    Phrases("please|also|and|but|then|now|finally|next|just|kindly|i want to|id like to|can you");
+pub const ARTICLE: Phrases = Phrases("the|a|an|my|your");
+pub const NOT: Phrases = Phrases("do not|dont|never|without|no|not");
+pub const SET: Phrases = Phrases("set|change|switch|update");
+pub const ENTER: Phrases = Phrases("type|enter|fill in|put|write|use");
+/// Clauses that open so are not split at "from", "to" or "on".
+pub const UNSPLIT: Phrases =
+    Phrases("set|change|switch|update|go|type|enter|put|write|add|agree|turn|sign me|click|press|open|reply");
+pub const TURN_ON: Phrases = Phrases(
+    "select|choose|pick|check|tick|accept|enable|turn on|switch on|agree to|i agree to|i accept|opt in to|sign me up for|sign me up to|subscribe me to",
+);
+pub const TURN_OFF: Phrases = Phrases("uncheck|untick|deselect|disable|turn off|switch off|opt out of|decline");
+/// What may follow a "not" without changing what is declined.
+pub const DECLINED: Phrases = Phrases("sign up for|subscribe to|send me|email me|want|include|add|i want");
+pub const PRESS: Phrases = Phrases("click on|click|press|tap|hit");
+pub const OPEN: Phrases = Phrases("open|go to|view|visit|show|follow|expand");
+/// Words that describe a thing to open without telling it from the others.
+pub const VAGUE: Phrases =
+    Phrases("message|email|mail|about|from|page|link|item|entry|one|titled|called|named|tab|section|to|regarding");
+/// Verbs that a form's being sent fulfils.
+pub const TASK: Phrases = Phrases(
+    "register|sign up|sign me up|sign in|log in|login|create|open an account|join|enrol|enroll|find|search|look up|look for|book|\
+     reserve|order|buy|purchase|pay|transfer|send|submit|save|subscribe|apply|request|contact|fill in|fill out|fill|\
+     complete|make|schedule|report|post|donate|reply|answer|ship|deliver|check out|checkout|place|confirm|continue|rsvp",
+);
+/// Those of them whose object is a person.
+pub const ENROL: Phrases = Phrases("register|sign up|enrol|enroll|subscribe");
+/// What those verbs act on, which names no field.
+pub const TASK_OBJECT: Phrases = Phrases(
+    "a|an|the|my|me|us|it|this|that|for|of|in|up|out|new|form|page|site|account|flight|train|trip|ticket|table|room|hotel|\
+     booking|reservation|appointment|order|payment|bill|money|message|request|application|registration|signup|contact|\
+     details|changes|profile|support|search|results|everything|when|done|transfer|with|them|these|following|checkout",
+);
+pub const PLACE: Phrases = Phrases("from|to|at|near|via");
+/// Words that begin a new part of a sentence.
+pub const SPLITTER: Phrases = Phrases("from|to|on|departing|returning|leaving|back");
+/// The same, in a sentence that opens with a task's verb.
+pub const TASK_SPLITTER: Phrases = Phrases("as|with|for|at|using|under");
+pub const LINK: Phrases = Phrases("is|are|with|to|as|of|be|should|at|on|using|by|for|was|saying");
+pub const SHIP: Phrases =
+    Phrases("ship to|ship it to|ship them to|deliver to|deliver it to|deliver them to|send it to|send them to");
+pub const CART: Phrases = Phrases("cart|basket|bag|trolley|warenkorb|panier|carrito|cesta");
+pub const ABBREVIATION: Phrases = Phrases("st|dr|mr|mrs|ms|jr|sr|prof|ave|rd|apt|no|nr|str|co|mt|ste");
+pub const YES: Phrases = Phrases("yes|true|on|checked|ticked|y|1|x|agree|accept|accepted|enabled|ja|oui|si");
+pub const NO: Phrases = Phrases("no|false|off|unchecked|unticked|n|0|disabled|nein|non");
+pub const NUMBERS: [&str; 12] =
+    ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
+pub const ORDINALS: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
+pub const WEEKDAYS: [Phrases; 7] = [
+    Phrases("monday|lundi|montag|lunes"),
+    Phrases("tuesday|mardi|dienstag|martes"),
+    Phrases("wednesday|mercredi|mittwoch|miercoles"),
+    Phrases("thursday|jeudi|donnerstag|jueves"),
+    Phrases("friday|vendredi|freitag|viernes"),
+    Phrases("saturday|samedi|samstag|sabado"),
+    Phrases("sunday|dimanche|sonntag|domingo"),
+];
+/// Short month names in everyday use that the locale data lacks.
+pub const MORE_MONTHS: [(&str, u32); 5] = [("sept", 9), ("fev", 2), ("aou", 8), ("mrz", 3), ("setiembre", 9)];
+
+/// Each risk, the labels that carry it, and the verbs by which a goal asks for it.
+pub const RISKS: [(&str, Phrases, Phrases); 4] = [
+    (
+        "end an account",
+        Phrases(
+            "unsubscribe|unsubscribing|deactivate|deactivation|cancel account|close account|cancel subscription|cancel membership|cancel plan|closing account|cancelling account|terminate account|kundigen|resilier",
+        ),
+        Phrases("unsubscribe|deactivate|cancel|close|terminate"),
+    ),
+    (
+        "spend money",
+        Phrases(
+            "pay|pays|paying|payment|payments|buy|buying|purchase|purchases|purchasing|checkout|check out now|place order|placing order|confirm order|complete order|submit order|order now|confirm booking|place booking|complete booking|kaufen|bezahlen|zahlungspflichtig|payer|acheter|pagar|comprar",
+        ),
+        Phrases("pay|buy|purchase|checkout|check out|order|book"),
+    ),
+    (
+        "delete data",
+        Phrases(
+            "delete|deleting|deletion|remove|removing|removal|erase|erasing|destroy|discard|wipe|loschen|entfernen|supprimer|eliminar|borrar",
+        ),
+        Phrases("delete|remove|erase|destroy|discard|wipe"),
+    ),
+    ("end the session", LEAVE, LEAVE),
+];
+pub const LEAVE: Phrases = Phrases(
+    "sign out|signout|log out|logout|log off|sign off|signing out|logging out|abmelden|deconnexion|cerrar sesion",
+);
