@@ -12,7 +12,7 @@ use crate::page::snapshot::{FrameState, Snapshot, Tucked};
 use crate::words::date::format_in;
 use crate::words::order::Arrange;
 use crate::words::text::{fold, fold_identifier, has_phrase};
-use crate::words::vocabulary::pages::{CALENDAR, CAPTCHA_WIDGET, CHALLENGE};
+use crate::words::vocabulary::pages::{CALENDAR, CAPTCHA_WIDGET, CHALLENGE, NOTHING_CHOSEN};
 
 const MOST_CONTROLS: usize = 20_000;
 
@@ -100,6 +100,23 @@ fn name_cells(FrameReport { controls, regions, .. }: &mut FrameReport) {
 fn complete(control: &mut Control, frame_id: i64) {
     (control.frame_id, control.id) = (frame_id, format!("{frame_id}:{}", control.node));
     control.popup_for = control.popup_for.take().map(|node| format!("{frame_id}:{node}"));
+    // A list that shows its choice beside itself has its own name on its face.
+    let is_nameless =
+        control.label.is_empty() || (control.guessed && NOTHING_CHOSEN.opening(&fold(&control.shown)).is_some());
+    if control.role == Role::Combobox
+        && control.tag != "input"
+        && !control.shown.is_empty()
+        && !control.value.is_empty()
+        && is_nameless
+    {
+        (control.label, control.guessed) = (core::mem::take(&mut control.value), false);
+    }
+    // "Edit [e]" names its access key.
+    if let [.., b' ', b'[', _, b']'] = control.label.as_bytes()
+        && control.is_pressable()
+    {
+        control.label.truncate(control.label.len() - 4);
+    }
     let declared = control.date_format.take().unwrap_or_default();
     if control.kind == "date" {
         control.date_format = Some("YYYY-MM-DD".into());

@@ -60,6 +60,12 @@ impl Focus {
         }
     }
 
+    /// What a check says of it.
+    pub fn evidence(&self) -> String {
+        let kind = if self.subject == Subject::default() { "the form for a" } else { "the record" };
+        alloc::format!("{kind} \"{}\"", self.title)
+    }
+
     pub fn opened(self) -> Self {
         Self { is_strict: false, ..self }
     }

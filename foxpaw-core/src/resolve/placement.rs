@@ -97,6 +97,19 @@ impl Placement {
         }
     }
 
+    pub fn holds_date(&self) -> bool {
+        match &self.want {
+            Want::Text(text) => {
+                text.len() < 60
+                    && text
+                        .split(' ')
+                        .chain([text.as_str()])
+                        .any(|part| read_date(part, None, Date::default()).is_some())
+            }
+            want => matches!(want, Want::Date(_)),
+        }
+    }
+
     pub fn lose(&mut self, reason: Reason) {
         (self.proof, self.failure, self.is_lost) = (None, Some(reason), true);
     }

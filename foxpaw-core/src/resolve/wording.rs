@@ -4,17 +4,18 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::control::for_action;
+use super::focus::is_anothers;
 use super::record::{self, Many};
 use super::way::{Seek, ways};
-use crate::page::control::Control;
+use crate::page::control::{Control, Role};
 use crate::page::snapshot::Snapshot;
 use crate::plan::part::{Clause, Kind, Verb, Wording};
 use crate::plan::prose::chore::{self, Gloss};
 use crate::plan::prose::clause::{Word, spelled, words_of};
 use crate::plan::target::Subject;
-use crate::words::stem::{content, has_kin};
+use crate::words::stem::{content, has_kin, is_kin};
 use crate::words::text::{Phrases, fold};
-use crate::words::vocabulary::chores::{ACTION, CHANGE, GIVING, PRONOUN, TEXT};
+use crate::words::vocabulary::chores::{ABOUT, ACTION, CHANGE, GIVING, PRONOUN, SWITCH_OFF, SWITCH_ON, TEXT};
 use crate::words::vocabulary::goals::{NOT, TURN_OFF, TURN_ON};
 
 /// Whether it opens with a verb that sending a form fulfils, such as "register".
@@ -63,7 +64,9 @@ pub fn names_record(gloss: &Gloss, is_task: bool) -> bool {
     let words = words_of(&gloss.record.words);
     let is_address = |word: &Word| word.raw.contains('@');
     let is_whole = content(&gloss.rest).len() <= 2;
-    (chore::every(&gloss.record).is_some() || words.iter().any(Word::is_marked))
+    let is_described = words.iter().any(|word| word.is_in(ABOUT));
+    !gloss.trails
+        && (chore::every(&gloss.record).is_some() || is_described || words.iter().any(Word::is_marked))
         && (!is_task || (is_whole && !words.iter().any(is_address)))
         && (is_whole
             || words_of(&gloss.rest)
@@ -87,7 +90,7 @@ pub fn every<'a>(page: &Snapshot, glosses: &'a [Gloss]) -> Option<(&'a Gloss, Su
 
 /// The gloss that lists several records, where no one record is called all of that.
 pub fn several<'a>(page: &Snapshot, glosses: &'a [Gloss]) -> Option<(&'a Gloss, Vec<Subject>)> {
-    let is_here = |subject: &Subject| !record::find(page, subject, Many::One).is_empty();
+    let is_here = |subject: &Subject| is_here(page, subject);
     let names = |gloss: &'a Gloss| {
         let (text, words) = (&gloss.record.words, words_of(&gloss.record.words));
         let names = words.split(|word| word.is_stop() || word.folded == "and").filter(|name| !name.is_empty());
@@ -114,4 +117,34 @@ pub fn setting_words(clause: &Clause) -> Option<Vec<String>> {
 pub fn may_unfold(page: &Snapshot, clause: &Clause) -> bool {
     let words = clause.parts.iter().flat_map(|part| content(&part.asked.key)).collect();
     !ways(page, &Seek { words, ..Seek::default() }).is_empty()
+}
+
+pub fn is_here(page: &Snapshot, record: &Subject) -> bool {
+    !record::find(page, record, Many::One).is_empty() || record::is_page_of(page, record)
+}
+
+/// Whether the words put something into a record that they name: "add Ana to the Editors group".
+pub fn adds_to(glosses: &[Gloss]) -> bool {
+    glosses.iter().any(|gloss| fold(&gloss.rest).starts_with("add it to"))
+}
+
+/// Whether a clause that seems to give `fields` their values names a record instead: its last words are one, or its
+/// verb acts on records and no field explains that verb.
+pub fn is_about_a_record(page: &Snapshot, clause: &Clause, fields: &[&Control]) -> bool {
+    let (verb, glosses) = (chore::verb_of(&clause.text), chore::glosses(&clause.text));
+    let says_verb = |field: &&Control| {
+        let labels = field.options.iter().flatten().filter(|_| !field.label.is_empty()).map(|option| &option.label);
+        has_kin(&content(field.title()), &verb)
+            || labels.into_iter().any(|label| matches!(&content(label)[..], [only] if is_kin(only, &verb)))
+    };
+    let is_switching =
+        SWITCH_ON.has(&verb) || SWITCH_OFF.has(&verb) || GIVING.has(&verb) || TEXT.has(&verb) || verb == "rename";
+    let is_row_box = |field: &&Control| field.role == Role::Checkbox && is_anothers(page, field);
+    let is_unexplained = ACTION.has(&verb)
+        && !is_switching
+        && !fields.iter().any(says_verb)
+        && fields.iter().all(|field| is_row_box(field) || field.is_search());
+    glosses.iter().any(|gloss| gloss.trails && is_here(page, &gloss.record))
+        || (is_unexplained && !fields.is_empty())
+        || (!names_task(clause) && fields.iter().any(|field| field.is_search()) && chore::stands_alone(&clause.text))
 }

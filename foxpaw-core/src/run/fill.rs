@@ -11,13 +11,15 @@ use super::desk::{APPEAR_MS, Scene};
 use super::phase::{Turn, Turned};
 use super::reveal::Reveal;
 use super::widget::{self, Work};
-use crate::page::control::Control;
+use crate::page::action::Op;
+use crate::page::control::{Control, Role};
 use crate::page::wall::{is_gate, wall};
 use crate::plan::StepKind;
 use crate::plan::part::{Kind, Wording};
+use crate::policy::gate::Warrant;
 use crate::resolve::draft::Draft;
 use crate::resolve::matching::FLOOR;
-use crate::resolve::placement::Want;
+use crate::resolve::placement::{Placement, Want};
 use crate::resolve::way::Seek;
 use crate::words::reason::Reason;
 use crate::words::stem::{content, has_kin};
@@ -34,6 +36,10 @@ pub struct Fill {
     /// The page that the caller's chooser was last asked about, and the entries that it was asked.
     asked: (u32, Vec<usize>),
     has_waited: bool,
+    /// The ids of the buttons that were there before anything was typed, or that have been pressed since.
+    known_buttons: Option<Vec<String>>,
+    /// The options that showed when a list was last scrolled, and how often it has been.
+    scrolled: (u32, u32),
 }
 
 impl Fill {
@@ -142,6 +148,37 @@ impl Fill {
         Err(Turn::Do(batch))
     }
 
+    /// Dates that are typed into a picker count only once the button that it brings up has been pressed.
+    fn apply_dates(&mut self, scene: &Scene) -> Result<(), Turn> {
+        let (page, draft, Some(known)) = (scene.page, &scene.desk.draft, &mut self.known_buttons) else {
+            return Ok(());
+        };
+        let is_dated = |own: &&Placement| own.tries > 0 && !own.sealed && own.holds_date();
+        let Some(typed) = draft.placements.iter().rfind(is_dated) else { return Ok(()) };
+        let mut later = page.controls.iter().skip_while(|own| own.id != typed.control_id);
+        let Some(button) = later.find(|own| widget::applies(own) && !known.contains(&own.id)) else { return Ok(()) };
+        known.push(button.id.clone());
+        Err(Action::held(button, Warrant::Edit).into())
+    }
+
+    /// A list that stands open may draw only the options that are in view.
+    fn scroll_list(&mut self, scene: &mut Scene) -> Result<(), Turn> {
+        let (page, reasons) = (scene.page, &scene.desk.draft.reasons);
+        let is_lacking = |option: &&Control| {
+            option.role == Role::Option
+                && reasons.values().any(|why| matches!(why, Reason::NoOption(list, _) if *list == option.group))
+        };
+        let options: Vec<&Control> = page.controls.iter().filter(is_lacking).collect();
+        let shown = hash(&options.iter().map(|option| option.label.as_str()).collect::<String>());
+        let Some(last) = options.last().filter(|_| shown != self.scrolled.0 && self.scrolled.1 < widget::MOST_SCROLLS)
+        else {
+            return Ok(());
+        };
+        self.scrolled = (shown, self.scrolled.1 + 1);
+        scene.desk.log.allow(1);
+        Err(Action::with(last, Op::Scroll, "page", Warrant::Look).into())
+    }
+
     pub fn turn(&mut self, scene: &mut Scene) -> Turned {
         let (page, today) = (scene.page, scene.desk.terms.calendar.today);
         scene.await_load()?;
@@ -158,7 +195,17 @@ impl Fill {
             let unproven = scene.desk.draft.placements.iter_mut().filter(|own| own.proof.is_none());
             unproven.for_each(|own| own.proof = Some(String::new()));
         } else {
+            let buttons = || {
+                page.controls
+                    .iter()
+                    .filter(|own| widget::applies(own) || (own.disabled && own.is_pressable()))
+                    .map(|own| own.id.clone())
+                    .collect()
+            };
+            self.known_buttons.get_or_insert_with(buttons);
+            self.apply_dates(scene)?;
             Self::work(scene)?;
+            self.scroll_list(scene)?;
         }
         let draft = &scene.desk.draft;
         let missing = draft.missing();

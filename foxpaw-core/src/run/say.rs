@@ -26,15 +26,15 @@ use crate::plan::prose::chore::{self, Creation, Gloss};
 use crate::plan::prose::clause_of;
 use crate::plan::{Each, PlanStep, StepKind};
 use crate::resolve::control::{for_action, offers};
+use crate::resolve::creation;
 use crate::resolve::draft::Draft;
 use crate::resolve::focus::is_anothers;
 use crate::resolve::way::Seek;
 use crate::resolve::wording::{self, is_plausible};
-use crate::resolve::{creation, record};
 use crate::words::reason::Reason;
 use crate::words::stem::content;
 use crate::words::text::{Phrases, fold};
-use crate::words::vocabulary::chores::{CHANGE, GIVING};
+use crate::words::vocabulary::chores::{CHANGE, GIVING, TEXT};
 
 #[derive(Clone, Serialize, Deserialize)]
 enum Stage {
@@ -137,7 +137,7 @@ impl Say {
         };
         let count = (1..self.clauses.len()).find(is_apart).unwrap_or(self.clauses.len());
         if let Some(focus) = scene.desk.focus.as_ref().filter(|_| self.check.is_some()) {
-            let evidence = format!("the record \"{}\"", focus.title);
+            let evidence = focus.evidence();
             scene.desk.tally.prove(self.check, evidence);
         } else {
             scene.desk.tally.prove(self.check, format!("the form on \"{}\"", page.caption()));
@@ -218,89 +218,87 @@ impl Say {
         Ok(Turn::push(find))
     }
 
+    /// Whether a trial has read the clause as values for this page's own fields, and nothing speaks against that.
+    fn is_values(scene: &Scene, clause: &Clause, trial: &Draft) -> bool {
+        let (page, line) = (scene.page, scene.desk.draft.lines.len());
+        let own = trial.placements.iter().filter(|own| own.parts.iter().any(|at| trial.entries[*at].line == line));
+        let fields: Vec<&Control> = own.filter_map(|own| own.locate(page)).collect();
+        let has_place = trial.placements.len() > scene.desk.draft.placements.len();
+        fits(trial, line)
+            && !clause.is_task()
+            && (has_place || !trial.reasons.is_empty() || !wording::names_task(clause))
+            && !wording::is_about_a_record(page, clause, &fields)
+    }
+
+    /// A clause that asks for a new record is for this page's form, if that is a blank one of its kind.
+    fn create_here(&mut self, scene: &mut Scene, creation: &Creation) -> Result<(), Turn> {
+        let (page, trial) = (scene.page, self.trial(scene, &self.clauses, Some(creation)));
+        let is_its_form =
+            |field: &&Control| creation::is_for(page, field, &creation.nouns) && wording::is_blank_form(page, field);
+        let is_here = fits(&trial, 0) && trial.unsent(page).first().is_some_and(is_its_form);
+        if is_here { Err(self.fill(scene, Some(creation), Some(trial))) } else { Ok(()) }
+    }
+
+    /// A clause that says what a button says presses it.
+    fn press_here(&mut self, scene: &mut Scene, clause: &Clause, creates: bool) -> Result<(), Turn> {
+        let (page, has_focus, mut pool) = (scene.page, scene.desk.focus.is_some(), scene.pool());
+        pool.retain(|control| !creates || !creation::starts(control));
+        match for_action(page, &pool, &clause.text, &page.topic()) {
+            Ok(Some(control)) if !has_focus || !is_anothers(page, control) => {
+                Err(self.press(scene, control, &clause.text))
+            }
+            Err(reason) if !has_focus => Err(reason.into()),
+            _ => Ok(()),
+        }
+    }
+
     fn fresh(&mut self, scene: &mut Scene, clause: &Clause) -> Turned {
         let (page, line) = (scene.page, scene.desk.draft.lines.len());
-        let (text, exceptions) = chore::exceptions(&clause.text);
-        let glosses = chore::glosses(text);
-        let is_here = |gloss: &Gloss| {
-            !record::find(page, &gloss.record, record::Many::One).is_empty() || record::is_page_of(page, &gloss.record)
-        };
         if let Some(drag) = Drag::of_words(page, &clause.text) {
             let check = self.checked(scene);
             return Ok(self.hand_over(drag(check)));
         }
-        let creates = chore::creation(&clause.text).filter(|_| line == 0);
-        if let Some(creation) = &creates {
-            let trial = self.trial(scene, &self.clauses, Some(creation));
-            let field = trial.unsent(page).into_iter().next();
-            let is_its_form = field.is_some_and(|field| {
-                creation::is_for(page, field, &creation.nouns) && wording::is_blank_form(page, field)
-            });
-            if fits(&trial, 0) && is_its_form {
-                return Ok(self.fill(scene, Some(creation), Some(trial)));
-            }
-        }
+        let ((text, exceptions), is_task) = (chore::exceptions(&clause.text), wording::names_task(clause));
+        let (glosses, creates) = (chore::glosses(text), chore::creation(&clause.text).filter(|_| line == 0));
+        creates.as_ref().map_or(Ok(()), |creation| self.create_here(scene, creation))?;
+        let has_opener =
+            creates.as_ref().is_some_and(|own| !matches!(creation::opener(page, &scene.pool(), &own.nouns), Ok(None)));
         let trial = self.trial(scene, &self.clauses, None);
-        let is_named = |gloss: &&Gloss| {
-            (gloss.trails && is_here(gloss)) || chore::every(&gloss.record).is_some() && !exceptions.is_empty()
-        };
-        let (has_place, is_task) =
-            (trial.placements.len() > scene.desk.draft.placements.len(), wording::names_task(clause));
-        let opener = |creation: &Creation| {
-            creation::opener(page, &scene.pool(), &creation.nouns).map_or(true, |found| found.is_some())
-        };
-        let is_elsewhere = creates.as_ref().is_some_and(|own| {
-            !is_task && (own.is_plain || opener(own) && !fits(&trial, line)) && (opener(own) || !fits(&trial, line))
-        });
-        let is_anothers_value =
-            trial.unsent(page).iter().any(|field| field.is_search() && !is_task && chore::stands_alone(&clause.text));
-        if fits(&trial, line)
-            && !clause.is_task()
-            && !is_elsewhere
-            && !is_anothers_value
-            && !glosses.iter().any(|gloss| is_named(&gloss))
-            && (has_place || !is_task)
-        {
+        let has_place = trial.placements.len() > scene.desk.draft.placements.len();
+        let is_new = has_opener && creates.as_ref().is_some_and(|own| own.is_plain) && !(is_task && has_place);
+        let is_here = glosses.iter().any(|gloss| wording::is_here(page, &gloss.record));
+        let is_form = (is_task && (has_place || line > 0))
+            || (clause.is_task() && self.clauses.len() > 1 && !is_here && (creates.is_none() || has_place));
+        if !is_new && exceptions.is_empty() && (is_form || Self::is_values(scene, clause, &trial)) {
             return Ok(self.fill(scene, None, Some(trial)));
         }
-        if (is_task && (has_place || line > 0))
-            || (clause.is_task() && creates.is_none() && self.clauses.len() > 1 && !glosses.iter().any(is_here))
-        {
-            return Ok(self.fill(scene, None, Some(trial)));
+        self.press_here(scene, clause, creates.is_some())?;
+        if !is_here && !has_opener {
+            scene.await_calm(APPEAR_MS / 2.0)?;
         }
-        let mut pool = scene.pool();
-        pool.retain(|control| creates.is_none() || !creation::starts(control));
-        match for_action(page, &pool, &clause.text, &page.topic()) {
-            Ok(Some(control)) if scene.desk.focus.is_none() || !is_anothers(page, control) => {
-                return Ok(self.press(scene, control, &clause.text));
-            }
-            Err(reason) if scene.desk.focus.is_none() => return Err(reason.into()),
-            _ => {}
-        }
-        if let Some(creation) = creates
-            .filter(|own| {
-                own.is_plain || opener(own) || !glosses.iter().any(is_here) && !chore::stands_alone(&clause.text)
-            })
-            .filter(|own| !is_task || opener(own))
-        {
+        let is_definite = glosses.iter().any(|gloss| wording::names_record(gloss, is_task));
+        let is_addition = |own: &Creation| {
+            !own.is_plain
+                && !has_opener
+                && (is_here || own.nouns.iter().any(|noun| TEXT.has(noun)) || wording::adds_to(&glosses))
+        };
+        let is_enrolment = is_task && !has_opener && !matches!(&*chore::verb_of(text), "create" | "make");
+        if let Some(creation) = creates.filter(|own| !is_addition(own) && !is_enrolment) {
             let open = Open::new(Aim::Form(creation.nouns.clone()), self.checked(scene));
             self.stage = Stage::Creating(creation);
             return Ok(Turn::push(open));
         }
-        let is_definite = chore::stands_alone(text)
-            || glosses.iter().any(|gloss| !gloss.trails && wording::names_record(gloss, is_task));
-        if glosses.iter().any(is_here) || (is_definite && !scene.desk.is_shopping) {
+        let has_focus = scene.desk.focus.is_some() && line == 0;
+        if is_here || (!scene.desk.is_shopping && (is_definite || (!has_focus && chore::stands_alone(text)))) {
             return self.seek(scene, glosses, exceptions);
         }
-        if scene.desk.focus.is_some() && line == 0 {
+        if has_focus {
             self.stage = Stage::OnRecord;
             self.checked(scene);
             return self.with_record(scene, clause);
         }
-        scene.await_calm(APPEAR_MS / 2.0)?;
-        if let Some(words) = wording::setting_words(clause)
-            .filter(|_| line == 0 && !has_place && scene.desk.terms.can_go && !wording::may_unfold(page, clause))
-        {
+        let may_be_elsewhere = line == 0 && !has_place && scene.desk.terms.can_go && !wording::may_unfold(page, clause);
+        if let Some(words) = wording::setting_words(clause).filter(|_| may_be_elsewhere) {
             self.stage = Stage::Searched;
             return Ok(Turn::push(Find::new(Sought::Field(clause.clone(), words)).optional()));
         }
@@ -324,7 +322,7 @@ impl Say {
         let (line, trial) = (scene.desk.draft.lines.len(), self.trial(scene, &self.clauses, None));
         let has_place = trial.placements.iter().flat_map(|own| &own.parts).any(|at| trial.entries[*at].line == line)
             || !trial.reasons.is_empty();
-        if fits(&trial, line) && has_place {
+        if has_place && Self::is_values(scene, clause, &trial) {
             return Ok(self.fill(scene, None, Some(trial)));
         }
         let is_action = !GIVING.has(&chore::verb_of(&clause.text))

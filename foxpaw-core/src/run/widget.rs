@@ -34,6 +34,14 @@ use crate::words::vocabulary::chores::APPLY;
 /// A value that does not stay is tried once more, a key at a time.
 const TRIES: u8 = 2;
 
+/// How many screens of a list that draws only what is in view are looked through.
+pub const MOST_SCROLLS: u32 = 300;
+
+/// Whether a button takes what has been chosen in a popup.
+pub fn applies(button: &Control) -> bool {
+    button.role == Role::Button && !button.submit && !button.disabled && APPLY.opening(&fold(&button.label)).is_some()
+}
+
 pub enum Work {
     Plain(Box<Action>),
     Widget(Widget),
@@ -88,10 +96,7 @@ impl<'a> Hand<'a, '_> {
 
     /// The button that a popup has brought along, to take what has been chosen in it.
     fn apply_button(&self) -> Option<&'a Control> {
-        let applies = |own: &&Control| {
-            own.role == Role::Button && !own.submit && !own.disabled && APPLY.opening(&fold(&own.label)).is_some()
-        };
-        self.scene.page.controls.iter().filter(|own| self.is_new(own)).find(applies)
+        self.scene.page.controls.iter().filter(|own| self.is_new(own)).find(|own| applies(own))
     }
 
     fn want(&mut self, want: Want) {

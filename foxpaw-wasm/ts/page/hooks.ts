@@ -19,6 +19,9 @@ const GENERATIONS = 6;
 /** A timer that typing itself sets is a debounce, and is waited for longer than others. */
 const DEBOUNCE_MS = 2000;
 
+/** A request that the hooks have missed counts as a press's own if it starts this soon after. */
+const UNHOOKED_MS = 500;
+
 const QUESTION_CHARS = 2000;
 
 const mayWrite = (method: unknown): boolean => !/^(get|head|options)$/i.test(String(method));
@@ -35,6 +38,19 @@ export function hook(session: Session): () => void {
   ).wrappedJSObject;
   const undo: (() => void)[] = [];
   const timers = new Map<unknown, () => void>();
+
+  /** The addresses of the requests that the hooks have seen. */
+  const hooked = new Set<string>();
+  // A page that has kept its own reference to `fetch` passes the hooks by, but its requests are still timed.
+  const [began, timing] = [performance.now(), new PerformanceObserver((list) => noteTimed(list.getEntries()))];
+  function noteTimed(entries: PerformanceEntryList): void {
+    for (const { name, initiatorType, startTime, responseStatus } of entries as PerformanceResourceTiming[]) {
+      const isOurs = initiatorType === "fetch" && startTime >= began && startTime < began + UNHOOKED_MS;
+      if (isOurs && !hooked.has(withoutQuery(name))) session.activity.requests.push({ url: withoutQuery(name), status: responseStatus, failed: false });
+    }
+  }
+  if (session.isPress && !session.onlyListens) timing.observe({ type: "resource" });
+  undo.push(() => timing.disconnect());
 
   function wrap(
     owner: PageObject,
@@ -63,13 +79,15 @@ export function hook(session: Session): () => void {
   }
 
   /** A request that the page makes by itself. */
-  function ownRequest(): () => void {
+  function ownRequest(address: unknown): () => void {
+ hooked.add(withoutQuery(String(address)));
     session.fetching++;
     return () => void session.fetching--;
   }
 
   function request(method: unknown, address: unknown): (url: string, status: number, failed: boolean) => void {
     const end = work();
+    hooked.add(withoutQuery(String(address)));
     if (mayWrite(method)) session.activity.posts.push(withoutQuery(String(address)));
     return (url, status, failed) => {
       session.activity.requests.push({ url: withoutQuery(url), status, failed });
@@ -89,7 +107,7 @@ export function hook(session: Session): () => void {
         (error) => end(url, 0, error?.name !== "AbortError"),
       );
     } else {
-      const end = ownRequest();
+      const end = ownRequest((resource as Request | undefined)?.url ?? resource);
       XPCNativeWrapper(answer).then(end, end);
     }
     return answer;
@@ -112,7 +130,7 @@ export function hook(session: Session): () => void {
     const xhr = self as XMLHttpRequest;
     const [method, url] = opened.get(xhr) ?? [body ? "POST" : "GET", ""];
     if (!isCaused() && !(session.isPress && !session.onlyListens && mayWrite(method))) {
-      xhr.addEventListener("loadend", ownRequest(), { once: true });
+      xhr.addEventListener("loadend", ownRequest(url), { once: true });
     } else {
       const end = request(method, url);
       for (const type of ["load", "error", "timeout", "abort"]) {

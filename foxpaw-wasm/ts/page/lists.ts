@@ -12,7 +12,7 @@ export function shownAround(element: Element, label: string): string {
       wrapper.querySelectorAll("input:not([type=hidden])").length > 1
     )
       break;
-    const text = tidy(contentOf(wrapper, element));
+    const text = tidy(contentOf(wrapper, element, false, true));
     if (text) return text === label ? "" : text;
   }
   return "";

@@ -6,8 +6,8 @@ import { childrenOf, FIELDS, isDrawn, parentOf, referenced, rootOf, shadowOf, ti
 const SILENT = new Set(["script", "style", "noscript", "template", "select", "textarea", "input", "datalist"]);
 const INLINE = new Set(["span", "b", "i", "em", "strong", "u", "mark", "abbr", "sup", "sub"]);
 
-/** The text that an element contributes to a name. `skip` is the control being named. */
-export function contentOf(element: Element, skip?: Element, evenHidden = false): string {
+/** The text that an element contributes to a name. `skip` is the control being named, and `apart` is for chips. */
+export function contentOf(element: Element, skip?: Element, evenHidden = false, apart = false): string {
   if (!element.firstElementChild && element.localName !== "slot" && !shadowOf(element))
     return element.textContent ?? "";
   let text = "";
@@ -26,10 +26,10 @@ export function contentOf(element: Element, skip?: Element, evenHidden = false):
     const own =
       part.getAttribute("aria-label") ||
       part.getAttribute("alt") ||
-      contentOf(part, skip, evenHidden) ||
+      contentOf(part, skip, evenHidden, apart) ||
       part.getAttribute("title") ||
       "";
-    text += INLINE.has(tag) ? own : ` ${own} `;
+    text += INLINE.has(tag) && !apart ? own : ` ${own} `;
   }
   return text;
 }
@@ -75,7 +75,9 @@ function textOf(node: Node, skip: Element): string {
     isDrawn((element as HTMLLabelElement).control ?? skip);
   const isProse =
     node.nodeType === 1 && !SILENT.has(element.localName) && element.localName !== "button" && !isOthersLabel;
-  return isProse && element.checkVisibility() ? tidy(contentOf(element, skip)) : "";
+  const text = isProse && element.checkVisibility() ? tidy(contentOf(element, skip)) : "";
+  // A code editor's gutter holds its line numbers.
+  return element.ariaHidden === "true" && !/\p{L}/u.test(text) ? "" : text;
 }
 
 function holdsField(node: Node): boolean {

@@ -41,7 +41,7 @@ const CELL_CHARS = 300;
 const CARD_CHARS = 1500;
 const MOST_CELLS = 60;
 /** How sites that use no ARIA mark a dialog. */
-const DIALOG_CLASS = /modal|dialog|drawer|offcanvas/i;
+const DIALOG_CLASS = /(^|\s)[\w-]*(modal|dialog|drawer|offcanvas)[\w-]*(\s|$)/i;
 const KINDS: Record<string, Region["kind"]> = Object.assign(Object.create(null), {
   dialog: "dialog",
   alertdialog: "dialog",

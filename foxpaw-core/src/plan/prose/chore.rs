@@ -104,7 +104,10 @@ pub fn glosses(text: &str) -> Vec<Gloss> {
     };
     let last = (verb + 1..words.len()).find(|at| words[*at].is_in(Phrases("to|as|into"))).unwrap_or(words.len());
     // A name may hold "to" itself, but the shorter reading is the likelier.
-    let ends = (verb + 1..=last).rev().chain(last + 1..=words.len()).filter(is_end);
+    let longest = if words[0].is_in(CHANGE) { last } else { words.len() };
+    // What follows "reply" in quotes is the reply.
+    let is_text = words[0].is_in(Phrases("comment|reply|write|type|enter|append|prepend")) && words[verb].quoted;
+    let ends = (verb + 1..=last).rev().chain(last + 1..=longest).filter(|end| !is_text && is_end(end));
     let objects: Vec<Gloss> = ends
         .filter(|end| is_definite(&words[verb..*end]))
         .map(|end| gloss(said(&words[verb..end]), &words[..verb], "it", &words[end..], false))

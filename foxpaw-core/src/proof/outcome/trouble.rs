@@ -9,7 +9,7 @@ use crate::page::activity::Request;
 use crate::words::reason::Reason;
 use crate::words::site::site_of;
 use crate::words::text::fold;
-use crate::words::vocabulary::messages::{PENDING, SUCCESS};
+use crate::words::vocabulary::messages::{PENDING, POINTING, SUCCESS};
 
 impl Aftermath<'_> {
     /// The first of them, quoted.
@@ -82,8 +82,12 @@ impl Aftermath<'_> {
                 && !is_data(line)
         };
         let main = news.iter().position(|line| !departure.is_search && is_heading(line));
+        let mut all =
+            news.iter().enumerate().filter(|(at, line)| (*at < reach || Some(*at) == main) && says_no(*at, line));
+        // "Please correct the error below" only points at the reason.
+        let points = |(_, line): &(usize, &&str)| POINTING.occur_in(&fold(line));
         let written =
-            news.iter().enumerate().find(|(at, line)| (*at < reach || Some(*at) == main) && says_no(*at, line));
+            all.next().map(|first| if points(&first) { all.find(|own| !points(own)).unwrap_or(first) } else { first });
         let toasts = departure.activity.added.iter().filter(|_| !departure.is_search);
         let passing = departure.new_among(toasts.chain(&departure.activity.alerts).map(String::as_str));
         let passing =

@@ -91,10 +91,9 @@ impl<'a, 'b> Keys<'a, 'b> {
                 matches!(&own[..], [only] if TITLE.has(only)) || TITLE.has(&fold(&control.name)),
                 self.fields[at].concept() == Some(Concept::Name) || is_login,
             ];
-            reasons
-                .iter()
-                .position(|holds| *holds)
-                .filter(|_| control.is_typeable() && !control.secret && !control.is_text_area())
+            reasons.iter().position(|holds| *holds).filter(|_| {
+                control.is_typeable() && !control.secret && !control.is_text_area() && control.role != Role::Spinbutton
+            })
         };
         let ranked = (0..self.fields.len()).filter_map(|at| Some((rank(at)?, at)));
         ranked

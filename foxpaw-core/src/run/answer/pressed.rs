@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Answer, SILENCE_MS, Subject};
 use crate::page::action::ActRequest;
 use crate::page::control::{Control, Role};
+use crate::page::region::RegionKind;
 use crate::page::snapshot::Snapshot;
 use crate::page::wall::is_gate;
 use crate::plan::StepKind;
@@ -176,6 +177,14 @@ impl Pressed {
         let trouble = seen.trouble().filter(|why| {
             !is_opened || !matches!(why, Reason::Says(_)) || !page.errors.is_empty() && question.is_none()
         });
+        // A dialog that is fading in has its words before it has its controls.
+        let is_fading = page.controls.is_empty()
+            || page
+                .regions
+                .iter()
+                .enumerate()
+                .any(|(at, own)| own.kind == RegionKind::Dialog && page.controls_in(at).next().is_none());
+        scene.wait(if is_fading && scene.is_scripted() { APPEAR_MS } else { 0.0 })?;
         if let Some(why) = trouble {
             if only_shows {
                 scene.desk.ledger.withdraw()
@@ -208,7 +217,7 @@ impl Pressed {
             && !is_said
             && new.iter().any(|own| own.is_field() || own.dialog)
             && !(has_posted && matches!(reading, Reading::Shown))
-            && (!has_posted || is_followed);
+            && (!has_posted || is_followed || new.iter().any(|own| own.is_field() && own.dialog));
         if only_shows || opens {
             if self.is_chore && !is_followed && (self.removes() || opens) && scene.desk.focus.is_some() {
                 scene.await_calm(APPEAR_MS)?;

@@ -5,9 +5,10 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
-use super::Hand;
+use super::{Hand, MOST_SCROLLS};
 use crate::page::action::{ActRequest, Op};
 use crate::page::control::{Control, Role};
+use crate::page::region::RegionKind;
 use crate::resolve::placement::Want;
 use crate::resolve::suggestion::{suggestion, suggestions};
 use crate::run::action::ActEffect;
@@ -16,9 +17,6 @@ use crate::run::phase::{Turn, Turned};
 use crate::words::reason::Reason;
 use crate::words::text::hash;
 use crate::words::value::items;
-
-/// How many screens of a list that draws only what is in view are looked through.
-const MOST_SCROLLS: u32 = 300;
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 enum Stage {
@@ -58,9 +56,14 @@ impl List {
         let page = hand.scene.page;
         let mut choices = suggestions(page, &hand.placement.control_id);
         // Suggestions with no roles are whatever has come up.
-        if choices.is_empty() && hand.field.is_some_and(|field| field.twinned) {
-            choices =
-                page.controls.iter().filter(|own| own.is_pressable() && !own.submit && hand.is_new(own)).collect();
+        if choices.is_empty() {
+            let is_twinned = hand.field.is_some_and(|field| field.twinned);
+            let is_listed = |own: &Control| is_twinned || page.lies_in_a(own, RegionKind::Menu);
+            choices = page
+                .controls
+                .iter()
+                .filter(|own| own.is_pressable() && !own.submit && hand.is_new(own) && is_listed(own))
+                .collect();
         }
         choices.retain(|choice| !hand.scene.desk.log.refused.contains(&page.key_of(choice)));
         choices
@@ -84,11 +87,16 @@ impl List {
         self.made += self.names.iter().skip(self.made).take_while(is_on).count();
     }
 
-    fn close(&mut self, hand: &mut Hand) -> Turned {
+    fn close(&mut self, hand: &mut Hand, choices: &[&Control]) -> Turned {
         if core::mem::replace(&mut self.stage, Stage::Closed) == Stage::Closed {
             return Ok(Turn::DONE);
         }
-        let is_open = |field: &&Control| self.is_multiple && field.expanded.unwrap_or(field.focused);
+        // A list that stays open after a pick takes several, and may hand them over only as it closes.
+        let stays_open = |field: &Control| {
+            !field.is_typeable() && field.expanded.is_none() && choices.iter().any(|own| hand.is_new(own))
+        };
+        let is_open =
+            |field: &&Control| stays_open(field) || (self.is_multiple && field.expanded.unwrap_or(field.focused));
         Ok(match (hand.apply_button(), hand.field.filter(is_open)) {
             (Some(button), _) => hand.click(button, ActEffect::Done),
             (_, Some(field)) if field.is_typeable() => {
@@ -135,7 +143,7 @@ impl List {
         if self.stage > Stage::Shut {
             self.note_multiple(hand, &choices);
         }
-        let Some(name) = self.names.get(self.made).cloned() else { return self.close(hand) };
+        let Some(name) = self.names.get(self.made).cloned() else { return self.close(hand, &choices) };
         let is_typed = hand.field.is_some_and(Control::is_typeable);
         let is_offered = self.stage == Stage::Picked && suggestion(&choices, &name, false).is_some();
         if matches!(self.stage, Stage::Shut | Stage::Picked) && !is_offered {

@@ -66,3 +66,4 @@ pub const CHALLENGE: Phrases = Phrases(
 pub const CAPTCHA_WIDGET: [&str; 5] = ["captcha", "turnstile", "challenges.cloudflare.com", "arkoselabs", "geetest"];
 pub const CALENDAR: Phrases =
     Phrases("datepicker|date picker|calendar|choose date|select date|pick a date|select a date");
+pub const NOTHING_CHOSEN: Phrases = Phrases("no|none|nobody|not set|unassigned");
