@@ -2,6 +2,7 @@
 
 import { main } from "../scripts/firefox.ts";
 import { agents } from "./agents.ts";
+import { apps } from "./apps.ts";
 import { forms } from "./forms.ts";
 import { foxlend } from "./foxlend.ts";
 import { foxpaw } from "./foxpaw.ts";
@@ -17,6 +18,7 @@ const [suite, corpus = ""] = process.argv.slice(2);
 
 await main(async () => {
   if (suite === "forms") return forms(corpus).then(() => true);
+  if (suite === "apps") return apps(corpus);
   const rows: Row[] = [];
   for (const name of suite ? [suite] : Object.keys(USUAL)) rows.push(...((await SUITES[name]?.(corpus)) ?? []));
   printRows(rows);

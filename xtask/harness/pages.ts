@@ -1,6 +1,6 @@
 // One Firefox and one server, for running goals on pages that a test or a benchmark supplies.
 
-import type { GoalInput, RunOptions, RunResult } from "foxpaw";
+import type { GoalInput, PlanInput, RunOptions, RunResult } from "foxpaw";
 import { type Handler, html, type Site, serve, type Visit } from "../sites/server.ts";
 import { type Harness, type HarnessOptions, startHarness } from "./extension.ts";
 
@@ -13,7 +13,7 @@ export interface Pages extends Harness {
   tab: number;
   /** Serves `routes`, and loads `/` in the tab. */
   show(routes: Routes | string): Promise<void>;
-  run(goal: GoalInput, options?: RunOptions): Promise<RunResult>;
+  run(goal: GoalInput | PlanInput, options?: RunOptions): Promise<RunResult>;
   /** The form posts that the server has received since `show`. */
   posts(): Record<string, string>[];
 }

@@ -51,12 +51,12 @@ enum Task {
     },
     /// Take the README's screenshots again, into docs/images
     Screenshots,
-    /// Measure speed, or accuracy on a corpus of forms
+    /// Measure speed, or accuracy on a corpus of forms or of chores
     Bench {
         /// The suite to run; by default foxlend, foxpaw, agents and packages
-        #[arg(value_parser = ["foxlend", "foxpaw", "packages", "agents", "sheet", "forms", "snapshots"])]
+        #[arg(value_parser = ["foxlend", "foxpaw", "packages", "agents", "sheet", "forms", "snapshots", "apps", "reading"])]
         suite: Option<String>,
-        /// The folder that holds cases.json
+        /// The folder that holds cases.json; for apps, the one whose folders hold a file for each application
         #[arg(long, required_if_eq_any([("suite", "forms"), ("suite", "snapshots")]))]
         corpus: Option<PathBuf>,
     },
@@ -98,7 +98,9 @@ impl Task {
             Self::Bench { suite, corpus } => {
                 let mut args: Vec<String> = suite.into_iter().collect();
                 if let Some(corpus) = corpus {
-                    ensure!(corpus.join("cases.json").is_file(), "{} holds no cases.json", corpus.display());
+                    let is_chores = args.iter().any(|suite| suite == "apps");
+ensure!(corpus.is_dir(), "{} is no folder", corpus.display());
+ensure!(is_chores || corpus.join("cases.json").is_file(), "{} holds no cases.json", corpus.display());
                     args.push(std::path::absolute(corpus)?.display().to_string());
                 }
                 script("xtask/bench/main.ts", args)

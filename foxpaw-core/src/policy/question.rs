@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use crate::words::risk::as_verbs;
 use crate::words::risk::{allowed_by, risky};
 use crate::words::stem::{content, has_kin};
 use crate::words::text::{Phrases, fold, has_phrase, is_number, words};
@@ -52,7 +53,7 @@ pub fn asks_more(question: &str, asked: &Asked) -> bool {
             .into_iter()
             .filter(|word| !own.contains(word) || has_phrase(&fold(&said), word))
             .collect();
-        let rest = rest.join(" ");
+        let rest = as_verbs(&rest);
         risky(&rest).is_some()
             && risky(&rest) != risky(asked.button)
             && !allowed_by(&rest, asked.goal)

@@ -115,3 +115,8 @@ pub fn bottom(page: &Snapshot, list: &[usize]) -> Option<Control> {
         ..Control::default()
     })
 }
+
+/// The box that selects a row is its first control.
+pub fn selector(page: &Snapshot, row: usize) -> Option<&Control> {
+    page.controls_in(row).next().filter(|first| first.role == Role::Checkbox && !first.disabled)
+}

@@ -126,11 +126,7 @@ pub fn ways<'a>(page: &'a Snapshot, seek: &Seek) -> Vec<&'a Control> {
 }
 
 /// What declines a banner where that is offered, else closes it. Only a cookie notice is ever accepted.
-pub fn dismissal<'a>(
-    page: &'a Snapshot,
-    is_untried: impl Fn(&Control) -> bool,
-    in_dialog: bool,
-) -> Option<&'a Control> {
+pub fn dismissal(page: &Snapshot, is_untried: impl Fn(&Control) -> bool, in_dialog: bool) -> Option<&Control> {
     let is_harmless = |way: &&Control| {
         way.is_pressable()
             && !way.disabled

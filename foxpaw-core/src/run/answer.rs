@@ -3,6 +3,7 @@
 mod pressed;
 mod sent;
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -28,7 +29,7 @@ enum Subject {
     /// A form was sent.
     Form(Sent),
     /// Something else was pressed.
-    Press(Pressed),
+    Press(Box<Pressed>),
     /// The placement of a switch or a field that saves itself.
     Change(Option<usize>),
     /// Something was dropped. Its own phase reads back where it lies.
@@ -49,7 +50,7 @@ impl Answer {
 
     pub fn to_press(page: &Snapshot, desk: &Desk, action: &Action, check: usize, is_chore: bool) -> Self {
         let departure = Departure::new(page, &action.intent.control, &[]);
-        Self { departure, subject: Subject::Press(Pressed::new(page, desk, action, check, is_chore)) }
+        Self { departure, subject: Subject::Press(Pressed::new(page, desk, action, check, is_chore).into()) }
     }
 
     pub fn to_change(page: &Snapshot, action: &Action) -> Self {

@@ -15,6 +15,7 @@ use crate::page::snapshot::Snapshot;
 use crate::policy::gate::Warrant;
 use crate::resolve::control::says_action;
 use crate::resolve::focus::{Focus, is_anothers};
+use crate::resolve::rows::selector;
 use crate::words::reason::Reason;
 use crate::words::stem::content;
 use crate::words::text::{fold, has_phrase};
@@ -31,11 +32,6 @@ pub struct Bulk {
 struct Offer<'a> {
     button: &'a Control,
     choice: Option<(&'a Control, &'a str, &'a str)>,
-}
-
-/// The box that selects a row is its first control.
-fn selector(page: &Snapshot, row: usize) -> Option<&Control> {
-    page.controls_in(row).next().filter(|first| first.role == Role::Checkbox && !first.disabled)
 }
 
 fn offer<'a>(page: &'a Snapshot, focus: &Focus, words: &str) -> Option<Offer<'a>> {

@@ -23,6 +23,7 @@ use crate::policy::gate::{Gate, Warrant};
 use crate::proof::ledger::Ledger;
 use crate::resolve::draft::{Draft, Grounds};
 use crate::resolve::focus::Focus;
+use crate::resolve::rows::selector;
 use crate::words::secret::Secrets;
 use crate::words::site::site_of;
 use crate::words::text::hash;
@@ -221,9 +222,14 @@ impl<'a> Scene<'a> {
     /// Works on `draft`, with the grounds that it is placed on.
     pub fn placing<T>(&self, draft: &mut Draft, work: impl FnOnce(&mut Draft, &Grounds) -> T) -> T {
         let Desk { terms, gate, focus, .. } = &*self.desk;
+        let mut pool = self.pool();
+        // The box that selects a record's row is none of its fields.
+        let row = focus.as_ref().filter(|focus| focus.is_strict).and_then(|focus| focus.row(self.page));
+        let selector = row.and_then(|row| selector(self.page, row));
+        pool.retain(|control| selector.is_none_or(|own| own.id != control.id));
         let grounds = Grounds {
             page: self.page,
-            pool: self.pool(),
+            pool,
             calendar: terms.calendar,
             secrets: &terms.secrets,
             allow_hosts: &gate.allow_hosts,

@@ -114,7 +114,7 @@ impl Fill {
         let is_pressed_next = scene.next_step().is_some_and(|next| matches!(next.kind, StepKind::Press(_)));
         let draft = &scene.desk.draft;
         let is_loose = draft.unsent(scene.page).iter().all(|control| control.form.is_none());
-        !scene.desk.gate.limits.holds && !(is_pressed_next && !is_loose) && draft.sender(scene.page, "").is_none()
+        !scene.desk.gate.limits.holds && (is_loose || !is_pressed_next) && draft.sender(scene.page, "").is_none()
     }
 
     /// The next action or widget, and the plain fills that can go in the same round trip.

@@ -3,6 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use crate::words::stem::is_kin;
 use crate::words::text::{Phrases, fold, words};
 use crate::words::vocabulary::goals::{NOT, RISKS};
 
@@ -20,6 +21,13 @@ fn risk_of(label: &str) -> Option<&'static (&'static str, Phrases, Phrases)> {
 /// What pressing a control with this label would risk.
 pub fn risky(label: &str) -> Option<&'static str> {
     risk_of(label).map(|(name, ..)| *name)
+}
+
+/// The words of a sentence as a button would have them: "erases" and "deleted" are "erase" and "delete".
+pub fn as_verbs(sentence: &[String]) -> String {
+    let verbs = || RISKS.iter().flat_map(|(.., verbs)| verbs.iter()).filter(|verb| !verb.contains(' '));
+    let plain = |word: &'_ String| verbs().find(|verb| is_kin(verb, word)).map_or(word.clone(), String::from);
+    sentence.iter().map(plain).collect::<Vec<_>>().join(" ")
 }
 
 /// Whether the label is harmless, or the goal has a verb that asks for its risk. Quoted text, addresses, and

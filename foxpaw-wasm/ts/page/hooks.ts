@@ -46,7 +46,8 @@ export function hook(session: Session): () => void {
   function noteTimed(entries: PerformanceEntryList): void {
     for (const { name, initiatorType, startTime, responseStatus } of entries as PerformanceResourceTiming[]) {
       const isOurs = initiatorType === "fetch" && startTime >= began && startTime < began + UNHOOKED_MS;
-      if (isOurs && !hooked.has(withoutQuery(name))) session.activity.requests.push({ url: withoutQuery(name), status: responseStatus, failed: false });
+      if (isOurs && !hooked.has(withoutQuery(name)))
+        session.activity.requests.push({ url: withoutQuery(name), status: responseStatus, failed: false });
     }
   }
   if (session.isPress && !session.onlyListens) timing.observe({ type: "resource" });
@@ -80,7 +81,7 @@ export function hook(session: Session): () => void {
 
   /** A request that the page makes by itself. */
   function ownRequest(address: unknown): () => void {
- hooked.add(withoutQuery(String(address)));
+    hooked.add(withoutQuery(String(address)));
     session.fetching++;
     return () => void session.fetching--;
   }

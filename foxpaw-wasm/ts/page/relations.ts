@@ -116,7 +116,8 @@ function captionOf(day: Element, captions: Map<Element, string>): string {
 function relatePopups(found: Found[]): void {
   const owners = found.filter(
     ({ facts, markup }) =>
-      (isField(facts.role) || (facts.expanded && facts.popup !== "dialog")) && (markup.get("aria-controls") ?? markup.get("aria-owns")),
+      (isField(facts.role) || (facts.expanded && facts.popup !== "dialog")) &&
+      (markup.get("aria-controls") ?? markup.get("aria-owns")),
   );
   const popups = owners.flatMap(({ markup: { element }, facts }) =>
     [...referenced(element, "aria-controls"), ...referenced(element, "aria-owns")].map((popup) => ({

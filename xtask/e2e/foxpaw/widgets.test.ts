@@ -4,7 +4,12 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { build } from "esbuild";
 import { startPages } from "../../harness/pages.ts";
-import { WIDGETS } from "./widgets.ts";
+import { BASICS } from "./widgets/basics.ts";
+import { EDITORS } from "./widgets/editors.ts";
+import { KITS } from "./widgets/kits.ts";
+import { PICKERS } from "./widgets/pickers.ts";
+
+const WIDGETS = { ...BASICS, ...EDITORS, ...PICKERS, ...KITS };
 
 const pages = await startPages();
 after(() => pages.close());
@@ -20,10 +25,11 @@ async function mount(contents) {
     bundle: true,
     write: false,
     outfile: "app.js",
+ external: ["*.woff", "*.woff2", "*.ttf", "*.eot", "*.svg", "*.png", "https://*"],
     define,
   });
   const file = (type, index) => (_, response) =>
-    response.setHeader("Content-Type", type) && (outputFiles[index]?.text ?? "");
+    response.setHeader("Content-Type", `${type}; charset=utf-8`) && (outputFiles[index]?.text ?? "");
   await pages.show({ "/": PAGE, "/app.js": file("text/javascript", 0), "/app.css": file("text/css", 1) });
 }
 

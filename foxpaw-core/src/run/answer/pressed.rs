@@ -154,7 +154,7 @@ impl Pressed {
         let mut departure = Departure::new(scene.page, button, &[]);
         departure.button.clone_from(&self.control.label);
         let next = Self { agreed: self.agreed + 1, is_withdrawn: false, is_one_of_several: false, ..self.clone() };
-        Ok(Turn::write(action, Answer { departure, subject: Subject::Press(next) }))
+        Ok(Turn::write(action, Answer { departure, subject: Subject::Press(next.into()) }))
     }
 
     fn done(&self, scene: &mut Scene, evidence: impl Into<String>) -> Turned {

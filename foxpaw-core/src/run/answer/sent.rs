@@ -247,7 +247,7 @@ impl Sent {
             (Outcome::Rejected(_) | Outcome::NeedsPerson(_), _) => 0.0,
             (_, Reading::Stale(_)) => SILENCE_MS,
             (Outcome::Silent, Reading::Nothing)
-                if !has_turned && !(asks_review && Self::finisher(scene, seen).is_some()) =>
+                if !(has_turned || (asks_review && Self::finisher(scene, seen).is_some())) =>
             {
                 SILENCE_MS
             }
@@ -256,7 +256,7 @@ impl Sent {
         })?;
         self.confirm(seen, page, scene.desk);
         scene.desk.forms.pending_send = None;
-        let is_held = asks_review && departure.has_changed(page);
+        let is_held = (asks_review || is_step) && departure.has_changed(page);
         match outcome {
             Outcome::NeedsPerson(need) if is_followed && (is_step || need == Handover::Code) => {
                 return Ok(self.go_on(scene, seen, true));
@@ -266,7 +266,7 @@ impl Sent {
                 scene.desk.tally.prove(self.check, departure.button.clone());
                 return Err(Reason::Needs(need).into());
             }
-            _ if !self.has_gone && !(is_step && departure.has_changed(page)) && !is_held => {
+            _ if !(self.has_gone || is_held) => {
                 let button = if departure.button.is_empty() { "Enter".into() } else { departure.button.clone() };
                 let (delivery, reason) = match outcome {
                     Outcome::Rejected(why) => (seen.delivery_of(&why), why),

@@ -1,24 +1,11 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these strings are source code for a page
-// Real widget libraries. Each entry mounts one widget, labelled for the goal, that reports its own state by `set`.
+// Inputs, masks, and lists that stand by themselves.
 
-const REACT = `import { createElement as h, useState } from "react"; import { createRoot } from "react-dom/client";
-  const mount = (initial, view) => createRoot(root).render(h(() => { const [v, setV] = useState(initial); set(v); return view(v, setV) }));
-  const label = (text) => h("label", { htmlFor: "w", id: "l" }, text);`;
-const react = (imports: string, initial: string, view: string): string =>
-  `${REACT} ${imports}; mount(${initial}, (v, setV) => h("div", null, ${view}));`;
-const plain = (imports: string, markup: string, code: string): string =>
-  `${imports}; root.innerHTML = ${JSON.stringify(markup)}; const w = document.getElementById("w"); ${code}`;
+import { CHOICES, FRUIT, FRUITS, plain, react, SELECT, TWO_FRUITS, type Widgets } from "./mounting.ts";
 
-const FRUITS = '["Apple", "Cherry", "Plum"]';
-const CHOICES = `${FRUITS}.map((label) => ({ label, value: label }))`;
-const SELECT =
-  '<label for="w">Fruit</label><select id="w"><option value="">Choose<option>Apple<option>Cherry<option>Plum</select>';
 const BIG = "style: { minWidth: 40, minHeight: 20, display: 'block' }";
-const FRUIT = ["fruit: Cherry", "Cherry"] as const;
-const TWO_FRUITS = ["fruit: Apple and Plum", "Apple,Plum"] as const;
 
-/** The source, the goal, and the state that the server must receive. */
-export const WIDGETS: Record<string, readonly [source: string, goal: string, state: string]> = {
+export const BASICS: Widgets = {
   "a React input": [
     react("", '""', 'label("City"), h("input", { id: "w", value: v, onChange: (e) => setV(e.target.value) })'),
     "city: Oslo",

@@ -1,0 +1,39 @@
+// Roundup's classic issue tracker. Its chores are model-written.
+
+import { join } from "node:path";
+import type { Application } from "../application.ts";
+import { PASSWORD, placeOf, python, shell, stored } from "../kit.ts";
+
+const place = placeOf("roundup", 8106);
+const ISSUES = ["Printer jams on tray 2", "VPN drops every hour", "Order new keyboards", "Printer toner is low"];
+
+export default {
+  ...place,
+  start: "env/bin/roundup-server -n 127.0.0.1 -p 8106 -u nobody -t fork t=data/t",
+  live: "t/db/db",
+  signIn: { url: "/t/", user: "admin" },
+  install() {
+    python(place.dir, "roundup==2.5.0");
+    shell(
+      place.dir,
+      `admin="env/bin/roundup-admin -i data/t"
+      $admin install classic sqlite tracker_web=${place.base}/t/,mail_domain=example.com,mail_host=127.0.0.1,mail_debug=mail.log,web_login_attempts_min=0
+      $admin initialise ${PASSWORD}
+      for user in marta tomas tomasz; do $admin create user username=$user address=$user@example.com roles=User; done
+      for word in hardware network; do $admin create keyword name=$word; done
+      ${ISSUES.map((title) => `$admin create issue title='${title}' priority=bug status=unread`).join("\n")}`,
+    );
+  },
+  state: () =>
+    stored(join(place.dir, "data/t/db/db"), {
+      issue: `select i.id key, _title title, (select _name from _priority where id = i._priority) priority,
+        (select _username from _user where id = _assignedto) owner,
+        (select replace(_name, 'chatting', 'unread') from _status where id = i._status) status,
+        (select group_concat(_name) from issue_keyword join _keyword k on k.id = linkid where nodeid = i.id) keywords,
+        (select group_concat(_summary) from issue_messages join _msg m on m.id = linkid where nodeid = i.id) notes
+        from _issue i where __retired__ = 0`,
+      user: "select _username key, _realname name, _address email, _phone phone, _roles roles from _user where __retired__ = 0",
+      keyword: "select id key, _name name from _keyword where __retired__ = 0",
+    }),
+  chores: [],
+} satisfies Application;
