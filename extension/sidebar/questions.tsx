@@ -23,9 +23,10 @@ function wordingOf(question: Question, terms: Terms | undefined, onEdit: (terms:
   const { host } = new URL(question.url);
   switch (question.kind) {
     case "press": {
-      const { label, risk, destination, fields } = question.press;
+      const { label, risk, record, destination, fields } = question.press;
       const body = (
         <>
+          {record && <p>For “{record}”</p>}
           {risk && <p class="note warn">This would {risk}.</p>}
           {fields.length > 0 && <Values fields={fields} />}
           {destination && <p class="quiet">Goes to {destination.split(/[?#]/)[0]}</p>}

@@ -17,8 +17,27 @@ const VERBS: Record<StepRecord["operation"], string> = {
   PRESS_ENTER: "Press Enter in",
 };
 
+function Understood({ sentences }: { sentences: string[] }): VNode {
+  return (
+    <details>
+      <summary>Understood as</summary>
+      <ol>
+        {[...sentences.entries()].map(([place, sentence]) => (
+          <li key={place}>{sentence}</li>
+        ))}
+      </ol>
+    </details>
+  );
+}
+
+function nextOf({ sends, button, record, opens, blocked }: FormPlan): string {
+  if (sends) return `Then “${button ?? "Enter"}” is pressed${record ? ` for “${record}”` : ""}, once you approve.`;
+  if (opens) return `“${opens}” is opened first. What lies behind it cannot be previewed from here.`;
+  return `Nothing would be sent${blocked ? `: ${blocked}` : ""}.`;
+}
+
 function Preview({ plan }: { plan: FormPlan }): VNode {
-  const { fields, unmatched, sends, button, blocked } = plan;
+  const { fields, unmatched, advice } = plan;
   return (
     <section class="card" aria-label="Preview">
       <h2>What would go where</h2>
@@ -28,17 +47,15 @@ function Preview({ plan }: { plan: FormPlan }): VNode {
           Nothing on this page fits “{part}”.
         </p>
       ))}
-      <p class="quiet">
-        {sends
-          ? `Then “${button ?? "Enter"}” is pressed, once you approve.`
-          : `Nothing would be sent${blocked ? `: ${blocked}` : ""}.`}
-      </p>
+      <p class="quiet">{nextOf(plan)}</p>
+      {advice && <p class="note">{advice}</p>}
+      <Understood sentences={plan.plan} />
     </section>
   );
 }
 
 function Result({ result }: { result: RunResult }): VNode {
-  const { verified, status, checks, message, blockedReason, problem, delivery } = result;
+  const { verified, status, checks, message, blockedReason, problem, delivery, advice, plan } = result;
   const reason = message ?? blockedReason ?? problem ?? (status === "stopped" ? "you stopped it" : undefined);
   return (
     <>
@@ -61,6 +78,8 @@ function Result({ result }: { result: RunResult }): VNode {
           </li>
         ))}
       </ul>
+      {advice && <p class="note">{advice}</p>}
+      <Understood sentences={plan} />
     </>
   );
 }

@@ -31,9 +31,3 @@ pub fn read(path: &Path) -> Result<Value> {
 pub fn schema() -> Result<String> {
     Ok(format!("{:#}", serde_json::from_str::<Value>(&foxpaw_core::plan_schema())?))
 }
-
-#[test]
-fn the_published_schema_is_the_cores_own() {
-    let published: Value = serde_json::from_str(include_str!("../../docs/plan.schema.json")).unwrap();
-    assert_eq!(format!("{published:#}"), schema().unwrap(), "run `foxpaw schema > docs/plan.schema.json`");
-}

@@ -63,13 +63,18 @@ export async function apps(corpus: string): Promise<boolean> {
       for (const chore of app.chores.filter(({ id }) => wanted.test(`${app.name}/${id}`))) {
         const name = `${app.name}/${chore.id}`;
         await server.install();
-        const [steps, words] = [PLANS[name] && (await score(trials, chore, PLANS[name])), await score(trials, chore, chore.goal)];
+        const [steps, words] = [
+          PLANS[name] && (await score(trials, chore, PLANS[name])),
+          await score(trials, chore, chore.goal),
+        ];
         const script = await baseline(trials, app.base, chore, name);
         const ratio = script && words.mark === "passed" ? words.ms / script : undefined;
         worded.push(words);
         if (steps) stepped.push(steps);
         if (ratio) ratios.push(ratio);
-        console.log(`| ${name} | ${told(words)} | ${told(steps)} | ${script ? `${Math.round(script)} ms` : ""} | ${ratio?.toFixed(2) ?? ""} |`);
+        console.log(
+          `| ${name} | ${told(words)} | ${told(steps)} | ${script ? `${Math.round(script)} ms` : ""} | ${ratio?.toFixed(2) ?? ""} |`,
+        );
       }
       await server.stop();
     }
@@ -78,6 +83,7 @@ export async function apps(corpus: string): Promise<boolean> {
   }
   console.log(`\n${summary("As worded", worded)}`);
   if (stepped.length > 0) console.log(summary("As steps", stepped));
-  if (ratios.length > 0) console.log(`Median ratio to Puppeteer: ${median(ratios).toFixed(2)}, over ${ratios.length} chores`);
+  if (ratios.length > 0)
+    console.log(`Median ratio to Puppeteer: ${median(ratios).toFixed(2)}, over ${ratios.length} chores`);
   return [...worded, ...stepped].every(({ mark }) => mark !== "WRONG WRITE" && mark !== "FALSE VERIFIED");
 }

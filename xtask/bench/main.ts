@@ -8,11 +8,12 @@ import { foxlend } from "./foxlend.ts";
 import { foxpaw } from "./foxpaw.ts";
 import { printRows, type Row } from "./measure.ts";
 import { packages } from "./packages.ts";
+import { reading } from "./reading.ts";
 import { sheet } from "./sheet.ts";
 import { snapshots } from "./snapshots.ts";
 
 const USUAL = { foxlend, foxpaw, agents, packages };
-const SUITES: Record<string, (corpus: string) => Promise<Row[]>> = { ...USUAL, sheet, snapshots };
+const SUITES: Record<string, (corpus: string) => Promise<Row[]>> = { ...USUAL, sheet, snapshots, reading };
 
 const [suite, corpus = ""] = process.argv.slice(2);
 

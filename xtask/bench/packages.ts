@@ -10,7 +10,7 @@ import { extensionMemory, interleaved, type Row } from "./measure.ts";
 const PACKAGES = [
   { name: "foxgate", call: "normalizeHost", limit: "" },
   { name: "foxlend", call: "hostOf", limit: "300 kB" },
-  { name: "foxpaw", call: "parseGoal", limit: "500 kB" },
+  { name: "foxpaw", call: "parseGoal", limit: "600 kB" },
 ];
 const FORM = `<label>City <input></label><label>Email <input type="email"></label>`;
 

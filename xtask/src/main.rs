@@ -99,8 +99,12 @@ impl Task {
                 let mut args: Vec<String> = suite.into_iter().collect();
                 if let Some(corpus) = corpus {
                     let is_chores = args.iter().any(|suite| suite == "apps");
-ensure!(corpus.is_dir(), "{} is no folder", corpus.display());
-ensure!(is_chores || corpus.join("cases.json").is_file(), "{} holds no cases.json", corpus.display());
+                    ensure!(corpus.is_dir(), "{} is no folder", corpus.display());
+                    ensure!(
+                        is_chores || corpus.join("cases.json").is_file(),
+                        "{} holds no cases.json",
+                        corpus.display()
+                    );
                     args.push(std::path::absolute(corpus)?.display().to_string());
                 }
                 script("xtask/bench/main.ts", args)

@@ -24,6 +24,10 @@ pub struct Press {
     pub url: String,
     /// Where the form goes.
     pub destination: Option<String>,
+    /// The record that it is for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub record: Option<String>,
     /// What has been filled in, with secrets masked.
     pub fields: Vec<FieldValue>,
 }
@@ -144,6 +148,7 @@ fn press_of(page: &Snapshot, control: &Control, request: &ActRequest) -> Press {
     };
     let fields = page.controls.iter().filter(|other| other.goes_with(control)).filter_map(Control::entry);
     Press {
+        record: None,
         label,
         risk: button.and_then(|button| risky(&button.label)).map(String::from),
         url: page.url.clone(),

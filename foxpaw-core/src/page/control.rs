@@ -218,6 +218,7 @@ impl Control {
         let says_so = |text: &String| SEARCH.opening(&fold(text)).is_some();
         self.is_typeable()
             && !self.is_text_area()
+            && !self.multiple
             && (self.role == Role::Searchbox
                 || self.name == "q"
                 || [&self.label, &self.placeholder, &self.name].into_iter().any(says_so))

@@ -46,6 +46,10 @@ fn sum(readings: impl Iterator<Item = Reading>) -> Reading {
     }
 }
 
+fn stands_on(page: &Snapshot, text: &str) -> bool {
+    text.lines().filter(|own| !own.trim().is_empty()).all(|own| page.lines().any(|line| names_value(line, own)))
+}
+
 /// In a form that has been loaded afresh.
 pub fn in_form(page: &Snapshot, expected: &[Expected], today: Date) -> Reading {
     sum(expected.iter().filter(|own| !own.placement.sensitive).map(|own| {
@@ -58,6 +62,8 @@ pub fn in_form(page: &Snapshot, expected: &[Expected], today: Date) -> Reading {
             Want::Joined(..) if shown.chars().count() >= 500 => Reading::Nothing,
             _ if own.placement.read_back(page, control, today).is_ok() => Reading::Shown,
             Want::Text(text) if text.chars().count() > 500 => Reading::Nothing,
+            // A box for comments is empty again, and its text stands on the page.
+            Want::Text(text) if shown.is_empty() && control.is_text_area() && stands_on(page, text) => Reading::Shown,
             _ if shown == *was => Reading::Stale(format!("{}: {}", control.title(), cut(&shown, 100))),
             _ => Reading::Nothing,
         }

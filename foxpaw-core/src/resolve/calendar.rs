@@ -9,6 +9,12 @@ use crate::words::date::{Date, day_number, month, read_date, year_number};
 use crate::words::text::{Phrases, fold, fold_identifier, has_phrase, words};
 use crate::words::vocabulary::pages::{EARLIER, LATER};
 
+/// The two ends of a range, and what stands between them.
+pub fn halves(text: &str) -> Option<(&str, &'static str, &str)> {
+    let joints = [" – ", " - ", " — ", " ~ ", " to ", " until ", " through ", " till "];
+    joints.into_iter().find_map(|joint| text.split_once(joint).map(|(first, last)| (first.trim(), joint, last.trim())))
+}
+
 /// The last month and year that a calendar's caption names.
 pub fn caption(text: &str) -> Option<(i32, u32)> {
     let folded = fold_identifier(text);

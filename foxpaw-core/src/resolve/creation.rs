@@ -76,5 +76,5 @@ pub fn is_open(page: &Snapshot, nouns: &[String]) -> bool {
         })
     };
     let is_named = names.into_iter().any(says_new);
-    fields.any(|field| is_named || sends(field))
+    fields.any(|field| is_named || says_new(&field.section) || sends(field))
 }

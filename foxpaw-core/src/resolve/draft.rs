@@ -1,6 +1,7 @@
 //! A form in the making: the clauses that are meant for it, their parts, and where each has been placed.
 
 mod adoption;
+mod fieldless;
 mod placing;
 
 use alloc::collections::BTreeMap;

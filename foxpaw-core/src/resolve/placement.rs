@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::matching::field::chosen_list;
 use crate::page::action::Edge;
 use crate::page::control::Control;
+use crate::page::control::Role;
 use crate::page::snapshot::Snapshot;
+use crate::resolve::calendar;
 use crate::words::date::{Date, read_date};
 use crate::words::reason::Reason;
 use crate::words::secret::{MASK, masked};
@@ -21,6 +23,12 @@ use crate::words::value::{kept, says};
 pub enum Want {
     Text(String),
     Date(Date),
+    /// A first and a last day to pick in a calendar, and the text for a field that has none.
+    Range([Date; 2], String),
+    /// A day of a calendar that stands in the page, with no field. Its control is the calendar's pager.
+    Day(Date),
+    /// Text for a grid's cell, which has an editor only while it is being edited.
+    Cell(String),
     /// The values of a native select's options.
     Options(Vec<String>),
     /// A choice of a list that opens on demand.
@@ -70,6 +78,7 @@ pub fn shown_by(control: &Control) -> String {
     let chosen = control.options.iter().flatten().filter(|option| option.selected);
     match &control.options {
         Some(_) => chosen.map(|option| option.label.as_str()).collect::<Vec<_>>().join(", "),
+        None if control.role == Role::Gridcell => control.label.clone(),
         None if control.is_toggle() => if control.checked == Some(true) { "on" } else { "off" }.into(),
         None if control.value.is_empty() => control.shown.clone(),
         None => control.value.clone(),
@@ -127,9 +136,10 @@ impl Placement {
                 let (now, then) = (fold(&control.label), fold(&self.label));
                 now.starts_with(&then) || then.starts_with(&now)
             };
-            let shows_choice =
-                matches!(self.want, Want::Pick(_) | Want::Picks(_) | Want::Chips(_) | Want::On(_) | Want::Date(_))
-                    && self.tries > 0;
+            let shows_choice = matches!(
+                self.want,
+                Want::Pick(_) | Want::Picks(_) | Want::Chips(_) | Want::On(_) | Want::Date(_) | Want::Cell(_)
+            ) && self.tries > 0;
             control.name == self.name && (control.label == self.label || shows_choice || is_reworded())
         };
         let unmoved = page.controls.get(self.position).filter(|control| control.id == self.control_id);
@@ -148,13 +158,15 @@ impl Placement {
             |value: &String| options.iter().find(|own| own.value == *value).map_or(value, |own| &own.label).clone();
         let format = control.and_then(|control| control.date_format.as_deref()).unwrap_or("YYYY-MM-DD");
         match &self.want {
-            Want::Text(text) | Want::Pick(text) | Want::Joined(text, _) if self.sensitive => masked(text),
+            Want::Text(text) | Want::Pick(text) | Want::Joined(text, _) | Want::Cell(text) if self.sensitive => {
+                masked(text)
+            }
             Want::Picks(names) if self.sensitive => masked(&names.concat()),
-            Want::Text(text) | Want::Pick(text) => text.clone(),
+            Want::Text(text) | Want::Pick(text) | Want::Cell(text) | Want::Range(_, text) => text.clone(),
             Want::Joined(text, _) => text.trim_matches([' ', ',', '\n']).into(),
             Want::Picks(names) | Want::Chips(names) | Want::Moved(names, true) => names.join(", "),
             Want::Moved(names, false) => format!("without {}", names.join(", ")),
-            Want::Date(date) => date.format(format),
+            Want::Date(date) | Want::Day(date) => date.format(format),
             Want::Options(chosen) | Want::Files(chosen) => chosen.iter().map(label).collect::<Vec<_>>().join(", "),
             Want::On(on) => if *on { "checked" } else { "unchecked" }.into(),
         }
@@ -189,6 +201,36 @@ impl Placement {
                 let either = [None, (control.picker && control.read_only).then_some("DD/MM/YYYY")]
                     .map(|guess| control.date_format.as_deref().or(guess));
                 (either.iter().any(|format| read_date(shown, *format, today) == Some(*date)), shown.clone())
+            }
+            Want::Range(dates, _) => {
+                let mut later = page.controls.iter().skip_while(|own| own.id != control.id).skip(1);
+                let second = later.next().filter(|own| own.is_field() && calendar::halves(&control.value).is_none());
+                let shown =
+                    second.map_or(control.value.clone(), |second| format!("{} - {}", control.value, second.value));
+                // With no format shown, days that were picked may be spelled either way round.
+                let formats = [control.date_format.as_deref(), (self.tries > 0).then_some("DD/MM/YYYY")];
+                let is_read = |(first, _, last): (&str, &str, &str)| {
+                    formats
+                        .iter()
+                        .any(|format| [first, last].map(|text| read_date(text, *format, today)) == dates.map(Some))
+                };
+                (calendar::halves(&shown).is_some_and(is_read), shown.clone())
+            }
+            Want::Day(date) => {
+                let days = calendar::days(page, today);
+                let is_picked = days.iter().any(|(day, cell)| day == date && cell.checked == Some(true));
+                return if is_picked {
+                    Ok(format!("the calendar: {}", String::from(*date)))
+                } else {
+                    Err("the calendar does not show the day as picked".into())
+                };
+            }
+            Want::Cell(text) => {
+                return if kept(text, &control.label) {
+                    Ok(format!("the cell: {}", self.value(None)))
+                } else {
+                    Err(format!("the cell: {}", control.label))
+                };
             }
             Want::Options(values) => {
                 let holds = chosen().count() == values.len() && chosen().all(|option| values.contains(&option.value));

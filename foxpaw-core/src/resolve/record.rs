@@ -14,6 +14,7 @@ use crate::plan::prose::clause::{Word, literal, words_of};
 use crate::plan::target::Subject;
 use crate::words::order::Arrange;
 use crate::words::reason::Reason;
+use crate::words::stem::is_kin;
 use crate::words::stem::{content, has_kin, has_kind, is_same_kind};
 use crate::words::text::{Phrases, fold, has_phrase, is_number, singular};
 use crate::words::value::kept;
@@ -335,7 +336,13 @@ pub fn is_page_of(page: &Snapshot, subject: &Subject) -> bool {
         let parts = parts.map(|part| {
             ["Edit ", "Editing ", "Change "].iter().find_map(|verb| part.strip_prefix(verb)).unwrap_or(part).trim()
         });
-        names.extend(parts.chain([text.as_str()]));
+        // "Milestone Spring" is called "Spring", where the address says that the first word is its kind.
+        let without_kind = |part: &'_ str| {
+            let (kind, _) = part.split_once(' ')?;
+            page.url.split(['/', '?']).skip(3).any(|own| is_kin(own, &fold(kind))).then_some(kind.len() + 1)
+        };
+        names.extend(parts.flat_map(|part| [Some(part), without_kind(part).map(|at| &part[at..])]).flatten());
+        names.push(text);
     }
     let pieces: Vec<Piece> =
         names.into_iter().map(|text| Piece { text, column: "", is_title: true, is_link: false }).collect();

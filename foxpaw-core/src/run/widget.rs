@@ -152,10 +152,12 @@ impl Widget {
 fn request_for(control: &Control, placement: &Placement) -> Result<ActRequest, Driver> {
     let typing = |op, text: &str| ActRequest { keys: placement.tries > 0, ..ActRequest::new(op, Some(text.into())) };
     Ok(match &placement.want {
-        Want::Text(text) => typing(Op::Type, text),
+        Want::Text(text) | Want::Cell(text) => typing(Op::Type, text),
+        Want::Range(dates, _) => return Err(Driver::Calendar(Calendar::new(dates))),
+        Want::Day(date) => return Err(Driver::Calendar(Calendar::inline(*date))),
         Want::Joined(text, edge) => ActRequest { at: Some(*edge), ..ActRequest::new(Op::Type, Some(text.clone())) },
         Want::Date(date) if control.read_only || !control.is_typeable() => {
-            return Err(Driver::Calendar(Calendar::new(*date)));
+            return Err(Driver::Calendar(Calendar::new(&[*date])));
         }
         Want::Date(date) if control.kind == "date" => typing(Op::Date, &String::from(*date)),
         Want::Date(date) => typing(Op::Date, &date.format(control.date_format.as_deref().unwrap_or("YYYY-MM-DD"))),

@@ -13,6 +13,7 @@ const KEY_CODES: Record<string, number> = {
   ArrowUp: 38,
   ArrowRight: 39,
   ArrowDown: 40,
+  F2: 113,
 };
 
 export const fire = (element: Element, type: string): boolean =>
@@ -33,11 +34,12 @@ export const fireInput = (
     }),
   );
 
-export function fireKey(element: Element, type: string, key: string): boolean {
+export function fireKey(element: Element, type: string, key: string, held?: KeyboardEventInit): boolean {
   const keyCode = KEY_CODES[key] ?? (type === "keypress" ? key : key.toUpperCase()).charCodeAt(0);
   return element.dispatchEvent(
     new KeyboardEvent(type, {
       ...COMMON,
+      ...held,
       key,
       code: key in KEY_CODES ? key : "",
       keyCode,
@@ -112,7 +114,6 @@ export async function drag(
   place: Element,
   turn: () => Promise<void>,
 ): Promise<void> {
-  const native = source.closest('[draggable="true"]');
   const dataTransfer = new DataTransfer();
   const send = (target: Element, types: string[], clientX: number, clientY: number, buttons = 1): void => {
     const at = {
@@ -133,7 +134,10 @@ export async function drag(
     }
   };
   send(source, ["pointerdown", "mousedown"], x, y);
+  // Some libraries make an element draggable only as it is taken hold of, and begin on a timer.
+  const native = source.closest('[draggable="true"]');
   if (native) send(native, ["dragstart"], x, y);
+  await new Promise((resolve) => setTimeout(resolve, 20));
   place.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   const { left, top, width, height } = place.getBoundingClientRect();
   const [endX, endY] = [left + width / 2, Math.min(top + height / 2, (Math.max(top, 0) + innerHeight) / 2)];

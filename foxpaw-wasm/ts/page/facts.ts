@@ -2,7 +2,8 @@
 // What one element says about itself.
 
 import type { Control } from "../page-data.ts";
-import { hasTwin, selectBehind, shownAround, shownBeside } from "./lists.ts";
+import { codeBoxOf, codeIn, nameBehind } from "./editors.ts";
+import { hasTwin, isBareList, menuOf, selectBehind, shownAround, shownBeside, takesSeveral } from "./lists.ts";
 import { ariaName, contentOf, labelsOf, nearbyText } from "./names.ts";
 import { hash, knownOf } from "./registry.ts";
 import { tidy } from "./tree.ts";
@@ -47,7 +48,9 @@ export function markupOf(element: Element, tag = element.localName): Markup {
 }
 
 export function roleOf({ element, tag, type, get }: Markup): Role | undefined {
-  const given = get("role")?.replace("menuitemcheckbox", "checkbox").replace("treeitem", "option") ?? "";
+  const given =
+    get("role")?.replace("menuitemcheckbox", "checkbox").replace("treeitem", "option") ??
+    (tag === "div" && isBareList(element, get("class") ?? "") ? "combobox" : "");
   if (type === "hidden") return undefined;
   if (tag !== "input" && get("aria-haspopup") === "listbox" && (tag === "button" || given === "button"))
     return "combobox";
@@ -75,12 +78,14 @@ export function heldBy(element: Element, role: Role, tag = element.localName): s
   const input = element as HTMLInputElement;
   if (tag === "input" && role === "button")
     return input.files ? Array.from(input.files, (file) => file.name).join(", ") : input.value;
+  const code = tag === "textarea" && codeBoxOf(element);
+  if (code) return codeIn(code);
   if (tag === "input" || tag === "textarea" || tag === "select") return input.value;
   if (role === "slider" || role === "spinbutton") return element.getAttribute("aria-valuenow") ?? "";
   return role === "combobox"
-    ? tidy(contentOf(element), 500)
+    ? tidy(contentOf(element, menuOf(element), false, true), 500)
     : isField(role)
-      ? (element as HTMLElement).innerText.replace(/\n\n/g, "\n").trim()
+      ? (element as HTMLElement).innerText.replace(/\n\n/g, "\n").replaceAll("\u200b", "").trim()
       : "";
 }
 
@@ -99,6 +104,12 @@ export function namesOf(
   role: Role,
 ): [label: string, hint: string, guessed?: true] {
   const takesLabel = isField(role) || isToggle(role) || type === "file";
+  // What a library calls its own editor says less than what the page calls it.
+  const code = tag === "textarea" ? codeBoxOf(element) : null;
+  const isStandIn = code || (role === "textbox" && tag !== "input" && tag !== "textarea");
+  const behind = isStandIn && nameBehind(code ?? element, 2);
+  if (behind) return [behind, ""];
+  if (code) return [nearbyText(code), "", true];
   let label = get("aria-labelledby") !== null ? ariaName(element, !isField(role)) : tidy(get("aria-label"));
   if (!label && takesLabel)
     label = tidy(
@@ -224,9 +235,11 @@ export function factsOf(markup: Markup, role: Role, style?: CSSStyleDeclaration)
       role === "combobox" ||
       /list|both/.test(get("aria-autocomplete") ?? "") ||
       facts.popup === "listbox" ||
-      element.parentElement?.role === "combobox";
+      element.parentElement?.role === "combobox" ||
+      isBareList(element.parentElement);
     facts.autocomplete = suggests || undefined;
-    if (suggests && !value) facts.shown = shownAround(element, label) || undefined;
+    facts.multiple ||= (suggests && takesSeveral(element)) || undefined;
+    if (suggests && (!value || facts.readOnly)) facts.shown = shownAround(element, label) || undefined;
     const replaced = suggests ? selectBehind(element) : undefined;
     if (replaced?.multiple) {
       facts.multiple = true;
@@ -243,8 +256,11 @@ export function factsOf(markup: Markup, role: Role, style?: CSSStyleDeclaration)
       }
     }
   } else if (role === "combobox") {
-    facts.multiple ||= selectBehind(element)?.multiple || undefined;
+    facts.multiple ||= selectBehind(element)?.multiple || takesSeveral(element) || undefined;
     facts.shown = shownBeside(element) || undefined;
+  } else if (get("aria-multiline") === "false" && tag !== "textarea") {
+    facts.box = tidy(element.parentElement?.className, 120);
+    facts.shown = shownAround(element, label) || undefined;
   }
   return facts;
 }

@@ -3,6 +3,29 @@
 import { contentOf } from "./names.ts";
 import { boxOf, parentOf, tidy } from "./tree.ts";
 
+/** How libraries that use no ARIA mark a list, and one that takes several choices. */
+const LIST_CLASS = /(^|\s)(dropdown|select|selectbox)(\s|$)/;
+const MULTIPLE_CLASS = /(^|[\s-])multi(ple)?(\s|$)/;
+
+/** Whether a box with no role is a list: it says so, and keeps its choice in a field that does not show. */
+export function isBareList(element: Element | null, classes = element?.getAttribute("class")): boolean {
+  const store = LIST_CLASS.test(classes ?? "") && element?.querySelector(':scope>input[type="hidden"],:scope>select');
+  return Boolean(store && !store.checkVisibility() && !element?.querySelector(":scope>:is(button,[role=button])"));
+}
+
+export function takesSeveral(element: Element): boolean {
+  let part: Element | null = element;
+  for (let depth = 0; part && depth < 4 && part.localName !== "form"; depth++, part = parentOf(part))
+    if (MULTIPLE_CLASS.test(part.getAttribute("class") ?? "")) return true;
+  return false;
+}
+
+/** The choices that hang from a list's own box, which are no part of what it shows. */
+export function menuOf(box: Element): Element | undefined {
+  const last = box.lastElementChild;
+  return last && last.childElementCount > 0 && isBareList(box) ? last : undefined;
+}
+
 /** A searchable list shows its choice around an input that it keeps empty. */
 export function shownAround(element: Element, label: string): string {
   let wrapper = parentOf(element);
@@ -12,7 +35,7 @@ export function shownAround(element: Element, label: string): string {
       wrapper.querySelectorAll("input:not([type=hidden])").length > 1
     )
       break;
-    const text = tidy(contentOf(wrapper, element, false, true));
+    const text = tidy(contentOf(wrapper, menuOf(wrapper) ?? element, false, true));
     if (text) return text === label ? "" : text;
   }
   return "";
@@ -21,7 +44,7 @@ export function shownAround(element: Element, label: string): string {
 /** The hidden select that a list widget stands in for. It lies just before the widget, or before its input. */
 export function selectBehind(element: Element): HTMLSelectElement | undefined {
   let part: Element | null = element;
-  for (let depth = 0; part && depth < 5 && part.localName !== "form"; depth++, part = parentOf(part)) {
+  for (let depth = 0; part && depth < 6 && part.localName !== "form"; depth++, part = parentOf(part)) {
     for (
       let before = part.previousElementSibling, steps = 0;
       before && steps < 2;

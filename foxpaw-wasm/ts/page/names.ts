@@ -59,7 +59,9 @@ export function labelsOf(element: Element, id = element.id): Element[] {
 }
 
 export function ariaName(element: Element, selfToo = true): string {
-  const parts = referenced(element, "aria-labelledby").filter((part) => selfToo || !element.contains(part));
+  const parts = referenced(element, "aria-labelledby").filter(
+    (part) => selfToo || !element.contains(part) || (part === element && element.ariaLabel),
+  );
   const named = parts.map(
     (part) => part.getAttribute("aria-label") || contentOf(part, element, !part.checkVisibility()),
   );
@@ -134,6 +136,8 @@ export function sectionName(element: Element, tag: string, role: string): string
   if (!SECTIONS.test(role || tag)) return "";
   const caption =
     tag === "fieldset" ? ":scope>legend" : tag === "main" || tag === "nav" ? "" : ":scope>:is(h1,h2,h3,h4)";
-  const heading = caption ? element.querySelector(caption) : null;
+  const heading =
+    (caption ? element.querySelector(caption) : null) ??
+    (role.endsWith("group") && element.id ? labelsOf(element)[0] : null);
   return tidy(ariaName(element) || (heading && contentOf(heading)), 70);
 }

@@ -1,6 +1,7 @@
 // Carries out a batch of actions, checking each target just before it is touched.
 
 import type { ActRequest, ActResult, Refusal } from "../page-data.ts";
+import { codeBoxOf } from "./editors.ts";
 import { click, drag, focus, press } from "./events.ts";
 import {
   actionOf,
@@ -23,7 +24,7 @@ import { formOf, rowText } from "./relations.ts";
 import { frameKey } from "./report.ts";
 import { type Session, startSession } from "./session.ts";
 import { boxOf, elementAt, holds, parentOf, rootOf, tidy } from "./tree.ts";
-import { attach, select, type } from "./typing.ts";
+import { attach, select, type, typeInCell } from "./typing.ts";
 
 /** How long a call waits by itself for what it started. The core waits on from there. */
 const OWN_WAIT_MS = 1000;
@@ -147,6 +148,8 @@ async function dispatch(
     if ((element as HTMLInputElement).type !== "file" || given.length < values.length)
       return refuse("unsupported", `the files option has no file named ${values.join(", ")}`);
     attach(element as HTMLInputElement, given);
+  } else if (role === "gridcell" && op === "type") {
+    if (!(await typeInCell(element, value, session.turn))) return refuse("readonly", "the cell has no editor");
   } else if (
     !isField(role) ||
     element.localName === "select" ||
@@ -155,7 +158,7 @@ async function dispatch(
     return refuse("unsupported", "it takes no text");
   } else {
     const held = request.at ? heldBy(element, role) : "";
-    const isRich = request.at && (element as HTMLElement).isContentEditable;
+    const isRich = request.at && ((element as HTMLElement).isContentEditable || codeBoxOf(element));
     // A text that ends its last line needs no second line break.
     const added = request.at === "end" && held.endsWith("\n") ? value.replace(/^\n/, "") : value;
     const whole = request.at === "start" ? added + held : held + added;
@@ -184,7 +187,9 @@ function outcome(element: Element, { op, value = "", values = [value] }: ActRequ
 /** The box that scrolls a list's options or a grid's rows. */
 function scrollerOf(element: Element): Element | undefined {
   for (let box = parentOf(element); box && box !== document.body; box = parentOf(box)) {
-    if (box.scrollHeight > box.clientHeight + 2 && /auto|scroll/.test(getComputedStyle(box).overflowY)) return box;
+    // A list that draws its own scroll bar hides the browser's.
+    const scrolls = box.scrollHeight > 2 * box.clientHeight ? /auto|scroll|hidden/ : /auto|scroll/;
+    if (box.scrollHeight > box.clientHeight + 2 && scrolls.test(getComputedStyle(box).overflowY)) return box;
   }
   return undefined;
 }

@@ -40,6 +40,7 @@ export const rowGuard = (row: Element): string => ROW_GUARD + hash(row.textConte
 const CELL_CHARS = 300;
 const CARD_CHARS = 1500;
 const MOST_CELLS = 60;
+const ARIA_CELLS = "[role$=cell],[role$=header]";
 /** How sites that use no ARIA mark a dialog. */
 const DIALOG_CLASS = /(^|\s)[\w-]*(modal|dialog|drawer|offcanvas)[\w-]*(\s|$)/i;
 const KINDS: Record<string, Region["kind"]> = Object.assign(Object.create(null), {
@@ -119,7 +120,7 @@ function cellsOf({ element, tag }: Markup): string[] {
     while (term && term.localName !== "dt") term = term.previousElementSibling;
     return [term ? cellText(term) : "", cellText(element)];
   }
-  const cells = tag === "tr" ? element.children : element.querySelectorAll("[role$=cell],[role$=header]");
+  const cells = tag === "tr" ? element.children : element.querySelectorAll(ARIA_CELLS);
   const spanned = (cell: Element): string[] => [
     cellText(cell),
     ...Array<string>(Math.min(((cell as HTMLTableCellElement).colSpan || 1) - 1, MOST_CELLS)).fill(""),
@@ -176,7 +177,13 @@ function describe(branch: Branch, outer: RegionFacts | undefined): RegionFacts |
 }
 
 /** The place among its row's cells of the cell that `branch` lies in. */
-function cellOf(branch: Branch | undefined, row: Branch): number | undefined {
+function cellOf({ markup, scope: { branch } }: Found, row: Branch): number | undefined {
+  if (row.markup.get("role") === "row" && row.markup.tag !== "tr") {
+    const at = Array.from(row.markup.element.querySelectorAll(ARIA_CELLS)).findIndex((own) =>
+      own.contains(markup.element),
+    );
+    return at < 0 ? undefined : at;
+  }
   let cell = branch;
   while (cell && cell.parent !== row) cell = cell.parent;
   if (row.markup.tag === "dd") return 1;
@@ -214,10 +221,11 @@ export function regionsOf(branches: Branch[], found: Found[]): RegionFacts[] {
     branch.region = regions.push(own) - 1;
     if (own.kind === "row" || own.kind === "item") branch.record = branch;
   }
-  for (const { scope, facts } of found) {
+  for (const entry of found) {
+    const { scope, facts } = entry;
     const record = scope.branch?.record;
     facts.region = scope.branch?.region;
-    if (record && regions[record.region ?? -1]?.kind === "row") facts.cell = cellOf(scope.branch, record);
+    if (record && regions[record.region ?? -1]?.kind === "row") facts.cell = cellOf(entry, record);
   }
   return regions;
 }

@@ -2,6 +2,7 @@
 // What controls are to each other: their forms, rows, groups and popups.
 
 import { actionOf, defaultButton, isField, isToggle } from "./facts.ts";
+import { takesSeveral } from "./lists.ts";
 import { contentOf, nearbyText } from "./names.ts";
 import { knownOf } from "./registry.ts";
 import { holds, parentOf, referenced, tidy } from "./tree.ts";
@@ -126,7 +127,8 @@ function relatePopups(found: Found[]): void {
       facts,
     })),
   );
-  for (const { popup, facts } of popups) if (popup.ariaMultiSelectable === "true") facts.multiple = true;
+  for (const { popup, facts } of popups)
+    if (popup.ariaMultiSelectable === "true" || takesSeveral(popup)) facts.multiple = true;
   const days = found.filter(({ facts }) => !isField(facts.role) && /^\d\d?$/.test(facts.label));
   const captions = new Map<Element, string>();
   if (days.length >= 20 && days.length < 400)

@@ -1,8 +1,9 @@
 // biome-ignore-all lint/performance/useDomNodeTextContent: only text that a person can see counts
 // One frame's report: its controls, its text and its messages.
 
+import { nameBehind } from "./editors.ts";
 import { type Facts, guardOf, heldBy, isField, isToggle, type Role } from "./facts.ts";
-import { contentOf, forgetLabels, labelsOf, nearbyText } from "./names.ts";
+import { forgetLabels, nearbyText } from "./names.ts";
 import type { Report } from "./protocol.ts";
 import { regionsOf } from "./regions.ts";
 import { documentMark, hash, knownOf, nodes } from "./registry.ts";
@@ -98,22 +99,6 @@ function tuckedLinks(found: Found[]): { label: string; href: string }[] {
     .map((link) => ({ label: tidy(link.textContent, 80), href: link.getAttribute("href") ?? "" }));
 }
 
-/** An editor in a frame goes by the label of the hidden text area that it stands in for, or by the text before it. */
-function frameName(frame: Element): string {
-  for (let part: Element | null = frame, depth = 0; part && depth < 8; part = part.parentElement, depth++) {
-    const area = part.previousElementSibling;
-    if (area?.localName === "textarea" && !isDrawn(area))
-      return (
-        tidy(
-          labelsOf(area)
-            .map((label) => contentOf(label))
-            .join(" "),
-        ) || nearbyText(area)
-      );
-  }
-  return nearbyText(frame);
-}
-
 export function read(textLimit: number): Report {
   forgetLabels();
   const { found, roots, frames, notices, embeds, branches, waiting, cut } = walk(
@@ -151,7 +136,7 @@ export function read(textLimit: number): Report {
     controls: found.map((entry) => finish(entry, active, view, rows)),
     regions,
     tucked: tuckedLinks(found),
-    hosted: children.map(({ frame, id }) => [id, frameName(frame)]),
+    hosted: children.map(({ frame, id }) => [id, nameBehind(frame, 8) || nearbyText(frame)]),
     cut,
   });
   const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];

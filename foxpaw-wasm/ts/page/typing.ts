@@ -1,5 +1,6 @@
 // Putting a value into a field, so that the page's own code hears of it.
 
+import { codeBoxOf } from "./editors.ts";
 import { blur, fire, fireInput, fireKey, focus, press } from "./events.ts";
 import type { FileData } from "./protocol.ts";
 
@@ -33,7 +34,14 @@ async function typeKeys(input: HTMLInputElement, text: string, turn: () => Promi
 
 async function typeRich(editor: Element, text: string, turn: () => Promise<void>, at?: Edge): Promise<void> {
   getSelection()?.selectAllChildren(editor);
-  if (at) getSelection()?.[at === "end" ? "collapseToEnd" : "collapseToStart"]();
+  if (at) {
+    // Outside its last paragraph, new text would get a block of its own.
+    const side = at === "end" ? "lastElementChild" : "firstElementChild";
+    const block = editor[side];
+    if (block?.matches("p,div") && block === editor[at === "end" ? "lastChild" : "firstChild"])
+      getSelection()?.selectAllChildren(block);
+    getSelection()?.[at === "end" ? "collapseToEnd" : "collapseToStart"]();
+  }
   // An editor with a model of its own reads the selection from a later event.
   document.dispatchEvent(new Event("selectionchange"));
   await turn();
@@ -44,6 +52,38 @@ async function typeRich(editor: Element, text: string, turn: () => Promise<void>
       document.execCommand(line ? "insertText" : "delete", false, line);
     await turn();
   }
+}
+
+/** A code editor selects by its own keys, and takes what is then typed into its hidden text area. */
+async function typeCode(area: Element, text: string, turn: () => Promise<void>, at?: Edge): Promise<void> {
+  const isMac = navigator.platform.startsWith("Mac");
+  const [toStart, toEnd] = isMac ? ["ArrowUp", "ArrowDown"] : ["Home", "End"];
+  const held = isMac ? { metaKey: true } : { ctrlKey: true };
+  for (const type of ["keydown", "keyup"]) fireKey(area, type, at ? (at === "end" ? toEnd : toStart) : "a", held);
+  await turn();
+  if (text) document.execCommand("insertText", false, text);
+  else press(area, "Backspace");
+  await turn();
+}
+
+/** A grid's cell opens its editor on F2 or a double click, and takes the value on Enter. Gives `false` if it has none. */
+export async function typeInCell(cell: Element, text: string, turn: () => Promise<void>): Promise<boolean> {
+  const openers = [
+    () => press(cell, "F2"),
+    () => cell.dispatchEvent(new MouseEvent("dblclick", { bubbles: true, composed: true })),
+  ];
+  focus(cell);
+  for (const open of openers) {
+    open();
+    await turn().then(turn);
+    const editor = cell.querySelector<HTMLInputElement>("input:not([type=hidden],[type=checkbox]),textarea");
+    if (!editor) continue;
+    replace(editor, text);
+    await turn();
+    press(editor, "Enter");
+    return true;
+  }
+  return false;
 }
 
 /** A slider or a stepper that is not an input moves by its arrow keys, until it arrives or stops getting closer. */
@@ -72,7 +112,8 @@ export async function type(
 ): Promise<void> {
   const input = element as HTMLInputElement;
   focus(element);
-  if (element.localName !== "input" && element.localName !== "textarea") {
+  if (element.localName === "textarea" && codeBoxOf(element)) await typeCode(element, text, turn, how.at);
+  else if (element.localName !== "input" && element.localName !== "textarea") {
     await ((element as HTMLElement).isContentEditable && element.role !== "spinbutton"
       ? typeRich(element, text, turn, how.at)
       : step(element, text, turn));

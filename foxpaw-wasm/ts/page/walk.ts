@@ -1,6 +1,8 @@
 // One pass over the document, finding each control that a person could see or scroll to.
 
+import { codeBoxOf } from "./editors.ts";
 import { type Facts, factsOf, isField, isToggle, type Markup, markupOf, type Role, roleOf } from "./facts.ts";
+import { isBareList, menuOf } from "./lists.ts";
 import { ariaName, labelsOf, sectionName } from "./names.ts";
 import { type Branch, branchOf, noteChild } from "./regions.ts";
 import { knownOf } from "./registry.ts";
@@ -29,6 +31,8 @@ export interface Scope {
   claimed: boolean;
   /** Inside a list widget, whose parts are no fields of their own unless they can be typed into. */
   inList?: boolean;
+  /** Inside the choices of a list that uses no roles. */
+  inMenu?: boolean;
   branch?: Branch;
 }
 
@@ -95,12 +99,16 @@ const isClipped = ({ clip, clipPath }: CSSStyleDeclaration): boolean =>
 
 /** A styled box or file input hides behind its label, and a list's or slider's input inside its own frame. */
 function standIn({ element, tag, type }: Markup, role: Role): Element | undefined {
+  const code = tag === "textarea" && codeBoxOf(element);
+  if (code) return code;
   if (tag !== "input" || !(isToggle(role) || type === "file" || role === "combobox" || role === "slider"))
     return undefined;
   const [parent, isLaidOut] = [parentOf(element), element.checkVisibility({ visibilityProperty: true })];
   const faces = isField(role) ? [] : labelsOf(element);
-  if (isLaidOut && parent && (isField(role) || element.getBoundingClientRect().width > 2))
-    faces.push(parent, parentOf(parent) ?? parent);
+  if (isLaidOut && parent && (isField(role) || element.getBoundingClientRect().width > 2)) {
+    const outer = parentOf(parent) ?? parent;
+    faces.push(parent, outer, (role === "combobox" && parentOf(outer)) || outer);
+  }
   return faces.find((face) => boxOf(face));
 }
 
@@ -165,6 +173,14 @@ export function walk(start: Element): Walk {
     };
     scope.claimed ||= isControl || tag === "label";
     scope.inList ||= role === "combobox";
+    const parent = outer.branch?.markup;
+    if (
+      position === "absolute" &&
+      parent &&
+      isBareList(parent.element, parent.get("class") ?? "") &&
+      menuOf(parent.element) === element
+    )
+      [scope.claimed, scope.inMenu] = [false, true];
     scope.branch = branchOf(markup, outer.branch, section, position === "fixed");
     result.branches.push(scope.branch);
     if (section) scope.section = section;
@@ -217,7 +233,8 @@ export function walk(start: Element): Walk {
           visit(child, scope);
     }
     const isPlain = (): boolean => result.found.length === before && tidy(element.textContent, 81).length <= 80;
-    if (pointing && (drags || isPlain()) && isDrawn(element)) add(markup, "button", outer, drags);
+    if (pointing && (drags || isPlain()) && isDrawn(element))
+      add(markup, outer.inMenu ? "option" : "button", outer, drags);
     else if (pointing && own) own.opens = true;
   }
 

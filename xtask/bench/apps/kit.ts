@@ -15,12 +15,21 @@ export function placeOf(name: string, port: number): { name: string; base: strin
 }
 
 export function shell(cwd: string, script: string, env: Record<string, string> = {}): string {
-  return execFileSync("bash", ["-ec", script], { cwd, env: { ...process.env, ...env }, encoding: "utf8", stdio: "pipe", maxBuffer: 1e8 });
+  return execFileSync("bash", ["-ec", script], {
+    cwd,
+    env: { ...process.env, ...env },
+    encoding: "utf8",
+    stdio: "pipe",
+    maxBuffer: 1e8,
+  });
 }
 
 /** Installs Python packages into `env` in `dir`. */
 export function python(dir: string, packages: string): void {
-  shell(dir, `python3 -m venv env && env/bin/pip install -q uv && env/bin/uv pip install --native-tls -q -p env ${packages}`);
+  shell(
+    dir,
+    `python3 -m venv env && env/bin/pip install -q uv && env/bin/uv pip install --native-tls -q -p env ${packages}`,
+  );
 }
 
 export function debian(packages: string): void {
@@ -42,8 +51,17 @@ export function stored(file: string, queries: Record<string, string>): Storage {
 }
 
 /** Sends JSON, and gives the answer. */
-export async function send<Answer>(url: string, body: unknown, headers: Record<string, string> = {}, method = "POST"): Promise<Answer> {
-  const response = await fetch(url, { method, headers: { "content-type": "application/json", ...headers }, body: JSON.stringify(body) });
+export async function send<Answer>(
+  url: string,
+  body: unknown,
+  headers: Record<string, string> = {},
+  method = "POST",
+): Promise<Answer> {
+  const response = await fetch(url, {
+    method,
+    headers: { "content-type": "application/json", ...headers },
+    body: JSON.stringify(body),
+  });
   const text = await response.text();
   if (!response.ok) throw new Error(`${url} answered ${response.status}: ${text.slice(0, 200)}`);
   return text ? JSON.parse(text) : text;

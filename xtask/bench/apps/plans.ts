@@ -14,7 +14,10 @@ const newUser = (user: string, name: string, mail: string): Record<string, strin
 const NEW_LIMIT = { create: "global concurrency limit" };
 
 export const PLANS: Record<string, PlanInput> = {
-  "django/add-supplier": [{ set: { Name: "Nordlicht GmbH", Email: "orders@nordlicht.example", Country: "Germany" } }, SAVE],
+  "django/add-supplier": [
+    { set: { Name: "Nordlicht GmbH", Email: "orders@nordlicht.example", Country: "Germany" } },
+    SAVE,
+  ],
   "django/add-product": [
     { set: { Name: "Walnut Desk Lamp", SKU: "LMP-204", Category: "Lighting", Supplier: "Lumen Works" } },
     { set: { Price: "89.50", "Available from": "2027-03-03", Featured: true } },
@@ -31,7 +34,12 @@ export const PLANS: Record<string, PlanInput> = {
     { press: "Add" },
   ],
   "dokuwiki/settings": [{ set: { "Wiki title": "Harbour Handbook", Tagline: "Everything we know" } }, SAVE],
-  "dokuwiki/append-line": [{ open: "Office Hours" }, { press: "Edit this page" }, { add: { Text: "Closed on Fridays." } }, SAVE],
+  "dokuwiki/append-line": [
+    { open: "Office Hours" },
+    { press: "Edit this page" },
+    { add: { Text: "Closed on Fridays." } },
+    SAVE,
+  ],
   "dokuwiki/delete-user": [{ open: "Admin" }, { open: "User Manager" }, { press: { name: "Delete", row: "tomas" } }],
   "dokuwiki/duplicate-user": [{ set: newUser("marta", "Marta Silva", "silva@example.com") }, { press: "Add" }],
   "dokuwiki/read-only-page": [{ set: { Text: "Everyone has 40 days." } }, SUBMIT],
@@ -41,7 +49,14 @@ export const PLANS: Record<string, PlanInput> = {
     SUBMIT,
   ],
   "gitea/new-issue": [
-    { set: { Title: "Search returns nothing", "Leave a comment": "Happens on every query", Labels: "bug", Assignees: "marta" } },
+    {
+      set: {
+        Title: "Search returns nothing",
+        "Leave a comment": "Happens on every query",
+        Labels: "bug",
+        Assignees: "marta",
+      },
+    },
     { press: "Create Issue" },
   ],
   "gitea/new-milestone": [{ set: { Title: "Spring launch", "Due Date": "2027-04-15" } }, SUBMIT],
@@ -70,7 +85,7 @@ export const SCRIPTS: Record<string, Script> = {
     { "#comment-form textarea": "I will export a sharper one" },
     ["#comment-button", "POST"],
   ],
-  "gitea/delete-label": [['.issue-label-list li:nth-child(3) .link-action'], [".ui.modal.active .ok", "POST"]],
+  "gitea/delete-label": [[".issue-label-list li:nth-child(3) .link-action"], [".ui.modal.active .ok", "POST"]],
   "prefect/add-variable": [
     ["button::-p-text(Add Variable), button[aria-label='Add variable']"],
     { '[role="dialog"] [name="name"]': "timeout", '[role="dialog"] .cm-content': "30" },
@@ -78,7 +93,11 @@ export const SCRIPTS: Record<string, Script> = {
   ],
   "prefect/add-limit": [
     ["button[aria-label='add global concurrency limit']"],
-    { '[role="dialog"] [name="name"]': "uploads", '[role="dialog"] [name="limit"]': "5", '[role="dialog"] [role="switch"]': false },
+    {
+      '[role="dialog"] [name="name"]': "uploads",
+      '[role="dialog"] [name="limit"]': "5",
+      '[role="dialog"] [role="switch"]': false,
+    },
     DIALOG_SAVE,
   ],
   "prefect/edit-pool": [

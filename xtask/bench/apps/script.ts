@@ -28,7 +28,9 @@ export async function play(page: Page, base: string, script: Script): Promise<vo
     if (typeof step === "function") await page.evaluate(step);
     else if (Array.isArray(step)) {
       const [selector, method] = step;
-      const answer = method && page.waitForResponse((own) => own.request().method() === method && !/filter|count|paginate/.test(own.url()));
+      const answer =
+        method &&
+        page.waitForResponse((own) => own.request().method() === method && !/filter|count|paginate/.test(own.url()));
       await Promise.all([answer, page.locator(selector).click()]);
     } else if (typeof step === "object") {
       for (const [selector, value] of Object.entries(step)) await fill(page, selector, value);

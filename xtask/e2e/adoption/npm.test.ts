@@ -50,7 +50,9 @@ test("each package keeps to its size", () => {
 });
 
 test("the examples type-check under strict, and no type of ours is any", () => {
-  const examples = [...Object.values(READMES), "README.md", "docs/goals.md", "docs/plans.md"].flatMap((file) => snippets(file, "ts"));
+  const examples = [...Object.values(READMES), "README.md", "docs/goals.md", "docs/plans.md"].flatMap((file) =>
+    snippets(file, "ts"),
+  );
   examples.forEach((code, at) => void writeFileSync(join(project, `example-${at}.ts`), code));
   const typeRoots = [resolve("node_modules/@types")];
   for (const module of ["nodenext", "preserve"]) {

@@ -61,6 +61,23 @@ test("exit codes tell the endings apart", async () => {
   );
 });
 
+test("steps come from a file, which a dry run only describes, and a bad step is named", async () => {
+  const run = (steps, ...more) => {
+    writeFileSync(join(home, "steps.json"), `\ufeff${JSON.stringify(steps)}\r\n`);
+    return headless(["run", "--url", form, "--steps", "steps.json", ...more]);
+  };
+  const [steps, before] = [[{ set: { Name: "Flo", Fee: 4 } }, { submit: true }], club.members.length];
+  const dry = await run(steps, "--dry-run");
+  assert.deepEqual([dry.code, club.members.length], [0, before], dry.stderr);
+  assert.match(dry.stdout, /set "name" to "Flo"[\s\S]*send the form/);
+  const bad = await run([...steps, { click: "Save" }]);
+  assert.deepEqual([bad.code, club.members.length], [2, before]);
+  assert.match(bad.stderr, /--steps steps.json: step 3: /);
+  assert.deepEqual([(await run(steps)).code, club.members.at(-1).name], [0, "Flo"]);
+  const schema = JSON.parse((await foxpaw(home, ["schema"])).stdout);
+  assert.deepEqual(schema, JSON.parse(readFileSync("docs/plan.schema.json", "utf8")));
+});
+
 test("a Firefox that cannot start is named, with its own complaint", async () => {
   const broken = join(scratch(), "firefox");
   writeFileSync(broken, "#!/bin/sh\necho libgtk-3.so.0 is missing >&2; exit 255", { mode: 0o755 });
@@ -104,6 +121,12 @@ test("run_task starts its own Firefox, serves tasks in turn, and ends on SIGTERM
   });
   assert.deepEqual([content.length, JSON.parse(content[0].text).verified, club.members.at(-1).name], [1, true, "Eve"]);
   assert.equal((await agent.use("run_task", { url: form, goal: "planet: Mars" })).verified, false);
+  const stepped = await agent.use("run_task", {
+    url: form,
+    steps: [{ set: { Name: "Gus", Fee: 2 } }, { submit: true }],
+  });
+  assert.deepEqual([stepped.verified, club.members.at(-1).name], [true, "Gus"]);
+  await assert.rejects(agent.use("run_task", { url: form, steps: [{ submit: "yes" }] }), /step 1: /);
   process.kill(agent.pid, "SIGTERM");
   await until("the profile's removal", () => readdirSync(own).length === 0);
 });

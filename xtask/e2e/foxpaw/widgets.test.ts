@@ -25,7 +25,7 @@ async function mount(contents) {
     bundle: true,
     write: false,
     outfile: "app.js",
- external: ["*.woff", "*.woff2", "*.ttf", "*.eot", "*.svg", "*.png", "https://*"],
+    external: ["*.woff", "*.woff2", "*.ttf", "*.eot", "*.svg", "*.png", "https://*"],
     define,
   });
   const file = (type, index) => (_, response) =>

@@ -203,7 +203,7 @@ impl Batch {
 
     /// Call before each press that may send the row.
     pub fn sending(&mut self, index: usize, press: Press) -> Entry {
-        self.presses.push(Press { fields: Vec::new(), ..press });
+        self.presses.push(Press { fields: Vec::new(), record: None, ..press });
         self.mark(index, RowStatus::Doubt, "the run was cut off while this row was being sent".into())
     }
 

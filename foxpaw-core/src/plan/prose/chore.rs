@@ -140,11 +140,15 @@ pub fn name_and_kind(record: &Subject) -> (String, Vec<String>) {
     let length = match &words[start..] {
         [first, ..] if first.quoted => 1,
         rest => {
- let name = rest.iter().take_while(|word| !word.is_in(PREPOSITION) && !word.is_in(PLACE_NOUN)).count();
- // In "the Oak Shelf product" the kind comes last.
- let is_kind_last = start == 0 && name > 1 && !rest[name - 1].is_marked() && rest[..name - 1].iter().all(Word::is_marked) && words.len() < all.len();
- name - usize::from(is_kind_last)
-}
+            let name = rest.iter().take_while(|word| !word.is_in(PREPOSITION) && !word.is_in(PLACE_NOUN)).count();
+            // In "the Oak Shelf product" the kind comes last.
+            let is_kind_last = start == 0
+                && name > 1
+                && !rest[name - 1].is_marked()
+                && rest[..name - 1].iter().all(Word::is_marked)
+                && words.len() < all.len();
+            name - usize::from(is_kind_last)
+        }
     };
     let before = &words[..start.min(head)];
     let after = &words[start + length..head.max(start + length)];

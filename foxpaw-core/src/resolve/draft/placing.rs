@@ -49,6 +49,7 @@ impl Draft {
         self.place_as_read(grounds);
         self.cut(grounds);
         self.place_chosen(grounds);
+        self.place_fieldless(grounds);
         self.finish_placing(grounds);
     }
 

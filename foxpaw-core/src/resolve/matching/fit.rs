@@ -8,6 +8,7 @@ use hashbrown::HashMap;
 use super::field::{Field, Shape};
 use super::slot::Slot;
 use super::want::wants;
+use crate::resolve::calendar::halves;
 use crate::resolve::matching::FLOOR;
 use crate::words::concept::Concept::{self, *};
 use crate::words::concept::is_mild;
@@ -132,7 +133,12 @@ impl<'a, 'b> Index<'a, 'b> {
             }
             _ if own.kind == "email" && !is_email(&slot.value) => slot.key.names(Email) || slot.key.names(Username),
             _ if slot.date.is_some() => takes_dates(field) || !self.has_dates || by_words(slot, field) > 0.85,
-            _ => !takes_dates(field) || slot.value.is_empty() || own.kind == "month",
+            _ => {
+                !takes_dates(field)
+                    || slot.value.is_empty()
+                    || own.kind == "month"
+                    || (own.kind != "date" && halves(&slot.value).is_some())
+            }
         }
     }
 }

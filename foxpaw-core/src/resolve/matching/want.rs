@@ -11,6 +11,7 @@ use super::field::{Field, Shape};
 use super::polarity::is_inverted;
 use super::slot::Slot;
 use crate::page::control::{Control, Role, SelectOption};
+use crate::resolve::calendar::halves;
 use crate::resolve::placement::Want;
 use crate::words::concept::Concept;
 use crate::words::date::{Date, read_date, time_of};
@@ -125,13 +126,14 @@ fn single(slot: &Slot, field: &Field, control: &Control, value: &str, topic: &[S
         {
             Want::Date(date)
         }
+        _ if let Some(range) = date_range(control, value) => range,
         _ if control.autocomplete || control.role == Role::Combobox || (control.twinned && !slot.sensitive) => {
             Want::Pick(value.into())
         }
         _ if takes_chips(control) && !slot.sensitive => {
             Want::Chips(items(value).into_iter().map(String::from).collect())
         }
-        _ if let Some(range) = date_range(control, value) => Want::Text(range),
+
         _ => Want::Text(in_fields_format(slot, field, control, value)),
     })
 }
@@ -140,27 +142,23 @@ fn single(slot: &Slot, field: &Field, control: &Control, value: &str, topic: &[S
 fn takes_chips(control: &Control) -> bool {
     let says_enter =
         |text: &String| ["then enter", "press enter", "hit enter"].iter().any(|how| has_phrase(&fold(text), how));
-    control.tag == "input"
+    (control.tag == "input" || !control.wrapper.is_empty())
         && !control.is_search()
         && (CHIPS.occur_in(&fold_identifier(&control.wrapper)) || says_enter(&control.placeholder))
 }
 
-/// Two dates in words, spelled as the field spells the two that it holds.
-fn date_range(control: &Control, value: &str) -> Option<String> {
+/// Two dates, spelled as the field spells the two that it holds. Where that is not known, they are picked.
+fn date_range(control: &Control, value: &str) -> Option<Want> {
     // Both dates must have their years.
     let whole = |text: &str| read_date(text, None, Date::default()).filter(|date| text.contains(&date.format("YYYY")));
-    let halves = |text: &str| {
-        let joints = [" – ", " - ", " — ", " ~ ", " to ", " until ", " through ", " till "];
-        joints.into_iter().find_map(|joint| {
-            let (first, last) = text.split_once(joint)?;
-            let dates = [whole(first)?, whole(last)?];
-            Some((dates, joint, String::from(first.trim())))
-        })
-    };
-    let ((dates, ..), (_, joint, sample)) = (halves(value)?, halves(&control.value)?);
-    let is_iso = Date::try_from(sample.clone()).is_ok_and(|date| String::from(date) == sample);
-    let format = control.date_format.as_deref().or(is_iso.then_some("YYYY-MM-DD"))?;
-    Some(dates.map(|date| date.format(format)).join(joint))
+    let (first, _, last) = halves(value).filter(|_| control.tag == "input")?;
+    let dates = [whole(first)?, whole(last)?];
+    let typed = halves(&control.value).filter(|_| !control.read_only).and_then(|(sample, joint, _)| {
+        let is_iso = Date::try_from(String::from(sample)).is_ok_and(|date| String::from(date) == sample);
+        let format = control.date_format.as_deref().or(is_iso.then_some("YYYY-MM-DD"))?;
+        Some(Want::Text(dates.map(|date| date.format(format)).join(joint)))
+    });
+    typed.or(Some(Want::Range(dates, value.into())))
 }
 
 fn names_date(slot: &Slot, field: &Field) -> bool {

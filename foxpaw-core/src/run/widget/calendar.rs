@@ -6,12 +6,15 @@ use chrono::Datelike;
 use serde::{Deserialize, Serialize};
 
 use super::Hand;
+use crate::page::action::{ActRequest, Op};
 use crate::resolve::calendar::{caption, days, pager};
+use crate::resolve::placement::Want;
 use crate::run::action::ActEffect;
 use crate::run::desk::APPEAR_MS;
 use crate::run::phase::{Turn, Turned};
 use crate::words::date::Date;
 use crate::words::reason::Reason;
+use alloc::vec::Vec;
 
 const MOST_TURNS: u32 = 24;
 
@@ -26,13 +29,18 @@ enum Stage {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Calendar {
-    date: Date,
+    /// Those still to be picked.
+    dates: Vec<Date>,
     stage: Stage,
 }
 
 impl Calendar {
-    pub fn new(date: Date) -> Self {
-        Self { date, stage: Stage::Shut }
+    pub fn new(dates: &[Date]) -> Self {
+        Self { dates: dates.into(), stage: Stage::Shut }
+    }
+
+    pub fn inline(date: Date) -> Self {
+        Self { dates: [date].into(), stage: Stage::Open(0) }
     }
 
     pub fn turns(&self) -> Option<u32> {
@@ -40,12 +48,18 @@ impl Calendar {
     }
 
     fn pick(&mut self, hand: &mut Hand, turns: u32) -> Turned {
-        let (page, date) = (hand.scene.page, self.date);
+        let (page, Some(date)) = (hand.scene.page, self.dates.first().copied()) else { return Ok(Turn::DONE) };
         let days = days(page, hand.scene.desk.terms.calendar.today);
         hand.scene.wait(if days.is_empty() { APPEAR_MS } else { 0.0 })?;
+        if let (Want::Range(_, text), Some(field), true) = (hand.placement.want.clone(), hand.field, days.is_empty()) {
+            self.stage = Stage::Applied;
+            hand.want(Want::Text(text.clone()));
+            return Ok(hand.act(field, ActRequest::new(Op::Type, Some(text)), ActEffect::Done));
+        }
         // A day's cell may hold a button of the same name: the innermost comes last.
         if let Some((_, cell)) = days.iter().rfind(|(day, cell)| *day == date && !cell.disabled) {
-            self.stage = Stage::Picked;
+            self.dates.remove(0);
+            self.stage = if self.dates.is_empty() { Stage::Picked } else { Stage::Open(0) };
             return Ok(hand.click(cell, ActEffect::Day));
         }
         let middle = days

@@ -57,7 +57,7 @@ impl List {
         let mut choices = suggestions(page, &hand.placement.control_id);
         // Suggestions with no roles are whatever has come up.
         if choices.is_empty() {
-            let is_twinned = hand.field.is_some_and(|field| field.twinned);
+            let is_twinned = hand.field.is_some_and(|field| field.twinned || field.expanded == Some(true));
             let is_listed = |own: &Control| is_twinned || page.lies_in_a(own, RegionKind::Menu);
             choices = page
                 .controls

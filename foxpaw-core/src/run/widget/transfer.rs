@@ -15,7 +15,7 @@ use crate::words::reason::Reason;
 use crate::words::text::{Phrases, fold, has_phrase};
 
 const ACROSS: (Phrases, [&str; 5]) =
-    (Phrases("choose|add|select|move right|include|assign"), [">", "›", "→", "▶", "❯"]);
+    (Phrases("choose|add|select|move right|move selected|include|assign"), [">", "›", "→", "▶", "❯"]);
 const BACK: (Phrases, [&str; 5]) = (Phrases("remove|deselect|move left|exclude|unassign"), ["<", "‹", "←", "◀", "❮"]);
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -54,9 +54,10 @@ impl Transfer {
                 && !has_phrase(&label, "all")
                 && (verbs.opening(&label).is_some() || arrows.contains(&button.label.trim()))
         };
-        let mut between =
-            page.controls.iter().skip_while(|own| own.id != list.id).take_while(|own| own.id != chosen.id);
-        match between.find(moves) {
+        // The buttons stand between the lists, or each above its own.
+        let place = |control: &Control| page.controls.element_offset(control).unwrap_or(0);
+        let (first, last) = (place(list), place(chosen));
+        match page.controls[first..last].iter().chain(page.controls[..first].iter().rev().take(3)).find(moves) {
             Some(button) => Ok(hand.click(&Control { submit: false, ..button.clone() }, ActEffect::Option)),
             None => hand.lose(Reason::NoOption(list.title().into(), self.names.join(", "))),
         }

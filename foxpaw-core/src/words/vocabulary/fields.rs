@@ -202,8 +202,16 @@ pub const NAMES: &[(Concept, &str, &str)] = &[
     ),
     (People, "", "adult|passenger|traveller|traveler|guest|people|person|party size|erwachsene|personen|adulte|adulto"),
     (Children, "", "child|children|kid|kinder|enfant|niño"),
-    (Newsletter, "", "news|newsletter|marketing|mailing list|updates|offers|promotional|promotions"),
-    (Terms, "", "terms|terms and conditions|terms of service|terms of use|tos|conditions|agb"),
+    (
+        Newsletter,
+        "",
+        "news|newsletter|marketing|mailing list|updates|offers|promotional|promotions|lettre d’information|infolettre|boletín|boletim|nieuwsbrief|nyhetsbrev|nyhedsbrev|uutiskirje|biuletyn|hírlevél|рассылка|рассылку",
+    ),
+    (
+        Terms,
+        "",
+        "terms|terms and conditions|terms of service|terms of use|tos|conditions|agb|nutzungsbedingungen|geschäftsbedingungen|cgu|cgv|términos|términos y condiciones|condiciones|termos|termini|condizioni|voorwaarden|villkor|villkoren|vilkår|regulamin|podmínky|условия",
+    ),
     (
         RoundTrip,
         "",

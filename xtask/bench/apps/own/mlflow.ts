@@ -5,12 +5,14 @@ import type { Application } from "../application.ts";
 import { placeOf, python, send, stored } from "../kit.ts";
 
 const place = placeOf("mlflow", 8107);
-const call = <Answer>(path: string, body: object): Promise<Answer> => send(`${place.base}/api/2.0/mlflow/${path}`, body);
+const call = <Answer>(path: string, body: object): Promise<Answer> =>
+  send(`${place.base}/api/2.0/mlflow/${path}`, body);
 
 export default {
   ...place,
   env: { MLFLOW_DISABLE_TELEMETRY: "true", DO_NOT_TRACK: "true", PATH: `${place.dir}/env/bin:${process.env.PATH}` },
-  start: "mlflow server --host 127.0.0.1 --port 8107 --workers 1 --backend-store-uri sqlite:///data/app.db --artifacts-destination data/files",
+  start:
+    "mlflow server --host 127.0.0.1 --port 8107 --workers 1 --backend-store-uri sqlite:///data/app.db --artifacts-destination data/files",
   live: "app.db",
   install: () => python(place.dir, "mlflow==3.4.0"),
   async seed() {

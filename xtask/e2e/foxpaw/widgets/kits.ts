@@ -15,7 +15,13 @@ const ant = (label: string, control: string, props: string, change = "setV"): st
 const DAY_TEXT = "(_, text) => setV(text)";
 const BY_EVENT = (member: string): string => `({ target }) => setV(target.${member})`;
 
-const element = (label: string, control: string, props: string, initial = "undefined", children = "undefined"): string =>
+const element = (
+  label: string,
+  control: string,
+  props: string,
+  initial = "undefined",
+  children = "undefined",
+): string =>
   `import { createApp, h, ref, watch } from "vue"; import { ElFormItem, ElOption, ElRadio, ${control} as Own } from "element-plus";
   import "element-plus/dist/index.css"; const v = ref(${initial}); watch(v, set);
   createApp({ render: () => h(ElFormItem, { label: "${label}" }, () =>
@@ -59,18 +65,29 @@ export const KITS: Widgets = {
   "Element number": [element("Guests", "ElInputNumber", "", "1"), "guests: 12", "12"],
   "Element slider": [element("Volume", "ElSlider", "", "0"), "volume: 35", "35"],
   "Element switch": [element("Alerts", "ElSwitch", "", "false"), "alerts: yes", "true"],
-  "Element radios": [element("Fruit", "ElRadioGroup", "", '""', `() => ${FRUITS}.map((value) => h(ElRadio, { value }, () => value))`), ...FRUIT],
+  "Element radios": [
+    element("Fruit", "ElRadioGroup", "", '""', `() => ${FRUITS}.map((value) => h(ElRadio, { value }, () => value))`),
+    ...FRUIT,
+  ],
   "Fomantic dropdown": [dropdown(""), ...FRUIT],
   "Fomantic dropdown, searchable": [dropdown("search"), ...FRUIT],
   "Fomantic dropdown, several": [dropdown("multiple"), ...TWO_FRUITS],
   "Fomantic dropdown, several and searchable": [dropdown("multiple search"), ...TWO_FRUITS],
   "Fomantic toggle": [
-    fomantic("", '<div id="w" class="ui toggle checkbox"><input type="checkbox"><label>Alerts</label></div>', "$(w).checkbox({ onChange() { set(this.checked) } })"),
+    fomantic(
+      "",
+      '<div id="w" class="ui toggle checkbox"><input type="checkbox"><label>Alerts</label></div>',
+      "$(w).checkbox({ onChange() { set(this.checked) } })",
+    ),
     "alerts: yes",
     "true",
   ],
   "Fomantic calendar": [
-    fomantic("Arrival", '<div id="w" class="ui calendar"><div class="ui input"><input type="text"></div></div>', '$(w).calendar({ type: "date", onChange: (day) => set(day?.toLocaleDateString("sv")) })'),
+    fomantic(
+      "Arrival",
+      '<div id="w" class="ui calendar"><div class="ui input"><input type="text"></div></div>',
+      '$(w).calendar({ type: "date", onChange: (day) => set(day?.toLocaleDateString("sv")) })',
+    ),
     ...DAY,
   ],
 };

@@ -20,6 +20,5 @@ export const SELECT =
 export const FRUIT = ["fruit: Cherry", "Cherry"] as const;
 export const TWO_FRUITS = ["fruit: Apple and Plum", "Apple,Plum"] as const;
 
-
 /** For plug-ins that look for jQuery among the globals. */
 export const JQUERY = 'const $ = window.$ = window.jQuery = require("jquery")';

@@ -9,7 +9,9 @@ const SEVERAL = '<label for="w">Fruit</label><select id="w" multiple><option>App
 const FLATPICKR = 'import flatpickr from "flatpickr"; import "flatpickr/dist/flatpickr.css"';
 const SHOELACE = `import "@shoelace-style/shoelace/dist/themes/light.css"; import "@shoelace-style/shoelace/dist/components/select/select.js";
   import "@shoelace-style/shoelace/dist/components/option/option.js"`;
-const SHOELACE_OPTIONS = ["Apple", "Cherry", "Plum"].map((own) => `<sl-option value="${own}">${own}</sl-option>`).join("");
+const SHOELACE_OPTIONS = ["Apple", "Cherry", "Plum"]
+  .map((own) => `<sl-option value="${own}">${own}</sl-option>`)
+  .join("");
 
 const select2 = (markup: string, options = ""): string =>
   plain(
@@ -27,11 +29,19 @@ export const PICKERS: Widgets = {
   "select2, remote": [select2('<label for="w">Fruit</label><select id="w"></select>', REMOTE), ...FRUIT],
   "select2, tags": [select2(SEVERAL, "tags: true"), "fruit: Apple and Mango", "Apple,Mango"],
   "Shoelace select": [
-    plain(SHOELACE, `<sl-select id="w" label="Fruit">${SHOELACE_OPTIONS}</sl-select>`, 'w.addEventListener("sl-change", () => set(w.value))'),
+    plain(
+      SHOELACE,
+      `<sl-select id="w" label="Fruit">${SHOELACE_OPTIONS}</sl-select>`,
+      'w.addEventListener("sl-change", () => set(w.value))',
+    ),
     ...FRUIT,
   ],
   "Shoelace select, several": [
-    plain(SHOELACE, `<sl-select id="w" multiple label="Fruit">${SHOELACE_OPTIONS}</sl-select>`, 'w.addEventListener("sl-change", () => set(w.value))'),
+    plain(
+      SHOELACE,
+      `<sl-select id="w" multiple label="Fruit">${SHOELACE_OPTIONS}</sl-select>`,
+      'w.addEventListener("sl-change", () => set(w.value))',
+    ),
     ...TWO_FRUITS,
   ],
   Tagify: [
@@ -59,7 +69,11 @@ export const PICKERS: Widgets = {
     ...DAY,
   ],
   "flatpickr, inline": [
-    plain(FLATPICKR, INPUT, 'flatpickr(w, { inline: true, defaultDate: "2027-02-01", onChange: (_, text) => set(text) })'),
+    plain(
+      FLATPICKR,
+      INPUT,
+      'flatpickr(w, { inline: true, defaultDate: "2027-02-01", onChange: (_, text) => set(text) })',
+    ),
     ...DAY,
   ],
   "flatpickr, a range": [
@@ -68,7 +82,11 @@ export const PICKERS: Widgets = {
     "2027-04-15 to 2027-05-02",
   ],
   "flatpickr, open over the button": [
-    plain(FLATPICKR, INPUT, 'flatpickr(w, { closeOnSelect: false, minDate: "2027-03-01", onChange: (_, text) => set(text) })'),
+    plain(
+      FLATPICKR,
+      INPUT,
+      'flatpickr(w, { closeOnSelect: false, minDate: "2027-03-01", onChange: (_, text) => set(text) })',
+    ),
     ...DAY,
   ],
   "Date Range Picker": [
@@ -127,7 +145,10 @@ export const PICKERS: Widgets = {
     "Oslo",
   ],
   ...Object.fromEntries(
-    [["Cherry", "Cherry,"], ["Mango", "Other,Mango"]].map(([fruit, state = ""]) => [
+    [
+      ["Cherry", "Cherry,"],
+      ["Mango", "Other,Mango"],
+    ].map(([fruit, state = ""]) => [
       `a list with a free-text twin takes ${fruit} once`,
       [
         plain(
@@ -141,8 +162,15 @@ export const PICKERS: Widgets = {
     ]),
   ),
   ...Object.fromEntries(
-    [["Ich akzeptiere die AGB", "Newsletter abonnieren"], ["J’accepte les conditions générales", "Recevoir la lettre d’information"], ["Acepto los términos y condiciones", "Suscribirme al boletín"]].flatMap(([terms, news]) =>
-      [["accept the terms", "true,false"], ["newsletter: yes", "false,true"]].map(([goal = "", state = ""]) => [
+    [
+      ["Ich akzeptiere die AGB", "Newsletter abonnieren"],
+      ["J’accepte les conditions générales", "Recevoir la lettre d’information"],
+      ["Acepto los términos y condiciones", "Suscribirme al boletín"],
+    ].flatMap(([terms, news]) =>
+      [
+        ["accept the terms", "true,false"],
+        ["newsletter: yes", "false,true"],
+      ].map(([goal = "", state = ""]) => [
         `“${goal}” beside “${terms}”`,
         [
           plain(

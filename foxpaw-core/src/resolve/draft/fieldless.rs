@@ -1,0 +1,80 @@
+//! Values that go elsewhere than into a field of their own: a calendar in the page, a grid's cell, a list's "Other".
+
+use alloc::vec::Vec;
+
+use super::{Draft, Grounds};
+use crate::page::control::{Control, Role};
+use crate::plan::part::Requirement;
+use crate::resolve::calendar::{days, pager};
+use crate::resolve::placement::{Placement, Want};
+use crate::words::concept::is_mild;
+use crate::words::stem::{content, has_kin};
+use crate::words::text::{Phrases, fold};
+use crate::words::vocabulary::fields::WHEN;
+
+const OTHER: Phrases = Phrases("other|others|something else|sonstiges|andere|autre|otro|otra");
+/// Fewer days than this are no calendar.
+const FEWEST_DAYS: usize = 20;
+
+/// The page's one calendar, if the words for the date are vague or stand on the page.
+fn in_calendar<'a>(grounds: &Grounds<'a>, part: &Requirement) -> Option<(&'a Control, Want)> {
+    let (page, date) = (grounds.page, part.date?);
+    let mut wanted = content(&part.key);
+    wanted.retain(|word| !WHEN.has(word) && !is_mild(word));
+    let is_named = page.lines().any(|line| line.len() < 80 && wanted.iter().all(|word| has_kin(&content(line), word)));
+    let shown = days(page, grounds.calendar.today);
+    let is_one = shown.is_sorted_by_key(|(day, _)| *day) && shown.len() >= FEWEST_DAYS;
+    let anchor = pager(page, true).or(pager(page, false)).filter(|_| is_named && is_one)?;
+    Some((anchor, Want::Day(date)))
+}
+
+/// The one cell under the column that the words name.
+fn in_grid<'a>(grounds: &Grounds<'a>, part: &Requirement) -> Option<(&'a Control, Want)> {
+    let (page, key) = (grounds.page, content(&part.key));
+    let is_under = |cell: &&Control| {
+        let column = || page.columns_of(page.regions.get(page.record_of(cell)?)?).get(cell.cell?);
+        cell.role == Role::Gridcell && column().is_some_and(|column| !key.is_empty() && content(column) == key)
+    };
+    let cells: Vec<&Control> = grounds.pool.iter().copied().filter(is_under).collect();
+    let text = part.value.clone().or(part.written.clone()).filter(|_| cells.len() == 1 && !part.is_sensitive())?;
+    Some((cells[0], Want::Cell(text)))
+}
+
+/// The "Other" choice of the list that a free-text field follows.
+fn other_before<'a>(grounds: &Grounds<'a>, field: &Control) -> Option<(&'a Control, Want)> {
+    let controls = &grounds.page.controls;
+    let list = controls.get(controls.element_offset(field)?.checked_sub(1)?)?;
+    let is_other = |label: &str| OTHER.opening(&fold(label)).is_some();
+    (!list.is_typeable() && list.form == field.form && is_other(&field.label)).then_some(())?;
+    match &list.options {
+        Some(options) if !list.multiple => {
+            Some((list, Want::Options([options.iter().find(|own| is_other(&own.label))?.value.clone()].into())))
+        }
+        _ => (list.is_toggle() && is_other(&list.label)).then_some((list, Want::On(true))),
+    }
+}
+
+impl Draft {
+    pub fn place_fieldless(&mut self, grounds: &Grounds) {
+        let page = grounds.page;
+        let is_free =
+            |draft: &Self, control: &Control| draft.placements.iter().all(|own| own.key() != page.key_of(control));
+        for at in self.missing().into_iter().filter(|at| !self.reasons.contains_key(at)).collect::<Vec<_>>() {
+            let part = &self.entries[at].part.asked;
+            let found = in_grid(grounds, part).or_else(|| in_calendar(grounds, part));
+            if let Some((control, want)) = found.filter(|(control, _)| is_free(self, control)) {
+                self.placements.push(Placement::new(page, control, [at].into(), want, false));
+            }
+        }
+        for at in (0..self.placements.len()).rev() {
+            let own = &self.placements[at];
+            let is_text = matches!(&own.want, Want::Text(text) if !text.is_empty()) && own.tries == 0;
+            let field = is_text.then(|| own.locate(page)).flatten();
+            if let Some((list, want)) =
+                field.and_then(|field| other_before(grounds, field)).filter(|own| is_free(self, own.0))
+            {
+                self.placements.insert(at, Placement::new(page, list, own.parts.clone(), want, false));
+            }
+        }
+    }
+}
