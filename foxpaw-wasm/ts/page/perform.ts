@@ -29,6 +29,8 @@ import { attach, select, type, typeInCell } from "./typing.ts";
 /** How long a call waits by itself for what it started. The core waits on from there. */
 const OWN_WAIT_MS = 1000;
 const POLL_MS = 100;
+/** The longest animation that is waited out. */
+const FADE_MS = 700;
 const OUTLINE = { outline: ["2px solid #ff7139", "2px solid #ff713900"] };
 
 interface Aim {
@@ -45,7 +47,7 @@ let current: Session | undefined;
 const refuse = (reason: Refusal, detail: string): ActResult => ({ ok: false, reason, detail: detail.toWellFormed() });
 
 function roleNow(element: Element): Role {
-  return roleOf(markupOf(element)) ?? "button";
+  return roleOf(markupOf(element)) ?? knownOf(element).role ?? "button";
 }
 
 /** Why the target may not be touched, short of being covered. In a batch, its own state may have moved on. */
@@ -98,6 +100,19 @@ function aim(element: Element): Aim | Element {
     }
   }
   return cover;
+}
+
+/** What lies over a control may be on its way out. */
+async function aimPatiently(element: Element): Promise<Aim | Element> {
+const first = aim(element);
+if ("hit" in first) return first;
+const moving: Animation[] = [];
+for (let part: Element | null = first; part; part = part.assignedSlot ?? parentOf(part)) moving.push(...part.getAnimations());
+const left = moving.map(({ effect, currentTime }) => Number(effect?.getComputedTiming().endTime) - Number(currentTime));
+const longest = Math.max(0, ...left.filter((ms) => ms < FADE_MS));
+if (longest === 0) return first;
+await new Promise((resolve) => setTimeout(resolve, longest + 50));
+return aim(element);
 }
 
 function pressEnter(element: Element, session: Session): ActResult | undefined {
@@ -230,7 +245,7 @@ async function attempt(
       ? refuse("stale", "the page's address or one of its fields has changed")
       : undefined);
   if (refusal || !element) return refusal ?? refuse("gone", "it has been removed");
-  const target = aim(element);
+  const target = await aimPatiently(element);
   if (!("hit" in target))
     return refuse("covered", `it is covered by <${target.localName}> ${tidy(target.textContent, 60)}`);
   if (request.mark !== false && !document.hidden) knownOf(element).face.animate(OUTLINE, 400);

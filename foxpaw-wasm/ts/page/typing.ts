@@ -11,7 +11,8 @@ const TEXTUAL = /^(text|search|url|tel|password|email|number|textarea)$/;
 /** The whole text at once. Our view of `value` is the browser's own setter, past any that a framework has added. */
 function replace(input: HTMLInputElement, text: string): void {
   const last = text.slice(-1) || "Backspace";
-  const isTextual = TEXTUAL.test(input.type);
+  // In an empty box, Backspace would take a chip away.
+const isTextual = TEXTUAL.test(input.type) && Boolean(text || input.value);
   if (isTextual) fireKey(input, "keydown", last);
   input.value = isTextual && input.maxLength >= 0 ? text.slice(0, input.maxLength) : text;
   fireInput(input, "input", text);

@@ -147,7 +147,8 @@ export function walk(start: Element): Walk {
       box = face && boxOf(face);
       if (!face || !box || !overlaps(box, scope.reach)) return;
     }
-    knownOf(element).face = face;
+    const known = knownOf(element);
+[known.face, known.role] = [face, role];
     result.cut = result.found.length >= MOST_CONTROLS;
     if (result.cut) return;
     const facts = factsOf(markup, role, style);

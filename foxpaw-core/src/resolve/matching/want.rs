@@ -91,6 +91,8 @@ pub fn wants<'a>(slot: &Slot, field: &Field<'a>) -> Wants<'a> {
             let date = slot.date.ok_or_else(lacks)?.0;
             let part = |(control, concept): (&&'a Control, &Concept)| {
                 let number = match concept {
+                    Concept::Day if control.role == Role::Spinbutton => date.day().to_string(),
+                    Concept::Month if control.role == Role::Spinbutton => date.month().to_string(),
                     Concept::Day => format!("{:02}", date.day()),
                     Concept::Month => format!("{:02}", date.month()),
                     _ => date.year().to_string(),

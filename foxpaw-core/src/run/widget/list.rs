@@ -38,6 +38,8 @@ pub struct List {
     made: usize,
     stage: Stage,
     is_multiple: bool,
+    /// The value as it was given, while its first item is being tried.
+    whole: Option<String>,
     scrolls: u32,
     /// The choices that showed when it was last scrolled.
     shown: u32,
@@ -62,7 +64,8 @@ impl List {
             choices = page
                 .controls
                 .iter()
-                .filter(|own| own.is_pressable() && !own.submit && hand.is_new(own) && is_listed(own))
+                .filter(|own| own.is_pressable() && !own.submit && !own.label.is_empty())
+                .filter(|own| hand.is_new(own) && is_listed(own))
                 .collect();
         }
         choices.retain(|choice| !hand.scene.desk.log.refused.contains(&page.key_of(choice)));
@@ -75,6 +78,7 @@ impl List {
         if let (false, [value]) = (core::mem::replace(&mut self.is_multiple, true), &self.names[..]) {
             // The pieces of a secret would be masked nowhere.
             if !hand.placement.sensitive && suggestion(choices, value, false).is_none() && items(value).len() > 1 {
+                self.whole = Some(value.clone());
                 self.names = items(value).into_iter().map(String::from).collect();
                 self.stage = if field.is_typeable() { Stage::Shut } else { self.stage };
             }
@@ -149,8 +153,12 @@ impl List {
         if matches!(self.stage, Stage::Shut | Stage::Picked) && !is_offered {
             let is_open = core::mem::replace(&mut self.stage, Stage::Opened) == Stage::Picked;
             match hand.field {
+                // A list that makes tags offers whatever is typed, so it is first asked what it has of its own.
+                Some(field) if is_typed && field.multiple && !self.is_multiple && items(&name).len() > 1 => {
+                    return Ok(hand.click(field, ActEffect::List));
+                }
                 Some(field) if is_typed => return Ok(hand.stay(field, Op::Type, &name)),
-                Some(field) if !is_open || field.expanded == Some(false) => {
+                Some(field) if !is_open || !field.expanded.unwrap_or(!choices.is_empty()) => {
                     return Ok(hand.click(field, ActEffect::List));
                 }
                 _ => {}
@@ -168,6 +176,11 @@ impl List {
             return Ok(hand.click(button, ActEffect::Done));
         }
         self.bring_up(hand, &choices, &name)?;
+        if let Some(whole) = self.whole.take().filter(|_| self.made == 0 && is_typed) {
+            (self.names, self.stage) = ([whole].into(), Stage::Shut);
+            hand.want(Want::Picks(self.names.clone()));
+            return self.turn(hand);
+        }
         // Typed text stands only if it is still there once the focus has left: many lists wipe it then.
         // Where a hidden input takes the choice, it does not stand beside suggestions that were passed over.
         match hand.field.filter(|field| is_typed && !self.is_multiple && (!field.twinned || choices.is_empty())) {

@@ -14,7 +14,7 @@ export default {
   start:
     "mlflow server --host 127.0.0.1 --port 8107 --workers 1 --backend-store-uri sqlite:///data/app.db --artifacts-destination data/files",
   live: "app.db",
-  install: () => python(place.dir, "mlflow==3.4.0"),
+  install: () => python(place.dir, "mlflow==3.4.0 'sqlalchemy<2.1'"),
   async seed() {
     for (const name of ["churn", "churn-old", "pricing"]) {
       const { experiment_id } = await call<{ experiment_id: string }>("experiments/create", { name });

@@ -54,7 +54,7 @@ export const PICKERS: Widgets = {
   ],
   "Bootstrap Dual Listbox": [
     plain(
-      `${JQUERY}; require("bootstrap4-duallistbox")`,
+      `${JQUERY}; require("bootstrap4-duallistbox")(window, $)`,
       SEVERAL,
       '$(w).bootstrapDualListbox({ moveOnSelect: false }); $(w).on("change", () => set($(w).val()))',
     ),
