@@ -194,7 +194,7 @@ fn through<T: Serialize + DeserializeOwned>(value: Value) -> Result<Value> {
     let typed: T = serde_path_to_error::deserialize(value).map_err(|error| anyhow!("{error}"))?;
     let mut value = serde_json::to_value(typed)?;
     // A `RunResult`'s steps have nulls of their own, which its contract keeps.
-    let steps = value.get_mut("steps").map(Value::take);
+    let steps = value.get_mut("steps").map(Value::take).filter(|steps| !steps.is_null());
     crate::link::drop_nulls(&mut value);
     if let Some(steps) = steps {
         value["steps"] = steps;

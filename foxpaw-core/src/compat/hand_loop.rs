@@ -55,6 +55,12 @@ pub enum Next {
     Act(Box<Act>),
 }
 
+impl From<Act> for Next {
+    fn from(act: Act) -> Self {
+        Self::Act(Box::new(act))
+    }
+}
+
 /// One step of a hand-written loop. It gives the state back, and fails only if the caller's chooser does.
 pub fn decide(mut state: RunState, page: Snapshot) -> Operation<Result<(RunState, Next), String>> {
     Step::start(|world| async move {

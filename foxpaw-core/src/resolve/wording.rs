@@ -15,7 +15,7 @@ use crate::plan::prose::clause::{Word, spelled, words_of};
 use crate::plan::target::Subject;
 use crate::words::stem::{content, has_kin, is_kin};
 use crate::words::text::{Phrases, fold};
-use crate::words::vocabulary::chores::{ABOUT, ACTION, CHANGE, GIVING, PRONOUN, SWITCH_OFF, SWITCH_ON, TEXT};
+use crate::words::vocabulary::chores::{ABOUT, ACTION, CHANGE, GIVING, PRONOUN, SWITCH_OFF, SWITCH_ON, TAKING, TEXT};
 use crate::words::vocabulary::goals::{NOT, TURN_OFF, TURN_ON};
 
 /// Whether it opens with a verb that sending a form fulfils, such as "register".
@@ -147,4 +147,11 @@ pub fn is_about_a_record(page: &Snapshot, clause: &Clause, fields: &[&Control]) 
     glosses.iter().any(|gloss| gloss.trails && is_here(page, &gloss.record))
         || (is_unexplained && !fields.is_empty())
         || (!names_task(clause) && fields.iter().any(|field| field.is_search()) && chore::stands_alone(&clause.text))
+}
+
+/// Whether what is left of a chore is about a record inside `outer`, as one of `inner` describes it.
+pub fn lies_within(page: &Snapshot, outer: &Subject, rest: &Clause, inner: &[Gloss]) -> bool {
+    let verb = chore::verb_of(&rest.text);
+    let may_be_a_value = GIVING.has(&verb) || TAKING.has(&verb) || !chore::stands_alone(&rest.text);
+    inner.iter().any(|gloss| is_here(page, &gloss.record) || (!may_be_a_value && record::is_page_of(page, outer)))
 }

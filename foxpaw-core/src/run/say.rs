@@ -56,6 +56,8 @@ pub struct Say {
     /// The first clause's own check, once it has turned out to be more than values.
     check: Option<usize>,
     reveal: Reveal,
+    /// Likelier readings, whose record may lie inside the one in focus: "the run Alpha in the project Oak".
+    inner: Vec<Gloss>,
 }
 
 pub fn parts_of(clauses: &[Clause]) -> Vec<String> {
@@ -83,7 +85,7 @@ fn fits(draft: &Draft, line: usize) -> bool {
 
 impl Say {
     pub fn new(clauses: Vec<Clause>) -> Self {
-        Self { clauses, stage: Stage::Fresh, check: None, reveal: Reveal::default() }
+        Self { clauses, stage: Stage::Fresh, check: None, reveal: Reveal::default(), inner: Vec::new() }
     }
 
     pub fn on_record(clauses: Vec<Clause>, check: usize) -> Self {
@@ -213,9 +215,13 @@ impl Say {
             let (every, later) = each(gloss, gloss.record.clone(), exceptions);
             return Ok(Turn::Become([every.of_names(names).into()].into_iter().chain(later).collect()));
         }
+        Ok(self.find(glosses))
+    }
+
+    fn find(&mut self, glosses: Vec<Gloss>) -> Turn {
         let find = Find::new(Sought::Records(glosses.iter().map(|gloss| gloss.record.clone()).collect()));
         self.stage = Stage::Seeking(glosses);
-        Ok(Turn::push(find))
+        Turn::push(find)
     }
 
     /// Whether a trial has read the clause as values for this page's own fields, and nothing speaks against that.
@@ -325,6 +331,10 @@ impl Say {
         if has_place && Self::is_values(scene, clause, &trial) {
             return Ok(self.fill(scene, None, Some(trial)));
         }
+        if wording::lies_within(page, &focus.subject, clause, &self.inner) {
+            let inner = core::mem::take(&mut self.inner);
+            return Ok(self.find(inner));
+        }
         let is_action = !GIVING.has(&chore::verb_of(&clause.text))
             && clause.parts.iter().all(|part| part.asked.kind == Kind::Setting)
             && words.len() < 4;
@@ -355,7 +365,9 @@ impl Say {
 
     pub fn turn(&mut self, scene: &mut Scene) -> Turned {
         if let Stage::Seeking(glosses) = &self.stage {
-            let gloss = scene.desk.found.and_then(|at| glosses.get(at)).ok_or(Reason::NoControl)?;
+            let at = scene.desk.found.filter(|at| *at < glosses.len()).ok_or(Reason::NoControl)?;
+            let gloss = &glosses[at];
+            self.inner = glosses[..at].iter().filter(|own| own.record.words.contains(&gloss.record.words)).cloned().collect();
             (self.clauses[0], self.stage) = (clause_of(&gloss.rest, scene.desk.terms.calendar), Stage::OnRecord);
         }
         let Some(clause) = self.clauses.first().cloned() else { return Ok(Turn::DONE) };
