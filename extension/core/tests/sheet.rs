@@ -119,7 +119,14 @@ fn outcome(delivery: &str, more: serde_json::Value) -> Outcome {
 }
 
 fn press(label: &str, host: &str) -> Press {
-    Press { record: None, label: label.into(), risk: None, url: format!("https://{host}/form"), destination: None, fields: vec![] }
+    Press {
+        record: None,
+        label: label.into(),
+        risk: None,
+        url: format!("https://{host}/form"),
+        destination: None,
+        fields: vec![],
+    }
 }
 
 /// Sends every pending row, and gives their first values.

@@ -367,7 +367,8 @@ impl Say {
         if let Stage::Seeking(glosses) = &self.stage {
             let at = scene.desk.found.filter(|at| *at < glosses.len()).ok_or(Reason::NoControl)?;
             let gloss = &glosses[at];
-            self.inner = glosses[..at].iter().filter(|own| own.record.words.contains(&gloss.record.words)).cloned().collect();
+            self.inner =
+                glosses[..at].iter().filter(|own| own.record.words.contains(&gloss.record.words)).cloned().collect();
             (self.clauses[0], self.stage) = (clause_of(&gloss.rest, scene.desk.terms.calendar), Stage::OnRecord);
         }
         let Some(clause) = self.clauses.first().cloned() else { return Ok(Turn::DONE) };

@@ -1,5 +1,6 @@
 // Roundup's classic issue tracker. Its chores are model-written.
 
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Application } from "../application.ts";
 import { PASSWORD, placeOf, python, shell, stored } from "../kit.ts";
@@ -7,13 +8,18 @@ import { PASSWORD, placeOf, python, shell, stored } from "../kit.ts";
 const place = placeOf("roundup", 8106);
 const ISSUES = ["Printer jams on tray 2", "VPN drops every hour", "Order new keyboards", "Printer toner is low"];
 
+const APP = `from roundup.cgi.wsgi_handler import RequestDispatcher
+app = RequestDispatcher("data/t")
+`;
+
 export default {
   ...place,
-  start: "env/bin/roundup-server -n 127.0.0.1 -p 8106 -u nobody -t fork t=data/t",
+  start: "env/bin/waitress-serve --listen=127.0.0.1:8106 --url-prefix=/t site_app:app",
   live: "t/db/db",
   signIn: { url: "/t/", user: "admin" },
   install() {
-    python(place.dir, "roundup==2.5.0");
+    python(place.dir, "roundup==2.5.0 waitress==3.0.2");
+    writeFileSync(join(place.dir, "site_app.py"), APP);
     shell(
       place.dir,
       `admin="env/bin/roundup-admin -i data/t"
