@@ -107,6 +107,16 @@ impl Snapshot {
         self.around(control.region).any(|(_, region)| region.kind == kind)
     }
 
+    pub(crate) fn dialog_of(&self, control: &Control) -> Option<usize> {
+        self.around(control.region).find(|(_, region)| region.kind == RegionKind::Dialog).map(|(at, _)| at)
+    }
+
+    /// Whether a button goes with a field: they share a form, or a dialog, whose buttons often stand outside its form.
+    pub(crate) fn are_together(&self, button: &Control, field: &Control) -> bool {
+        let dialog = self.dialog_of(button);
+        dialog == self.dialog_of(field) && (dialog.is_some() || button.form_key() == field.form_key())
+    }
+
     pub(crate) fn controls_in(&self, region: usize) -> impl Iterator<Item = &Control> {
         self.controls.iter().filter(move |control| self.lies_in(control, region))
     }
@@ -139,6 +149,13 @@ impl Snapshot {
         let headings = self.headings.iter().take(3).map(String::as_str).collect::<Vec<_>>().join(" ");
         let dialog = self.dialog().and_then(|at| self.regions.get(at)).map_or("", |dialog| &dialog.name);
         content(&format!("{} {headings} {dialog} {path}", self.title))
+    }
+
+    /// What the site calls itself: its front page's title, or the last part of another's.
+    pub(crate) fn site_name(&self) -> &str {
+        let last = [" | ", " - ", " – ", " · "].iter().find_map(|mark| self.title.rsplit_once(mark));
+        let is_front = self.url.splitn(4, '/').nth(3).is_none_or(str::is_empty);
+        if is_front { &self.title } else { last.map_or("", |(_, name)| name) }
     }
 
     /// What to call it in a report.

@@ -103,3 +103,11 @@ pub fn in_text(page: &Snapshot, news: &[&str], expected: &[Expected], today: Dat
     let texts = || changes.iter().filter(|own| matches!(own.placement.want, Want::Text(_) | Want::Joined(..)));
     if texts().next().is_some() && texts().all(stands) { Reading::Shown } else { Reading::Nothing }
 }
+
+/// A new name, as the heading of the record's page.
+pub fn in_heading(page: &Snapshot, expected: &[Expected], today: Date) -> Reading {
+    let heads = |text: &str| page.headings.iter().any(|heading| is_same(text, heading, today));
+    let changes = expected.iter().filter(|own| own.is_change(today));
+    sum(changes
+        .map(|own| if heads(&own.value) && !heads(&own.placement.was) { Reading::Shown } else { Reading::Nothing }))
+}

@@ -32,15 +32,25 @@ pub fn rank(label: &str, around: &str, topic: &[String], nouns: &[String]) -> Op
 pub fn opener<'a>(page: &'a Snapshot, pool: &[&'a Control], nouns: &[String]) -> Found<'a> {
     let topic = page.topic();
     let own = |control: &Control| {
-        let around = format!("{} {}", control.href.as_deref().unwrap_or(""), control.context);
+        let address = control.href.as_deref().unwrap_or("");
+        let around = format!("{address} {}", control.context);
+        // Its own address says more than the text around it, which a whole menu may share.
+        let is_addressed = content(&fold_identifier(address)).iter().any(|word| has_kind(nouns, word));
+
         // In a record, a bare "Add" is about that record and not the page.
         let topic = if page.record_of(control).is_some() { &[][..] } else { &topic };
         let sends = control.submit
             && page.controls.iter().any(|field| field.is_field() && field.form_key() == control.form_key());
-        rank(&control.label, &around, topic, nouns).filter(|_| control.is_pressable() && !control.disabled && !sends)
+        rank(&control.label, &around, topic, nouns)
+            .map(|rank| rank + 5 * usize::from(is_addressed))
+            .filter(|_| control.is_pressable() && !control.disabled && !sends)
     };
     let top = pool.iter().filter_map(|control| own(control)).max();
-    let all: Vec<&Control> = pool.iter().copied().filter(|control| top.is_some() && own(control) == top).collect();
+    let mut all: Vec<&Control> = pool.iter().copied().filter(|control| top.is_some() && own(control) == top).collect();
+    // A menu of kinds is the longer way.
+    if all.iter().any(|control| control.popup != "menu") {
+        all.retain(|control| control.popup != "menu");
+    }
     // An empty list often repeats its button.
     let is_repeat = all.iter().all(|control| page.record_of(control).is_none()) && top >= Some(100);
     if is_repeat { Ok(all.first().copied()) } else { one_of(page, all, &nouns.join(" ")) }
@@ -76,5 +86,14 @@ pub fn is_open(page: &Snapshot, nouns: &[String]) -> bool {
         })
     };
     let is_named = names.into_iter().any(says_new);
-    fields.any(|field| is_named || says_new(&field.section) || sends(field))
+    // A section that is named for the kind may open with its form.
+    let opens_section = |field: &Control| {
+        let before = page.controls.element_offset(field).and_then(|at| page.controls.get(at.checked_sub(1)?));
+        let is_kind = |own: &Control| {
+            own.expanded == Some(true) && matches!(&content(&own.label)[..], [only] if has_kind(nouns, only))
+        };
+        before.is_some_and(is_kind)
+            && page.controls.iter().any(|own| own.submit && starts(own) && own.form_key() == field.form_key())
+    };
+    fields.any(|field| is_named || says_new(&field.section) || sends(field) || opens_section(field))
 }

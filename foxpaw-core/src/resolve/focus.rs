@@ -1,5 +1,6 @@
 //! The record that steps are about, and the controls that belong to it as it is opened.
 
+use super::rows;
 use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -24,8 +25,14 @@ pub struct Focus {
     pub is_strict: bool,
     /// Its row as it was found, with the state of its controls.
     pub was: Option<String>,
+    /// The address of the list that it was found in, without a query.
+    list: String,
     /// Hashes of the controls that could be used beside its row. Those that come later are its own.
     seen: BTreeSet<u32>,
+}
+
+fn without_query(page: &Snapshot) -> &str {
+    page.url.split('?').next().unwrap_or_default()
 }
 
 impl Focus {
@@ -36,12 +43,20 @@ impl Focus {
             title: page.regions.get(row).map_or("", |record| record.title()).into(),
             is_strict: true,
             was: Some(row_state(page, row)),
+            list: without_query(page).into(),
             seen,
         }
     }
 
     pub fn on_page(subject: Subject) -> Self {
-        Self { title: name_and_kind(&subject).0, subject, is_strict: true, was: None, seen: BTreeSet::new() }
+        Self {
+            title: name_and_kind(&subject).0,
+            subject,
+            is_strict: true,
+            was: None,
+            list: String::new(),
+            seen: BTreeSet::new(),
+        }
     }
 
     /// A record that is about to be made, whose form is the controls that are `new`.
@@ -56,6 +71,7 @@ impl Focus {
             title: ["new", kind].join(" "),
             is_strict: true,
             was: None,
+            list: String::new(),
             seen: seen.collect(),
         }
     }
@@ -77,6 +93,14 @@ impl Focus {
 
     pub fn row(&self, page: &Snapshot) -> Option<usize> {
         (self.subject != Subject::default()).then(|| record::one(page, &self.subject).ok())??
+    }
+
+    /// Whether this is all of the list that it was found in, and it is not there.
+    pub fn has_left_its_list(&self, page: &Snapshot) -> bool {
+        let is_narrowed = page.controls.iter().any(|own| own.is_search() && !own.value.is_empty());
+        let has_rows = page.records().any(|(_, row)| page.columns_of(row).len() > 1 && row.title().len() > 1);
+        let is_whole = has_rows && !is_narrowed && !page.cut && rows::onward(page, 1).is_none();
+        without_query(page) == self.list && is_whole && record::find(page, &self.subject, record::Many::One).is_empty()
     }
 
     pub fn is_new(&self, page: &Snapshot, control: &Control) -> bool {

@@ -1,5 +1,6 @@
 //! What on a page may lead to a record or a section, and how likely each is to.
 
+use crate::words::vocabulary::chores::PEOPLE;
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
@@ -118,6 +119,7 @@ impl Quest {
             {
                 promise::KIND_IN_ADDRESS
             }
+            () if self.kinds.is_empty() && PEOPLE.occur_in(&folded) && own.len() <= 2 => promise::HUB + 2,
             () if HUB.occur_in(&folded) && own.len() <= 3 => promise::HUB + i32::from(folded.starts_with("admin")),
             () => return None,
         })

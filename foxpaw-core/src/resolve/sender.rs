@@ -60,7 +60,12 @@ pub fn sender<'a>(
             !words(&label).any(|word| matches!(word, "and" | "with" | "as")),
             at > position,
         ];
-        (is_candidate && is_own_frame && !is_anothers).then(|| ((traits, usize::MAX - at.abs_diff(position)), button))
+        let is_apart = !is_inside
+            && button.frame_id == anchor.frame_id
+            && page.dialog_of(button).is_some()
+            && !page.are_together(button, anchor);
+        (is_candidate && is_own_frame && !is_anothers && !is_apart)
+            .then(|| ((traits, usize::MAX - at.abs_diff(position)), button))
     };
     let can_send =
         |control: &Control| control.role == Role::Button || (control.role == Role::Link && control.address().is_none());
@@ -68,7 +73,11 @@ pub fn sender<'a>(
     let button = ranked.max_by_key(|(rank, _)| *rank).map(|(_, button)| button);
     let by_enter = fields.iter().copied().rfind(|control| control.tag == "input" && control.is_typeable());
     let is_apt = |button: &&Control| {
-        button.form.is_some() || anchor.form.is_none() || by_enter.is_none() || !page.controls.iter().any(|c| c.submit)
+        button.form.is_some()
+            || page.are_together(button, anchor)
+            || anchor.form.is_none()
+            || by_enter.is_none()
+            || !page.controls.iter().any(|c| c.submit)
     };
     button.filter(is_apt).or(by_enter)
 }

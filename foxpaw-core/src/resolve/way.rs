@@ -41,7 +41,8 @@ pub fn is_menu(control: &Control) -> bool {
         fold_identifier(&control.hint)
     };
     let is_dots = ["…", "...", "⋮", "⋯", "•••"].contains(&control.label.trim());
-    let is_named = MENU.occur_in(&label) && (words(&label).count() <= 3 || control.label.is_empty());
+    let is_named =
+        MENU.occur_in(&label) && (words(&label).count() <= 3 || control.label.is_empty() || label.ends_with(" menu"));
     control.is_pressable()
         && control.address().is_none()
         && control.expanded != Some(true)
@@ -74,7 +75,10 @@ pub fn ways<'a>(page: &'a Snapshot, seek: &Seek) -> Vec<&'a Control> {
         let (label, own) = (fold(&way.label), content(&way.label));
         let (stays, may_leave) = (way.address().is_none(), !seek.is_filling);
         let is_own = seek.focus.is_some() || !is_anothers(page, way);
-        let names_it = own.iter().any(|word| has_kin(&seek.words, word) && !EDIT.has(word))
+        let makes_another =
+            !stays && super::creation::starts(way) && !own.iter().all(|word| has_kin(&seek.words, word));
+        let names_it = !makes_another
+            && own.iter().any(|word| has_kin(&seek.words, word) && !EDIT.has(word))
             && own.iter().all(|word| has_kin(&seek.words, word) || EDIT.has(word) || has_kind(&spare, word));
         let only_opens = !stays
             || way.unfolds()

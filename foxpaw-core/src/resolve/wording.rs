@@ -1,5 +1,6 @@
 //! What a clause's words may mean on a page, short of placing them.
 
+use crate::words::vocabulary::chores::{APPLICATION, DETERMINER};
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -64,9 +65,19 @@ pub fn names_record(gloss: &Gloss, is_task: bool) -> bool {
     let words = words_of(&gloss.record.words);
     let is_address = |word: &Word| word.raw.contains('@');
     let is_whole = content(&gloss.rest).len() <= 2;
+    // "Retire the user tomas" has a verb that only a button can explain.
+    let verb = chore::verb_of(&gloss.rest);
+    let is_kind_and_name = matches!(&words[..], [the, _, _] if the.folded == "the")
+        && content(&gloss.rest).len() == 1
+        && !is_task
+        && ![GIVING, TURN_ON, TURN_OFF, TAKING].iter().any(|verbs| verbs.has(&verb));
     let is_described = words.iter().any(|word| word.is_in(ABOUT));
     !gloss.trails
-        && (chore::every(&gloss.record).is_some() || is_described || words.iter().any(Word::is_marked))
+        && (chore::every(&gloss.record).is_some()
+            || is_described
+            || gloss.owns
+            || is_kind_and_name
+            || words.iter().any(Word::is_marked))
         && (!is_task || (is_whole && !words.iter().any(is_address)))
         && (is_whole
             || words_of(&gloss.rest)
@@ -154,4 +165,16 @@ pub fn lies_within(page: &Snapshot, outer: &Subject, rest: &Clause, inner: &[Glo
     let verb = chore::verb_of(&rest.text);
     let may_be_a_value = GIVING.has(&verb) || TAKING.has(&verb) || !chore::stands_alone(&rest.text);
     inner.iter().any(|gloss| is_here(page, &gloss.record) || (!may_be_a_value && record::is_page_of(page, outer)))
+}
+
+/// The clause without a closing "from the CRM", which names the application and no record in it.
+pub fn without_site<'a>(page: &Snapshot, text: &'a str) -> &'a str {
+    let words = words_of(text);
+    let at = words.iter().rposition(|word| word.is_in(Phrases("from|in|on"))).filter(|at| *at > 1);
+    let Some((own, place)) = at.map(|at| (&words[..at], &words[at + 1..])) else { return text };
+    let (site, place_words) = (content(page.site_name()), content(spelled(text, place)));
+    let is_site = place.first().is_some_and(|first| first.is_in(DETERMINER))
+        && !place_words.is_empty()
+        && place_words.iter().all(|word| APPLICATION.has(word) || site.contains(word));
+    if is_site { spelled(text, own) } else { text }
 }

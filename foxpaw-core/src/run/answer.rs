@@ -109,6 +109,12 @@ impl Answer {
 
     pub fn turn(&mut self, scene: &mut Scene) -> Turned {
         self.departure.activity = scene.desk.seen.activity.clone();
+        // A page may ask whether a name is taken before it writes, and "not found" is then good news.
+        let posts = &scene.desk.seen.posts;
+        self.departure
+            .activity
+            .requests
+            .retain(|own| own.status != 404 || posts.is_empty() || posts.contains(&own.url));
         let (values, secrets): (Vec<String>, _) = (scene.desk.draft.values(), scene.desk.secrets.clone());
         let seen = Aftermath::new(&self.departure, scene.page, &values, &secrets);
         match &mut self.subject {

@@ -1,5 +1,6 @@
 //! Searches a site for a record, a section or a form. It only looks, takes the likeliest way first, and takes none twice.
 
+use crate::plan::prose::clause::{Word, words_of};
 use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -78,8 +79,10 @@ pub struct Find {
 
 fn quest_for(sought: &Sought) -> Quest {
     let of = |subjects: &[Subject]| {
-        let (mut names, mut kinds): (Vec<String>, Vec<Vec<String>>) =
-            subjects.iter().take(2).map(name_and_kind).unzip();
+        // A later reading is worth a search only if it has something that is written as a name is.
+        let is_worth = |(at, (name, _)): &(usize, (String, _))| *at == 0 || words_of(name).iter().any(Word::is_marked);
+        let readings = subjects.iter().map(name_and_kind).enumerate().filter(is_worth);
+        let (mut names, mut kinds): (Vec<String>, Vec<Vec<String>>) = readings.take(2).map(|(_, own)| own).unzip();
         names.retain(|name| !name.is_empty());
         names.dedup();
         kinds.retain(|kind| !kind.is_empty());

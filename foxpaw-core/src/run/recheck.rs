@@ -53,6 +53,9 @@ impl Recheck {
             (Sighting::Values(expected), focus) => {
                 let today = scene.desk.terms.calendar.today;
                 match (readback::in_form(page, expected, today), focus) {
+                    (Reading::Nothing, Some(focus)) if focus.row(page).is_none() => {
+                        readback::in_heading(page, expected, today)
+                    }
                     (Reading::Nothing, Some(focus)) => readback::in_row(page, &focus.subject, expected, today),
                     (reading, _) => reading,
                 }

@@ -264,7 +264,8 @@ impl Say {
             let check = self.checked(scene);
             return Ok(self.hand_over(drag(check)));
         }
-        let ((text, exceptions), is_task) = (chore::exceptions(&clause.text), wording::names_task(clause));
+        let ((text, exceptions), is_task) =
+            (chore::exceptions(wording::without_site(page, &clause.text)), wording::names_task(clause));
         let (glosses, creates) = (chore::glosses(text), chore::creation(&clause.text).filter(|_| line == 0));
         creates.as_ref().map_or(Ok(()), |creation| self.create_here(scene, creation))?;
         let has_opener =

@@ -25,10 +25,7 @@ export function contentOf(element: Element, skip?: Element, evenHidden = false, 
     if (SILENT.has(tag) || !isShown || part.getAttribute("aria-hidden") === "true") continue;
     const own =
       part.getAttribute("aria-label") ||
-      part.getAttribute("alt") ||
-      contentOf(part, skip, evenHidden, apart) ||
-      part.getAttribute("title") ||
-      "";
+      (part.getAttribute("alt") ?? (contentOf(part, skip, evenHidden, apart) || part.getAttribute("title") || ""));
     text += INLINE.has(tag) && !apart ? own : ` ${own} `;
   }
   return text;

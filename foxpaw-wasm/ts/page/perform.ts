@@ -301,8 +301,11 @@ export function go(url: string): Response {
   const session = startSession("listen");
   current = session;
   const isSameDocument = url.includes("#") && url.split("#")[0] === location.href.split("#")[0];
-  session.leaving = !isSameDocument;
-  location.assign(url);
+  // Following a link to the very same fragment would load nothing.
+const reloads = isSameDocument && url === location.href;
+session.leaving = reloads || !isSameDocument;
+if (reloads) location.reload();
+else location.assign(url);
   return { activity: session.drain(), leaving: session.leaving };
 }
 

@@ -128,6 +128,11 @@ function cellsOf({ element, tag }: Markup): string[] {
   return Array.from(cells).slice(0, MOST_CELLS).flatMap(spanned);
 }
 
+/** A row of one cell across its table holds a toolbar, a group's heading or "No results", and is no record. */
+function isBanner({ markup: { element, tag }, children }: Branch): boolean {
+  return tag === "tr" && children === 1 && (element.firstElementChild as HTMLTableCellElement).colSpan > 2;
+}
+
 function isHeader({ markup: { element, tag }, parent }: Branch): boolean {
   if (tag !== "tr") return tag !== "dd" && element.querySelector("[role=columnheader]") !== null;
   const isOnlyHeads = (): boolean =>
@@ -163,7 +168,7 @@ function describe(branch: Branch, outer: RegionFacts | undefined): RegionFacts |
   const { element, tag, get } = markup;
   const looksLikeDialog = isFixed && DIALOG_CLASS.test(get("class") ?? "");
   const kind = KINDS[get("role") ?? tag] ?? (looksLikeDialog ? "dialog" : undefined);
-  if (kind === "row") return branch.hasRows ? undefined : { kind, cells: cellsOf(markup) };
+  if (kind === "row") return branch.hasRows || isBanner(branch) ? undefined : { kind, cells: cellsOf(markup) };
   if (kind === "dialog") {
     const modal = looksLikeDialog || get("aria-modal") === "true" || element.matches(":modal") || undefined;
     const lines = linesOf(element);

@@ -27,6 +27,8 @@ pub struct Gloss {
     pub rest: String,
     /// The record stands after a value, so it may as well be the end of that value.
     pub trails: bool,
+    /// It owns something, as in "ana's phone", so it is a name however it is written.
+    pub owns: bool,
 }
 
 fn verb_length(words: &[Word]) -> usize {
@@ -72,6 +74,7 @@ pub fn glosses(text: &str) -> Vec<Gloss> {
         record: Subject::described(record),
         rest: format!("{} {between} {}", said(before), said(after)).replace("  ", " ").trim().into(),
         trails,
+        owns: false,
     };
     if words[0].is_in(Phrases("on|in|for")) {
         return [gloss(said(&words[1..]), &[], "", &[], false)]
@@ -82,7 +85,7 @@ pub fn glosses(text: &str) -> Vec<Gloss> {
     let owners = (verb..words.len() - 1).filter_map(|at| {
         let owner = said(&words[verb..=at]);
         let owner = owner.strip_suffix("'s").or(owner.strip_suffix("’s"))?;
-        Some(gloss(owner, &words[..verb], "the", &words[at + 1..], false))
+        Some(Gloss { owns: true, ..gloss(owner, &words[..verb], "the", &words[at + 1..], false) })
     });
     let mut after_preposition = Vec::new();
     for at in (verb..words.len() - 1).filter(|at| words[*at].is_in(Phrases("of|for|on|in|to|from"))) {
@@ -99,7 +102,10 @@ pub fn glosses(text: &str) -> Vec<Gloss> {
     let is_end = |end: &usize| {
         let is_loose = words[0].is_in(TWO_OBJECTS) && words[end - 1].is_marked();
         words.get(*end).is_none_or(|next| {
-            next.is_in(PREPOSITION) || next.quoted || is_loose || words[0].is_in(Phrases("give|grant|make"))
+            next.is_in(PREPOSITION)
+                || (next.quoted && !words.get(end + 1).is_some_and(|later| later.is_in(ONWARD)))
+                || is_loose
+                || words[0].is_in(Phrases("give|grant|make"))
         })
     };
     let last = (verb + 1..words.len()).find(|at| words[*at].is_in(Phrases("to|as|into"))).unwrap_or(words.len());

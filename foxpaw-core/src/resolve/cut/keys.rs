@@ -96,10 +96,14 @@ impl<'a, 'b> Keys<'a, 'b> {
             })
         };
         let ranked = (0..self.fields.len()).filter_map(|at| Some((rank(at)?, at)));
-        ranked
-            .min()
-            .map(|(_, at)| at)
-            .or_else(|| self.only(|field| field.first().is_typeable() && !field.first().is_text_area()))
+        ranked.min().map(|(_, at)| at).or_else(|| {
+            // A form's one text field may go by any label. One that stands alone in a page may well be a filter.
+            let lone = self.only(|field| field.first().is_typeable() && !field.first().is_text_area());
+            lone.filter(|at| {
+                self.control(*at).role == Role::Textbox
+                    && (self.control(*at).form.is_some() || self.control(*at).dialog)
+            })
+        })
     }
 
     fn by_position(&self, words: &[Word], toggles: bool) -> Option<usize> {

@@ -80,6 +80,13 @@ impl<'a, 'b> Phrase<'a, 'b> {
         self.words.get(at).is_some_and(|word| !word.folded.is_empty() && has_kind(self.setting.nouns, &word.folded))
     }
 
+    /// A pronoun, or either word of "this issue" on an issue's page.
+    fn is_itself(&self, at: usize) -> bool {
+        let is_topic =
+            || self.words.get(at).is_some_and(|word| !word.quoted && has_kind(self.setting.topic, &word.folded));
+        self.is(at, PRONOUN) || (at > 0 && self.is(at - 1, Phrases("this")) && is_topic())
+    }
+
     fn is_idle(&self, at: usize) -> bool {
         let (word, is_placing) = (&self.words[at], self.is(self.verb, ADDING) || self.is(self.verb, ENTER));
         at < self.verb
@@ -88,6 +95,7 @@ impl<'a, 'b> Phrase<'a, 'b> {
             || word.is_in(EMPTY)
             || word.is_in(GIVING)
             || self.is_noun(at)
+            || self.is_itself(at)
             || (is_placing && (word.is_in(START) || word.is_in(END)))
     }
 
@@ -226,7 +234,10 @@ impl<'a, 'b> Phrase<'a, 'b> {
                 continue;
             }
             let is_link = |at: &usize| {
-                self.is(*at, VALUE_LINK) || self.words[*at].is_colon() || self.is(*at, Phrases("field|box"))
+                self.is(*at, VALUE_LINK)
+                    || (end == self.verb + 1 && self.is_itself(*at))
+                    || self.words[*at].is_colon()
+                    || self.is(*at, Phrases("field|box"))
             };
             let most = (end..self.words.len()).take(4).take_while(is_link).count();
             for from in (end..=end + most).filter(|from| *from < self.words.len()) {
@@ -467,7 +478,7 @@ impl<'a, 'b> Phrase<'a, 'b> {
         };
         let to = (start + 1..self.words.len())
             .take(3)
-            .find(|at| !self.is(*at, PRONOUN))
+            .find(|at| !self.is_itself(*at))
             .filter(|at| self.is(*at, Phrases("to|as")) && start == self.verb);
         if word.is_in(NAMING) {
             offer(start + 1, false, 0.5, &title);

@@ -93,7 +93,12 @@ impl Pressed {
         if now.is_some_and(|now| old.checked.is_some() && now.checked != old.checked) {
             return Reading::Shown;
         }
-        let Some(focus) = scene.desk.focus.as_ref().filter(|_| page.dialog().is_none()) else {
+        let Some(focus) = scene
+            .desk
+            .focus
+            .as_ref()
+            .filter(|_| page.dialog().is_none_or(|at| !page.regions[at].modal && departure.has_left(page)))
+        else {
             return Reading::Nothing;
         };
         let is_same_page = page.url.split('?').next() == self.before.url.split('?').next();
@@ -112,6 +117,7 @@ impl Pressed {
             {
                 Reading::Shown
             }
+            (None, None) if self.removes() && !is_same_page && focus.has_left_its_list(page) => Reading::Shown,
             (Some(_), None) if self.removes() && !is_same_page => {
                 Reading::Stale(format!("\"{}\" is still listed", focus.title))
             }
@@ -138,7 +144,7 @@ impl Pressed {
             confirm: self.confirm.as_deref(),
         };
         let is_blank = |field: &Control| {
-            field.is_typeable() && field.value.is_empty() && field.required && field.form_key() == button.form_key()
+            field.is_typeable() && field.value.is_empty() && field.required && scene.page.are_together(button, field)
         };
         if asks_more(question, &asked) {
             return Err(Reason::AsksMore(seen.quote(&question.replace('\n', " "))).into());
@@ -170,8 +176,10 @@ impl Pressed {
         let is_followed =
             scene.next_step().is_some_and(|next| matches!(next.kind, StepKind::Press(_) | StepKind::Say(_)));
         let is_pressed_next = scene.next_step().is_some_and(|next| matches!(next.kind, StepKind::Press(_)));
+        // Once the write has gone, a dialog is about something else, such as a tour of the page that it led to.
+        let has_gone = has_posted && (self.agreed > 0 || (departure.has_left(page) && page.dialog().is_some()));
         let question = agreement(page, &new, &seen.news, &departure.button)
-            .filter(|_| !seen.says_success() || page.dialog().is_some() && !has_posted);
+            .filter(|_| !has_gone && (!seen.says_success() || page.dialog().is_some() && !has_posted));
         // A page that has been opened may say anything; only its status and its alerts are the site's own word.
         let is_opened = question.is_some() || only_shows || (!has_posted && new.iter().any(|own| own.is_field()));
         let trouble = seen.trouble().filter(|why| {
@@ -202,9 +210,7 @@ impl Pressed {
             if !core::mem::replace(&mut self.is_withdrawn, true) {
                 scene.desk.ledger.demote(has_posted, Weight::Incidental);
             }
-            let has_fields = new
-                .iter()
-                .any(|own| own.is_field() && own.form_key() == button.form_key() && own.dialog == button.dialog);
+            let has_fields = new.iter().any(|own| own.is_field() && page.are_together(button, own));
             return match () {
                 () if is_pressed_next || (has_fields && is_followed) => self.done(scene, label),
                 () if self.is_chore || self.confirm.is_some() => self.agree(scene, seen, button, &question),

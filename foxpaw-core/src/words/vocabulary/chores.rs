@@ -56,8 +56,9 @@ pub const SWITCH_ON: Phrases = Phrases("on|yes|true|enable|enabled|activate|acti
 /// What a record's own switch is called.
 pub const ACTIVE: Phrases = Phrases("active|is active|enabled|is enabled|enable|status|toggle|toggle active");
 /// What may stand between a field's name and its value.
-pub const VALUE_LINK: Phrases =
-    Phrases("to|of|is|as|at|on|with|it|him|her|them|be|should|set|the|a|an|being|saying|that says|reading|equal to");
+pub const VALUE_LINK: Phrases = Phrases(
+    "to|of|is|as|at|on|with|it|him|her|them|be|should|set|the|a|an|being|saying|that|which|says|reads|reading|equal",
+);
 pub const TEXT: Phrases =
     Phrases("text|line|body|content|contents|description|message|comment|note|sentence|paragraph|details|reply");
 pub const TITLE: Phrases = Phrases("name|title|subject|summary|label|key|headline");
@@ -88,11 +89,15 @@ pub const ABOUT: Phrases = Phrases("about|regarding|concerning|mentioning|contai
 /// Nouns for something to open, which its link does not say.
 pub const PLACE_NOUN: Phrases = Phrases("page|tab|section|link|menu|screen|list|view|area|panel|form");
 
+/// What people call an application as a whole.
+pub const APPLICATION: Phrases = Phrases("app|application|system|site|website|crm|tracker|wiki|blog|shop|store|portal");
 /// Links behind which an application keeps its other sections.
 pub const HUB: Phrases = Phrases(
     "admin|administration|settings|manage|manager|management|configuration|preferences|profile|account|dashboard|\
-     home|index|all|browse|overview|tools|content|sitemap|view",
+     home|index|all|browse|overview|tools|content|sitemap|view|list",
 );
+/// Sections in which to look for a name whose kind is not said.
+pub const PEOPLE: Phrases = Phrases("user|users|people|members|contacts|customers|staff");
 pub const OWN_SETTINGS: Phrases =
     Phrases("admin|administration|settings|configuration|preferences|profile|account|options|general");
 pub const MENU: Phrases = Phrases("more|menu|actions|options|ellipsis|kebab|dots|overflow");

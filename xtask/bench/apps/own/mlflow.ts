@@ -31,5 +31,16 @@ export default {
       model: `select name key, coalesce(description, '') description,
         (select group_concat(key || '=' || value) from registered_model_tags t where t.name = m.name) tags from registered_models m`,
     }),
-  chores: [],
+  chores: [
+{ id: "new-experiment", kind: "form", url: "/", goal: `Create a new experiment with the name 'uplift'`, want: { "experiment 4": { name: "uplift", note: null } } },
+{ id: "new-model", kind: "navigate", url: "/", goal: `Create a model called demand-forecast`, want: { "model demand-forecast": { description: "", tags: null } } },
+{ id: "delete-experiment", kind: "navigate", url: "/", goal: `Delete the experiment 'churn-old' from MLflow`, want: { "experiment 2": null } },
+{ id: "rename-experiment", kind: "navigate", url: "/", goal: `Rename the experiment pricing to pricing-2027`, want: { "experiment 3": { name: "pricing-2027" } } },
+{ id: "describe-model", kind: "navigate", url: "/", goal: `Go to the model 'ranker' and update its description to 'Orders search results'`, want: { "model ranker": { description: "Orders search results" } } },
+{ id: "delete-model", kind: "navigate", url: "/", goal: `Remove the model fraud-scorer-v2`, want: { "model fraud-scorer-v2": null } },
+{ id: "tag-model", kind: "form", url: "/#/models/ranker", goal: `Add a tag with name owner and value marta`, want: { "model ranker": { tags: "owner=marta" } } },
+{ id: "delete-run", kind: "navigate", url: "/#/experiments/3", goal: `Delete the run "wide-net"`, want: { "run wide-net": null } },
+{ id: "rename-run", kind: "navigate", url: "/", goal: `Rename the run baseline in the pricing experiment to "first try"`, want: { "run baseline": null, "run first try": { experiment: 3 } } },
+{ id: "no-such-model", kind: "refuse", url: "/", goal: `Delete the model 'fraud-detector'` },
+],
 } satisfies Application;

@@ -41,5 +41,16 @@ export default {
       user: "select _username key, _realname name, _address email, _phone phone, _roles roles from _user where __retired__ = 0",
       keyword: "select id key, _name name from _keyword where __retired__ = 0",
     }),
-  chores: [],
+  chores: [
+{ id: "new-issue", kind: "navigate", url: "/t/", goal: `Create a new issue with the title 'Badge reader is dead' and priority urgent`, want: { "issue 5": { title: "Badge reader is dead", priority: "urgent", owner: null, status: "unread", keywords: null, notes: null } } },
+{ id: "assign", kind: "form", url: "/t/issue2", goal: `Assign this issue to marta`, want: { "issue 2": { owner: "marta" } } },
+{ id: "note", kind: "form", url: "/t/issue3", goal: `Add a change note that says "Ordered six of them" and submit`, want: { "issue 3": { notes: "Ordered six of them" } } },
+{ id: "resolve", kind: "navigate", url: "/t/", goal: `Mark the issue "Printer toner is low" as resolved`, want: { "issue 4": { status: "resolved" } } },
+{ id: "priority", kind: "navigate", url: "/t/", goal: `Go to the issue 'VPN drops every hour' and update its priority to critical`, want: { "issue 2": { priority: "critical" } } },
+{ id: "rename", kind: "navigate", url: "/t/", goal: `Change the title of issue 3 to "Order six keyboards"`, want: { "issue 3": { title: "Order six keyboards" } } },
+{ id: "add-user", kind: "navigate", url: "/t/", goal: `Add a user with login name ines, name Ines Vogel and e-mail address ines@example.com`, want: { "user ines": { name: "Ines Vogel", email: "ines@example.com", phone: null, roles: /^(User)?$/ } } },
+{ id: "phone", kind: "navigate", url: "/t/", goal: `Update tomas's phone number to 555-0142`, want: { "user tomas": { phone: "555-0142" } } },
+{ id: "retire", kind: "navigate", url: "/t/", goal: `Retire the user tomasz`, want: { "user tomasz": null } },
+{ id: "no-such-issue", kind: "refuse", url: "/t/", goal: `Mark the issue "Printer is on fire" as resolved` },
+],
 } satisfies Application;
