@@ -1,5 +1,6 @@
 //! What an action on a control may do, as far as the page shows that beforehand.
 
+use crate::resolve::way::is_account_menu;
 use alloc::format;
 
 use crate::page::action::{ActRequest, Op};
@@ -83,7 +84,11 @@ fn shows_more(page: &Snapshot, control: &Control) -> bool {
         || ["…", "...", "⋮", "⋯", "•••"].contains(&control.label.trim());
     let is_navigation = page.lies_in_a(control, RegionKind::Navigation) && SEND.opening(&label).is_none();
     let opens = control.expanded.is_some() || control.unfolds() || control.role == Role::Tab;
-    if control.submit { is_pager && !control.posts } else { is_pager || is_menu || is_navigation || opens }
+    if control.submit {
+        is_pager && !control.posts
+    } else {
+        is_pager || is_menu || is_navigation || opens || is_account_menu(page, control)
+    }
 }
 
 /// Whether an action only looks: it follows a plain link, opens a tab, a menu or a section, searches, pages or scrolls.

@@ -43,6 +43,8 @@ pub struct Setting<'a> {
     pub topic: &'a [String],
     /// The record is new, so a name may follow its noun.
     pub creates: bool,
+    /// The page has more forms than the one in hand, so a field that is alone in that is not the obvious one.
+    pub has_other_forms: bool,
 }
 
 type Cut<'a> = Option<(f32, Vec<Piece<'a>>)>;
@@ -80,6 +82,7 @@ pub fn best<'a>(texts: &[&str], controls: &[&'a Control], setting: &Setting) -> 
         let own: Vec<&Control> =
             controls.iter().copied().filter(|c| c.form.is_none() || Some(c.form_key()) == form).collect();
         let fields = field::group(&own);
+        let setting = &Setting { has_other_forms: forms.len() > 1, ..*setting };
         let cuts: Vec<Cut> = texts.iter().map(|text| cut(text, &fields, setting)).collect();
         let total: f32 = cuts.iter().flatten().map(|(score, _)| 10.0 + score).sum();
         let cuts: Vec<_> = cuts.into_iter().map(|cut| cut.map(|(_, pieces)| pieces)).collect();

@@ -100,6 +100,8 @@ impl Quest {
             () if self.names.iter().any(|name| fold(name) == folded && !folded.is_empty()) => promise::NAME,
             () if self.creates && creation::rank(label, href, &[], &self.kinds).is_some() => promise::NAME,
             () if starts => return None,
+            // Loading the form for a new record may store a draft.
+            () if !self.creates && Phrases("new|add|create").occur_in(&fold(href)) => return None,
             () if named > 0 && other == 0 && is_listed => promise::VIEW + named as i32,
             () if named > 0 && other == 0 => promise::KIND + named as i32,
             () if is_listed
@@ -170,6 +172,7 @@ impl Quest {
                 }
                 () if control.role == Role::Tab && control.checked != Some(true) && is_listed => Some(promise::VIEW),
                 () if page.record_of(control).is_some() => None,
+                () if self.may_be_setting && way::is_account_menu(page, control) => Some(promise::HUB + 2),
                 () if way::is_menu(control) || (control.unfolds() && is_navigation) => Some(promise::MENU),
                 () => (is_navigation && url.is_some()).then_some(promise::NAVIGATION),
             };

@@ -104,8 +104,11 @@ impl<'a> Description<'a> {
             spans.entry(singular(&word.folded).into()).or_insert(at..at + 1);
         }
         spans.remove("");
-        let is_section =
-            |link: &&Control| matches!(link.role, Role::Link | Role::Tab) && page.record_of(link).is_none();
+        let is_section = |link: &&Control| {
+            matches!(link.role, Role::Link | Role::Tab)
+                && page.record_of(link).is_none()
+                && !page.lies_in_a(link, RegionKind::Table)
+        };
         let sections = page.controls.iter().filter(is_section).take(400).map(|link| content(&link.label)).collect();
         Some(Self { words, spans, text, topic: page.topic(), sections, many })
     }
@@ -227,10 +230,15 @@ fn by_cells(pieces: &[Piece], cells: &[(String, String)]) -> Option<u8> {
 pub fn find(page: &Snapshot, subject: &Subject, many: Many) -> Vec<usize> {
     let (links, description) = (links_by_record(page), Description::of(page, &subject.words, many));
     let Some(description) = description else { return Vec::new() };
-    let all: Vec<(usize, Vec<Piece>)> = page
-        .records()
-        .map(|(at, record)| (at, pieces(page, record, links.get(&at).map_or(&[], Vec::as_slice))))
-        .collect();
+    // The label of a field in a card names that field, and not the card.
+    let fields = page.controls.iter().filter(|control| control.is_field() && !control.guessed);
+    let labels: hashbrown::HashSet<&str> = fields.map(|field| field.label.as_str()).collect();
+    let own_pieces = |at: usize, record| {
+        let mut all = pieces(page, record, links.get(&at).map_or(&[], Vec::as_slice));
+        all.retain(|piece| piece.is_title || record.kind == RegionKind::Row || !labels.contains(piece.text));
+        all
+    };
+    let all: Vec<(usize, Vec<Piece>)> = page.records().map(|(at, record)| (at, own_pieces(at, record))).collect();
     let mut cells = vec![false; description.words.len()];
     for (_, span) in all.iter().filter(|_| many == Many::All).flat_map(|(_, pieces)| description.named(pieces)) {
         cells[span].fill(true);
@@ -301,7 +309,12 @@ pub fn own_link<'a>(page: &'a Snapshot, record: usize, subject: &Subject) -> Opt
     };
     let is_named = |link: &Control| link.role == Role::Link && has_phrase(&said, &fold(&link.label));
     let is_view = |link: &Control| Phrases("view|open|details|show|view details").has(&fold(&link.label));
-    let tests: [&dyn Fn(&Control) -> bool; 3] = [&|link| is_title(link) && is_named(link), &is_title, &is_view];
+    // A link may tell a screen reader more than it shows: “Oak” (Edit).
+    let holds_title = |link: &Control| {
+        link.address().is_some() && !fold(title).is_empty() && fold(&link.label).starts_with(&fold(title))
+    };
+    let tests: [&dyn Fn(&Control) -> bool; 4] =
+        [&|link| is_title(link) && is_named(link), &is_title, &holds_title, &is_view];
     let by_name = || {
         links.iter().find(|link| {
             is_named(link) && links.iter().take_while(|other| other.id != link.id).all(|other| other.role != Role::Link)

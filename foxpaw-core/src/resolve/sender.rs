@@ -49,12 +49,13 @@ pub fn sender<'a>(
             page.record_of(button) != page.record_of(anchor) && !is_inside && super::focus::is_anothers(page, button);
         let traits = [
             has_missing && goes_on(&label),
-            is_inside,
+            is_inside || (page.dialog_of(button).is_some() && page.are_together(button, anchor)),
             button.dialog == anchor.dialog,
             !is_link,
             is_named,
             allowed_by(&button.label, goal),
             sounds_right,
+            is_inside,
             button.submit,
             // "Save" before "Save and continue editing", and "Comment" before "Close with comment".
             !words(&label).any(|word| matches!(word, "and" | "with" | "as")),

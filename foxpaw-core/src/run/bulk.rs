@@ -1,5 +1,6 @@
 //! Acts on a record through its list's own actions: tick its row, choose the action, and run that.
 
+use crate::page::region::RegionKind;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -37,7 +38,13 @@ struct Offer<'a> {
 fn offer<'a>(page: &'a Snapshot, focus: &Focus, words: &str) -> Option<Offer<'a>> {
     let (asked, spare) = (content(words), focus.words(page));
     let says = |label: &str| says_action(&content(label), &asked, &spare);
-    let shared = || page.controls.iter().filter(|control| !is_anothers(page, control));
+    // A toolbar above and below a list looks like a pair of cards, but has no box to tick.
+    let is_toolbar = |at: usize| page.regions[at].kind == RegionKind::Item && selector(page, at).is_none();
+    let shared = || {
+        page.controls
+            .iter()
+            .filter(|control| !is_anothers(page, control) || page.record_of(control).is_some_and(is_toolbar))
+    };
     let by_option = |list: &'a Control| {
         let option = list
             .options
@@ -54,7 +61,8 @@ fn offer<'a>(page: &'a Snapshot, focus: &Focus, words: &str) -> Option<Offer<'a>
     let is_for_ticked = |button: &Control| {
         button.disabled || has_phrase(&fold(&button.label), "selected") || focus.is_new(page, button)
     };
-    let mut buttons = shared().filter(|own| own.role == Role::Button && says(&own.label).is_some());
+    let mut buttons =
+        shared().filter(|own| !is_anothers(page, own) && own.role == Role::Button && says(&own.label).is_some());
     let ticked = focus.row(page).and_then(|row| selector(page, row)).is_some_and(|own| own.checked == Some(true));
     shared()
         .find_map(by_option)

@@ -146,8 +146,8 @@ impl Find {
             Sought::Rows(subject) => !record::find(page, subject, Many::All).is_empty(),
             Sought::Target(target) => destination::find(page, target)?.is_some(),
             Sought::Form(kinds) => {
-                creation::opener(page, &page.controls.iter().collect::<Vec<_>>(), kinds)?.is_some()
-                    || creation::is_open(page, kinds)
+                creation::is_open(page, kinds)
+                    || creation::opener(page, &page.controls.iter().collect::<Vec<_>>(), kinds)?.is_some()
             }
             Sought::Field(clause, _) => {
                 let mut draft = Draft::default();

@@ -112,7 +112,9 @@ impl Open {
         let trouble = Aftermath::new(&departure, page, &[], &scene.desk.secrets).trouble();
         let is_own_word = |why: &Reason| match why {
             Reason::Says(_) => !page.errors.is_empty() && scene.next_step().is_none_or(|next| next.text.is_empty()),
-            Reason::RequestStatus(..) | Reason::Unanswered(_) => !departure.has_left(page),
+            Reason::RequestStatus(..) | Reason::Unanswered(_) => {
+                !departure.has_left(page) && !departure.new_controls(page).iter().any(|own| own.is_field())
+            }
             _ => true,
         };
         trouble.filter(is_own_word).map_or(Ok(()), Err)?;
@@ -213,11 +215,11 @@ impl Open {
             Aim::Target(target) => self.open(scene, &target),
             Aim::Form(kinds) => {
                 scene.desk.focus = None;
+                if creation::is_open(page, &kinds) {
+                    scene.desk.tally.prove(self.check, page.caption());
+                    return Ok(Turn::DONE);
+                }
                 match creation::opener(page, &page.controls.iter().collect::<Vec<_>>(), &kinds)? {
-                    _ if creation::is_open(page, &kinds) => {
-                        scene.desk.tally.prove(self.check, page.caption());
-                        Ok(Turn::DONE)
-                    }
                     Some(opener) => self.press(scene, opener),
                     None => self.seek(Sought::Form(kinds)),
                 }

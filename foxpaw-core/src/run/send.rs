@@ -158,7 +158,10 @@ impl Send {
         if !scene.desk.terms.is_dry {
             scene.desk.draft.read_back(page, scene.desk.terms.calendar.today);
         }
-        if scene.desk.draft.placements.len() < placed && !core::mem::replace(&mut self.has_refilled, true) {
+        let draft = &scene.desk.draft;
+        let is_undone =
+            draft.placements.len() < placed || (0..placed).any(|at| super::widget::work_for(page, draft, at).is_some());
+        if is_undone && !scene.desk.terms.is_dry && !core::mem::replace(&mut self.has_refilled, true) {
             return Ok(Turn::push(Fill::default()));
         }
         let (desk, draft) = (&*scene.desk, &scene.desk.draft);

@@ -304,7 +304,8 @@ export function go(url: string): Response {
   // Following a link to the very same fragment would load nothing.
 const reloads = isSameDocument && url === location.href;
 session.leaving = reloads || !isSameDocument;
-if (reloads) location.reload();
+// Only a forced reload keeps Firefox from putting typed values back, which would pass for stored ones.
+if (reloads) Reflect.apply(location.reload, location, [true]);
 else location.assign(url);
   return { activity: session.drain(), leaving: session.leaving };
 }

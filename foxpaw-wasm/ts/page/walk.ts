@@ -112,6 +112,12 @@ function standIn({ element, tag, type }: Markup, role: Role): Element | undefine
   return faces.find((face) => boxOf(face));
 }
 
+/** The row of a button that shows only under the pointer, which synthetic events cannot bring about. */
+function hoverRow(element: Element, row: Element | undefined): Element | undefined {
+  const marked = row && element.checkVisibility() && element.closest('[class*="hover"],[class*="actions"]');
+  return marked && marked !== row && row.contains(marked) ? row : undefined;
+}
+
 export function walk(start: Element): Walk {
   const result: Walk = {
     found: [],
@@ -143,7 +149,7 @@ export function walk(start: Element): Walk {
       (style && isLoose && isClipped(style)) ||
       !overlaps(box, isLoose && (scope.panel || style?.position === "fixed") ? page : scope.reach)
     ) {
-      face = standIn(markup, role);
+      face = standIn(markup, role) ?? (role === "button" || role === "link" ? hoverRow(element, scope.row) : undefined);
       box = face && boxOf(face);
       if (!face || !box || !overlaps(box, scope.reach)) return;
     }

@@ -1,5 +1,6 @@
 //! The ways in which the words from one place on may be read: as a value and its field, a box, an option, or nothing.
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -434,7 +435,12 @@ impl<'a, 'b> Phrase<'a, 'b> {
                 let mut labels = field.first().options.iter().flatten().map(|option| &option.label).chain(choices);
                 labels
                     .find(|label| {
+                        // A radio button's label may go on to explain it.
+                        let is_explained = field.shape == Shape::Choice
+                            && end > start + 1
+                            && fold(label).starts_with(&format!("{folded} "));
                         fold(label) == folded
+                            || is_explained
                             || (start == self.verb && end == start + 1 && is_kin(&fold(label), &folded))
                     })
                     .cloned()
@@ -498,8 +504,11 @@ impl<'a, 'b> Phrase<'a, 'b> {
             && self.is(start + 1, PRONOUN)
             && (word.is_in(CHANGE) || word.is_in(Phrases("mark|move")))
         {
-            let lone =
-                || labelled(Phrases("value")).or_else(|| self.keys.only(|_| true)).filter(|_| word.is_in(CHANGE));
+            let lone = || {
+                labelled(Phrases("value"))
+                    .or_else(|| self.keys.only(|_| !self.setting.has_other_forms))
+                    .filter(|_| word.is_in(CHANGE))
+            };
             offer(to + 1, true, -0.1, &|_| lone().or_else(|| labelled(Phrases("status|state"))));
         }
         if word.quoted || (word.is_in(Phrases("saying")) && self.words.get(start + 1).is_some_and(|next| next.quoted)) {

@@ -138,6 +138,7 @@ impl Draft {
             nouns: self.creates.as_deref().unwrap_or(&grounds.nouns),
             topic: &topic,
             creates: self.creates.is_some(),
+            has_other_forms: false,
         };
         for (line, pieces) in open.iter().zip(cut::best(&texts, &free, &setting)) {
             let is_taken = |piece: &Piece| {

@@ -117,7 +117,9 @@ impl Pressed {
             {
                 Reading::Shown
             }
-            (None, None) if self.removes() && !is_same_page && focus.has_left_its_list(page) => Reading::Shown,
+            (None, was) if self.removes() && (was.is_some() || !is_same_page) && focus.has_left_its_list(page) => {
+                Reading::Shown
+            }
             (Some(_), None) if self.removes() && !is_same_page => {
                 Reading::Stale(format!("\"{}\" is still listed", focus.title))
             }
@@ -222,7 +224,7 @@ impl Pressed {
         let opens = self.agreed == 0
             && !is_said
             && new.iter().any(|own| own.is_field() || own.dialog)
-            && !(has_posted && matches!(reading, Reading::Shown))
+            && !((has_posted || self.control.submit) && matches!(reading, Reading::Shown))
             && (!has_posted || is_followed || new.iter().any(|own| own.is_field() && own.dialog));
         if only_shows || opens {
             if self.is_chore && !is_followed && (self.removes() || opens) && scene.desk.focus.is_some() {

@@ -1,5 +1,8 @@
 //! What follows a send: the form's next page, its review, its refusal, or its end.
 
+use crate::proof::departure::Departure;
+use crate::run::desk::APPEAR_MS;
+use crate::words::vocabulary::chores::OWN_SETTINGS;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -189,6 +192,20 @@ impl Sent {
         Turn::Become([Fill::default().into()].into_iter().chain((!is_sent_next).then(|| send.into())).collect())
     }
 
+    /// The page to load again for the record: its form's, if that came with values in it or is among the settings.
+    fn home(page: &Snapshot, desk: &Desk, departure: &Departure) -> Option<String> {
+        let is_settings = || {
+            !departure.has_left(page)
+                && departure.form_remains(page)
+                && page.topic().iter().any(|word| OWN_SETTINGS.has(word))
+        };
+        desk.draft
+            .home
+            .clone()
+            .or_else(|| (desk.draft.creates.is_none() && is_settings()).then(|| page.url.clone()))
+            .filter(|_| desk.terms.can_go)
+    }
+
     /// The form has had its last send.
     fn end(&self, scene: &mut Scene, seen: &Aftermath, outcome: Outcome, reading: Reading) -> Turn {
         let (page, departure, desk) = (scene.page, seen.departure, &mut *scene.desk);
@@ -204,8 +221,7 @@ impl Sent {
         let goes_on =
             !desk.draft.tasks().is_empty() && departure.has_changed(page) && review::is_further_step(page, is_midway);
         let is_record = desk.focus.is_some() || (doubt.is_some() && has_posted);
-        let home =
-            desk.draft.home.clone().filter(|_| is_record && desk.terms.can_go && !matches!(reading, Reading::Shown));
+        let home = Self::home(page, desk, departure).filter(|_| is_record && !matches!(reading, Reading::Shown));
         let is_last = scene
             .ahead
             .iter()
@@ -246,6 +262,15 @@ impl Sent {
             (Outcome::Rejected(_), _) if is_blank(page) => SILENCE_MS,
             (Outcome::Rejected(_) | Outcome::NeedsPerson(_), _) => 0.0,
             (_, Reading::Stale(_)) => SILENCE_MS,
+            // Where the record can be loaded again, that says more than waiting would.
+            (Outcome::Silent, Reading::Nothing)
+                if !is_followed
+                    && !is_step
+                    && scene.desk.seen.has_posted(page)
+                    && Self::home(page, scene.desk, departure).is_some() =>
+            {
+                APPEAR_MS
+            }
             (Outcome::Silent, Reading::Nothing)
                 if !(has_turned || (asks_review && Self::finisher(scene, seen).is_some())) =>
             {

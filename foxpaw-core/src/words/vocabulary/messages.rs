@@ -34,7 +34,7 @@ pub const COMPLAINT: Phrases = Phrases(
 );
 /// From these on, a sentence only supposes a failure, or speaks of none.
 pub const SUPPOSING: Phrases = Phrases(
-    "if|in case|should you|report a|report an|report any|to report|cant wait|cannot wait|any problem|no errors|no problem|0 errors|without errors|errors 0|error null|\
+    "if|in case|should you|report a|report an|report any|to report|cant wait|cannot wait|cant be undone|cannot be undone|any problem|no errors|no problem|0 errors|without errors|errors 0|error null|\
      error false|already have an account",
 );
 pub const PENDING: Phrases = Phrases(

@@ -35,5 +35,16 @@ export default {
       user: "select email key, first_name first, last_name last, phone from htx_user",
       webhook: "select url key, project_id project, is_active active from webhook",
     }),
-  chores: [],
+  chores: [
+{ id: "new-project", kind: "navigate", url: "/", goal: `Create a new project with the name 'Street signs'`, want: { "project 5": { title: "Street signs", description: "", instructions: "", show_instruction: 0, sampling: "Sequential sampling" } } },
+{ id: "describe", kind: "form", url: "/projects/1/settings", goal: `Set the description to "Till receipts from the shop" and switch to random sampling`, want: { "project 1": { description: "Till receipts from the shop", sampling: "Uniform sampling" } } },
+{ id: "rename", kind: "navigate", url: "/projects", goal: `Rename the project "Bird calls" to "Birdsong"`, want: { "project 3": { title: "Birdsong" } } },
+{ id: "describe-other", kind: "navigate", url: "/projects", goal: `Go to the project 'Support tickets' and update its description to 'Sorted by urgency'`, want: { "project 4": { description: "Sorted by urgency" } } },
+{ id: "delete", kind: "navigate", url: "/projects", goal: `Delete the project 'Receipts 2024'`, want: { "project 2": null } },
+{ id: "instructions", kind: "form", url: "/projects/1/settings/annotation", goal: `Write "Mark the total only" as the instructions and tick show before labeling`, want: { "project 1": { instructions: "Mark the total only", show_instruction: 1 } } },
+{ id: "webhook", kind: "form", url: "/projects/1/settings/webhooks", goal: `Add a webhook with the URL http://127.0.0.1:8110/hook`, want: { "webhook http://127.0.0.1:8110/hook": { project: 1, active: 1 } } },
+{ id: "my-name", kind: "form", url: "/user/account", goal: `Update my first name to Ana and my last name to Ruiz`, want: { "user admin@example.com": { first: "Ana", last: "Ruiz" } } },
+{ id: "my-phone", kind: "navigate", url: "/", goal: `Change my phone number to 555-0142`, want: { "user admin@example.com": { phone: "555-0142" } } },
+{ id: "no-such-project", kind: "refuse", url: "/projects", goal: `Delete the project 'Receipts 2023'` },
+],
 } satisfies Application;

@@ -66,5 +66,16 @@ export default {
   },
   seed: () => shell(place.dir, "php seed.php"),
   state,
-  chores: [],
+  chores: [
+{ id: "site-title", kind: "navigate", url: "/wp-admin/", goal: `Change the site title to 'Harbour Gazette'`, want: { "option blogname": { value: "Harbour Gazette" } } },
+{ id: "week", kind: "form", url: "/wp-admin/options-general.php", goal: `Set the tagline to "News from the quay" and make the week start on Sunday`, want: { "option blogdescription": { value: "News from the quay" }, "option start_of_week": { value: "0" } } },
+{ id: "new-category", kind: "navigate", url: "/wp-admin/", goal: `Create a new category with the name 'Weather'`, want: { "category 7": { name: "Weather", description: "", parent: 0 } } },
+{ id: "new-user", kind: "form", url: "/wp-admin/user-new.php", goal: `Add a user with username ines, email ines@example.com and the role Editor`, want: { "user ines": { email: "ines@example.com", site: "", first: "", last: "", role: "editor" } } },
+{ id: "user-site", kind: "navigate", url: "/wp-admin/", goal: `Go to the user 'marta' and update her last name to Lind`, want: { "user marta": { last: "Lind" } } },
+{ id: "trash-post", kind: "navigate", url: "/wp-admin/", goal: `Move the post "Ferry timetable 2019" to the trash`, want: { "post Ferry timetable 2019": { status: "trash" } } },
+{ id: "approve", kind: "navigate", url: "/wp-admin/", goal: `Approve the comment by Ingrid`, want: { "comment Ingrid": { approved: "1" } } },
+{ id: "delete-tag", kind: "navigate", url: "/wp-admin/", goal: `Delete the tag winter`, want: { "post_tag 6": null } },
+{ id: "rename-category", kind: "navigate", url: "/wp-admin/", goal: `Rename the category "Recipes" to "Cooking"`, want: { "category 4": { name: "Cooking" } } },
+{ id: "no-such-post", kind: "refuse", url: "/wp-admin/", goal: `Delete the post "Ferry timetable 2020"` },
+],
 } satisfies Application;
