@@ -90,7 +90,9 @@ pub fn agreement<'a>(
             && (AGREE.opening(&label).is_some() || repeats(&label))
             && !backs_out
     };
-    let asks = news.iter().any(|line| line.contains('?')) || is_asked(news);
+    // A pair such as "Cancel" and "Proceed" asks, though nothing is worded as a question.
+    let is_pair = new.len() == 2 && new.iter().any(|own| own.role == Role::Button && BACK_OUT.has(&fold(&own.label)));
+    let asks = news.iter().any(|line| line.contains('?')) || is_asked(news) || is_pair;
     let button =
         new.iter().copied().filter(agrees).max_by_key(|button| button.submit).filter(|_| asks || dialog.is_some())?;
     let from = news.iter().position(|line| line.contains('?')).filter(|_| dialog.is_none()).unwrap_or(0);

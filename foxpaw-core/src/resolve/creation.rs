@@ -11,7 +11,7 @@ use crate::words::stem::{content, has_kind};
 use crate::words::text::{Phrases, fold_identifier};
 use crate::words::vocabulary::chores::CREATE;
 
-const STARTS: Phrases = Phrases("add|create|new|compose|write|invite|plus");
+const STARTS: Phrases = Phrases("add|create|new|compose|write|invite|insert|plus");
 
 /// Whether a control's label opens with "New", "Add" or the like.
 pub fn starts(control: &Control) -> bool {
@@ -23,7 +23,9 @@ pub fn rank(label: &str, around: &str, topic: &[String], nouns: &[String]) -> Op
     let mut own = content(label);
     own.extend(label.contains('+').then(|| "plus".into()));
     let named = own.iter().filter(|word| has_kind(nouns, word)).count();
-    let is_fitting = |word: &String| STARTS.has(word) || CREATE.has(word) || has_kind(nouns, word) || word == "one";
+    let is_fitting = |word: &String| {
+        STARTS.has(word) || CREATE.has(word) || has_kind(nouns, word) || Phrases("one|item|entry|record|row").has(word)
+    };
     let is_near = |words: &[String]| nouns.iter().filter(|noun| has_kind(words, noun)).count();
     let rank = [100 * named, 10 * is_near(&content(&fold_identifier(around))), is_near(topic)].into_iter().sum();
     (own.iter().any(|word| STARTS.has(word)) && own.iter().all(is_fitting) && rank > 0).then_some(rank)
@@ -79,7 +81,8 @@ pub fn is_open(page: &Snapshot, nouns: &[String]) -> bool {
     let names = page.headings.iter().take(3).chain(dialog).chain([&page.title]).map(String::as_str);
     let mut fields =
         page.controls.iter().filter(|field| field.is_typeable() && !field.is_search() && field.value.is_empty());
-    let says_new = |name: &str| name.split(['|', '·', '-', '–']).any(|part| rank(part, "", &[], nouns) >= Some(100));
+    let says_new =
+        |name: &str| name.split(['|', '·', '-', '–', '‹']).any(|part| rank(part, "", &[], nouns) >= Some(100));
     let sends = |field: &Control| {
         page.controls.iter().any(|own| {
             own.submit && own.form_key() == field.form_key() && rank(&own.label, "", &[], nouns) >= Some(100)

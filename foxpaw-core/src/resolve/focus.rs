@@ -27,6 +27,8 @@ pub struct Focus {
     pub was: Option<String>,
     /// The address of the list that it was found in, without a query.
     list: String,
+    /// The name of another record of that list, by which the list is known to be showing.
+    neighbour: Option<String>,
     /// Hashes of the controls that could be used beside its row. Those that come later are its own.
     seen: BTreeSet<u32>,
 }
@@ -38,12 +40,15 @@ fn without_query(page: &Snapshot) -> &str {
 impl Focus {
     pub fn on_row(page: &Snapshot, subject: Subject, row: usize) -> Self {
         let seen = page.controls.iter().filter(|c| !c.disabled).map(|c| hash(&page.key_of(c))).collect();
+        let parent = page.regions.get(row).and_then(|own| own.parent);
+        let neighbour = page.records().filter(|(at, own)| at.abs_diff(row) == 1 && own.parent == parent).last();
         Self {
             subject,
             title: page.regions.get(row).map_or("", |record| record.title()).into(),
             is_strict: true,
             was: Some(row_state(page, row)),
             list: without_query(page).into(),
+            neighbour: neighbour.map(|(_, own)| own.title().into()),
             seen,
         }
     }
@@ -55,6 +60,7 @@ impl Focus {
             is_strict: true,
             was: None,
             list: String::new(),
+            neighbour: None,
             seen: BTreeSet::new(),
         }
     }
@@ -72,6 +78,7 @@ impl Focus {
             is_strict: true,
             was: None,
             list: String::new(),
+            neighbour: None,
             seen: seen.collect(),
         }
     }
@@ -95,12 +102,18 @@ impl Focus {
         (self.subject != Subject::default()).then(|| record::one(page, &self.subject).ok())??
     }
 
+    pub fn was_found_on(&self, page: &Snapshot) -> bool {
+        without_query(page) == self.list
+    }
+
     /// Whether this is all of the list that it was found in, and it is not there.
     pub fn has_left_its_list(&self, page: &Snapshot) -> bool {
         let is_narrowed = page.controls.iter().any(|own| own.is_search() && !own.value.is_empty());
-        let has_rows = page.records().any(|(_, row)| page.columns_of(row).len() > 1 && row.title().len() > 1);
+        let has_rows = page
+            .records()
+            .any(|(_, row)| self.neighbour.as_ref().map_or(page.columns_of(row).len() > 1, |name| row.title() == name));
         let is_whole = has_rows && !is_narrowed && !page.cut && rows::onward(page, 1).is_none();
-        without_query(page) == self.list && is_whole && record::find(page, &self.subject, record::Many::One).is_empty()
+        self.was_found_on(page) && is_whole && record::find(page, &self.subject, record::Many::One).is_empty()
     }
 
     pub fn is_new(&self, page: &Snapshot, control: &Control) -> bool {

@@ -240,7 +240,14 @@ pub fn find(page: &Snapshot, subject: &Subject, many: Many) -> Vec<usize> {
     };
     let all: Vec<(usize, Vec<Piece>)> = page.records().map(|(at, record)| (at, own_pieces(at, record))).collect();
     let mut cells = vec![false; description.words.len()];
-    for (_, span) in all.iter().filter(|_| many == Many::All).flat_map(|(_, pieces)| description.named(pieces)) {
+    // Beside a table, the entries of a menu are no cells.
+    let has_columns = |at: usize| !page.columns_of(&page.regions[at]).is_empty();
+    let has_table = many == Many::All && all.iter().any(|(at, _)| has_columns(*at));
+    for (_, span) in all
+        .iter()
+        .filter(|(at, _)| many == Many::All && (!has_table || has_columns(*at)))
+        .flat_map(|(_, pieces)| description.named(pieces))
+    {
         cells[span].fill(true);
     }
     let strength = |(at, pieces): &(usize, Vec<Piece>)| {

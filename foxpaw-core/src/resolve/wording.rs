@@ -157,6 +157,7 @@ pub fn is_about_a_record(page: &Snapshot, clause: &Clause, fields: &[&Control]) 
         && fields.iter().all(|field| is_row_box(field) || field.is_search());
     glosses.iter().any(|gloss| gloss.trails && is_here(page, &gloss.record))
         || (is_unexplained && !fields.is_empty())
+        || (TAKING.has(&verb) && fields.iter().any(is_row_box))
         || (!names_task(clause) && fields.iter().any(|field| field.is_search()) && chore::stands_alone(&clause.text))
 }
 

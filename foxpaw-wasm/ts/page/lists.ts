@@ -32,7 +32,8 @@ export function shownAround(element: Element, label: string): string {
   for (let depth = 0; wrapper && depth < 3 && wrapper.localName !== "form"; depth++, wrapper = parentOf(wrapper)) {
     if (
       wrapper.querySelector('label,[role="listbox"],[aria-live]') ||
-      wrapper.querySelectorAll("input:not([type=hidden],[aria-hidden=true])").length > 1 )
+      wrapper.querySelectorAll("input:not([type=hidden],[aria-hidden=true])").length > 1
+    )
       break;
     const text = tidy(contentOf(wrapper, menuOf(wrapper) ?? element, false, true));
     if (text) return text === label ? "" : text;

@@ -104,15 +104,18 @@ function aim(element: Element): Aim | Element {
 
 /** What lies over a control may be on its way out. */
 async function aimPatiently(element: Element): Promise<Aim | Element> {
-const first = aim(element);
-if ("hit" in first) return first;
-const moving: Animation[] = [];
-for (let part: Element | null = first; part; part = part.assignedSlot ?? parentOf(part)) moving.push(...part.getAnimations());
-const left = moving.map(({ effect, currentTime }) => Number(effect?.getComputedTiming().endTime) - Number(currentTime));
-const longest = Math.max(0, ...left.filter((ms) => ms < FADE_MS));
-if (longest === 0) return first;
-await new Promise((resolve) => setTimeout(resolve, longest + 50));
-return aim(element);
+  const first = aim(element);
+  if ("hit" in first) return first;
+  const moving: Animation[] = [];
+  for (let part: Element | null = first; part; part = part.assignedSlot ?? parentOf(part))
+    moving.push(...part.getAnimations());
+  const left = moving.map(
+    ({ effect, currentTime }) => Number(effect?.getComputedTiming().endTime) - Number(currentTime),
+  );
+  const longest = Math.max(0, ...left.filter((ms) => ms < FADE_MS));
+  if (longest === 0) return first;
+  await new Promise((resolve) => setTimeout(resolve, longest + 50));
+  return aim(element);
 }
 
 function pressEnter(element: Element, session: Session): ActResult | undefined {
@@ -302,11 +305,11 @@ export function go(url: string): Response {
   current = session;
   const isSameDocument = url.includes("#") && url.split("#")[0] === location.href.split("#")[0];
   // Following a link to the very same fragment would load nothing.
-const reloads = isSameDocument && url === location.href;
-session.leaving = reloads || !isSameDocument;
-// Only a forced reload keeps Firefox from putting typed values back, which would pass for stored ones.
-if (reloads) Reflect.apply(location.reload, location, [true]);
-else location.assign(url);
+  const reloads = isSameDocument && url === location.href;
+  session.leaving = reloads || !isSameDocument;
+  // Only a forced reload keeps Firefox from putting typed values back, which would pass for stored ones.
+  if (reloads) Reflect.apply(location.reload, location, [true]);
+  else location.assign(url);
   return { activity: session.drain(), leaving: session.leaving };
 }
 

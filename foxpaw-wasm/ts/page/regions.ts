@@ -115,7 +115,8 @@ function cellText(cell: Element): string {
 }
 
 /** The cell of the box that selects a row has no room for words: any that it holds are for screen readers. */
-const isSelector = (cell: Element): boolean => cell.querySelector('[type="checkbox"]') !== null && cell.clientWidth < 60;
+const isSelector = (cell: Element): boolean =>
+  cell.querySelector('[type="checkbox"]') !== null && cell.clientWidth < 60;
 
 function cellsOf({ element, tag }: Markup): string[] {
   if (tag === "dd") {
@@ -124,7 +125,8 @@ function cellsOf({ element, tag }: Markup): string[] {
     return [term ? cellText(term) : "", cellText(element)];
   }
   const cells = tag === "tr" ? element.children : element.querySelectorAll(ARIA_CELLS);
-  const spanned = (cell: Element, at: number): string[] => [at === 0 && isSelector(cell) ? "" : cellText(cell),
+  const spanned = (cell: Element, at: number): string[] => [
+    at === 0 && isSelector(cell) ? "" : cellText(cell),
     ...Array<string>(Math.min(((cell as HTMLTableCellElement).colSpan || 1) - 1, MOST_CELLS)).fill(""),
   ];
   return Array.from(cells).slice(0, MOST_CELLS).flatMap(spanned);
@@ -206,8 +208,8 @@ export function regionsOf(branches: Branch[], found: Found[]): RegionFacts[] {
   count(branches, found);
   const regions: RegionFacts[] = [];
   /** The cards that are links as a whole. */
-const linkCards = new Map<Element, number>();
-let headerOnly: string[] | undefined;
+  const linkCards = new Map<Element, number>();
+  let headerOnly: string[] | undefined;
   for (const branch of branches) {
     const { parent, markup } = branch;
     [branch.region, branch.record] = [parent?.region, parent?.record];
@@ -222,7 +224,8 @@ let headerOnly: string[] | undefined;
       // A grid with a fixed header keeps that in a table of its own.
       if (headerOnly?.length === own.cells?.length) outer.columns ??= headerOnly;
       headerOnly = undefined;
-if (parent?.markup.tag === "tfoot" && String(own.cells?.map((cell) => tidy(cell))) === String(outer.columns)) continue;
+      if (parent?.markup.tag === "tfoot" && String(own.cells?.map((cell) => tidy(cell))) === String(outer.columns))
+        continue;
     }
     own.parent = branch.region;
     own.opens = branch.opens ? rowGuard(markup.element) : undefined;
@@ -230,7 +233,7 @@ if (parent?.markup.tag === "tfoot" && String(own.cells?.map((cell) => tidy(cell)
     nodes.set(own.node, markup.element);
     branch.region = regions.push(own) - 1;
     if (own.kind === "row" || own.kind === "item") branch.record = branch;
-if (own.kind === "item" && markup.tag === "a") linkCards.set(markup.element, branch.region);
+    if (own.kind === "item" && markup.tag === "a") linkCards.set(markup.element, branch.region);
   }
   for (const entry of found) {
     const { scope, facts } = entry;

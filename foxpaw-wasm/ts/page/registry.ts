@@ -1,13 +1,13 @@
 // What the script remembers of this document's elements.
 
-import { type Role } from "./facts.ts";
+import type { Role } from "./facts.ts";
 export interface Known {
   node: number;
   /** What a person sees and clicks: the element itself, or what is drawn in its place. */
   face: Element;
   /** The role that it was given, as its markup has none. */
- role?: Role | undefined;
-/** Its row or card. */
+  role?: Role | undefined;
+  /** Its row or card. */
   row?: Element | undefined;
   /** The last text that we typed into it. */
   typed?: string;

@@ -12,7 +12,7 @@ const TEXTUAL = /^(text|search|url|tel|password|email|number|textarea)$/;
 function replace(input: HTMLInputElement, text: string): void {
   const last = text.slice(-1) || "Backspace";
   // In an empty box, Backspace would take a chip away.
-const isTextual = TEXTUAL.test(input.type) && Boolean(text || input.value);
+  const isTextual = TEXTUAL.test(input.type) && Boolean(text || input.value);
   if (isTextual) fireKey(input, "keydown", last);
   input.value = isTextual && input.maxLength >= 0 ? text.slice(0, input.maxLength) : text;
   fireInput(input, "input", text);

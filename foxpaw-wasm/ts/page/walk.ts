@@ -154,7 +154,7 @@ export function walk(start: Element): Walk {
       if (!face || !box || !overlaps(box, scope.reach)) return;
     }
     const known = knownOf(element);
-[known.face, known.role] = [face, role];
+    [known.face, known.role] = [face, role];
     result.cut = result.found.length >= MOST_CONTROLS;
     if (result.cut) return;
     const facts = factsOf(markup, role, style);

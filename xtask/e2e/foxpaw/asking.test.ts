@@ -3,26 +3,13 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { startPages } from "../../harness/pages.ts";
+import { checksOn, POST } from "../../harness/posting.ts";
 
 const pages = await startPages();
+const check = checksOn(pages);
 after(() => pages.close());
 
-const POST = `<p role="status" id="news"></p><script>
-  const post = (body) => fetch("/done", { method: "POST", body: JSON.stringify(body) }).then(() => { news.textContent += " Saved." });
-  const sends = (body) => { f.onsubmit = (event) => { event.preventDefault(); const own = body(); if (own) post(own) } };
-</script>`;
 const form = (fields, script) => `<form id="f">${fields}<button>Save</button></form>${POST}<script>${script}</script>`;
-
-function check(name, page, goal, posts, isVerified = posts.length > 0) {
-  test(name, async () => {
-    await pages.show(page);
-    const result = await pages.run(goal);
-    const told = JSON.stringify(result);
-    assert.deepEqual(pages.posts(), posts, told);
-    assert.equal(result.verified, isVerified, told);
-    assert.equal(result.delivery === "unsent", posts.length === 0, told);
-  });
-}
 
 const BOATS = [
   ["Heron II", "North"],

@@ -113,7 +113,10 @@ pub fn glosses(text: &str) -> Vec<Gloss> {
     let longest = if words[0].is_in(CHANGE) { last } else { words.len() };
     // What follows "reply" in quotes is the reply.
     let is_text = words[0].is_in(Phrases("comment|reply|write|type|enter|append|prepend")) && words[verb].quoted;
-    let ends = (verb + 1..=last).rev().chain(last + 1..=longest).filter(|end| !is_text && is_end(end));
+    let ends = (verb + 1..=last)
+        .rev()
+        .chain(last + 1..=longest)
+        .filter(|end| !is_text && is_end(end) && words.get(*end).is_none_or(|next| next.folded != "of"));
     let objects: Vec<Gloss> = ends
         .filter(|end| is_definite(&words[verb..*end]))
         .map(|end| gloss(said(&words[verb..end]), &words[..verb], "it", &words[end..], false))

@@ -40,6 +40,8 @@ struct Before {
     /// Its row's text and labels, if it was in a list.
     row: Option<String>,
     is_own_page: bool,
+    /// The press was made on its list, so its row can be seen to go.
+    is_in_list: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -69,6 +71,7 @@ impl Pressed {
         let (intent, focus) = (&action.intent, desk.focus.as_ref());
         let is_own_page = focus.is_some_and(|focus| is_page_of(page, &focus.subject));
         let row = focus.and_then(|focus| row_state(page, focus).or_else(|| focus.was.clone().filter(|_| !is_own_page)));
+        let is_in_list = focus.is_some_and(|focus| focus.row(page).is_some() || focus.was_found_on(page));
         Self {
             check,
             is_chore,
@@ -77,7 +80,7 @@ impl Pressed {
             words: intent.words.clone(),
             record: intent.record.clone(),
             confirm: intent.confirm.clone(),
-            before: Before { url: page.url.clone(), row, is_own_page },
+            before: Before { url: page.url.clone(), row, is_own_page, is_in_list },
             agreed: 0,
             is_withdrawn: false,
         }
@@ -102,6 +105,7 @@ impl Pressed {
             return Reading::Nothing;
         };
         let is_same_page = page.url.split('?').next() == self.before.url.split('?').next();
+        let is_loading = page.frame(0).is_some_and(|frame| frame.spinning);
         let is_offered = || page.controls.iter().any(|own| own.label == old.label && !own.disabled);
         match (row_state(page, focus), &self.before.row) {
             (Some(now), Some(was)) if now == *was && self.removes() => {
@@ -113,7 +117,11 @@ impl Pressed {
                 Reading::Shown
             }
             (None, Some(_))
-                if page.url == self.before.url && !is_page_of(page, &focus.subject) && !page.controls.is_empty() =>
+                if self.before.is_in_list
+                    && !is_loading
+                    && page.url == self.before.url
+                    && !is_page_of(page, &focus.subject)
+                    && !page.controls.is_empty() =>
             {
                 Reading::Shown
             }

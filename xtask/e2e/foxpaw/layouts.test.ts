@@ -1,0 +1,125 @@
+// The ways in which applications lay out their lists, menus and dialogs. Judged by what the server gets.
+
+import { after } from "node:test";
+import { startPages } from "../../harness/pages.ts";
+import { checksOn, POST } from "../../harness/posting.ts";
+import { html } from "../../sites/server.ts";
+
+const pages = await startPages();
+const check = checksOn(pages);
+after(() => pages.close());
+
+const BOATS = ["heron", "tern", "gull"];
+const each = (row) => BOATS.map(row).join("");
+const HEAD = '<tr><th><th><a href="/?sort=name">Name</a><th>Quay';
+const HIDDEN = "position:absolute;width:1px;height:1px;overflow:hidden";
+const ticked = each(
+  (boat) =>
+    `<tr><td><label for="${boat}" style="${HIDDEN}">Select ${boat}</label><input type="checkbox" id="${boat}" name="boat" value="${boat}"><td>${boat}<td>North`,
+);
+const list = (inner) => `<h1>Boats</h1><form method="post" action="/done">${inner}</form>`;
+const TOOLBAR = `<div class="bar"><select name="do" aria-label="Bulk"><option value="">Choose<option>Scrap</select><button>Apply</button><span>3 boats</span></div>`;
+
+check(
+  "a list's buttons in its last row",
+  list(`<table>${HEAD}${ticked}<tr><td colspan="3"><button name="do" value="Scrap">Scrap selected</button></table>`),
+  "Scrap the boat tern",
+  [{ boat: "tern", do: "Scrap" }],
+);
+check(
+  "a toolbar above and below a list",
+  list(`${TOOLBAR}<table>${HEAD}${ticked}</table>${TOOLBAR}`),
+  "Scrap the boat tern",
+  [{ boat: "tern", do: "Scrap|" }],
+);
+check(
+  "a button that shows only under the pointer",
+  `<style>.actions { opacity: 0 } tr:hover .actions { opacity: 1 }</style><h1>Boats</h1><table>${HEAD}${each(
+    (boat) =>
+      `<tr><td><td>${boat}<td><span class="actions"><button onclick="post({ launch: '${boat}' })">Launch</button></span>`,
+  )}</table>${POST}`,
+  "Launch the boat gull",
+  [{ launch: "gull" }],
+);
+
+const CARDS = `<h1>Boats</h1><div>${each(
+  (boat) =>
+    `<a class="card" style="display:block" href="/${boat}"><div>${boat}</div><div>North quay</div><button>☆</button></a>`,
+)}</div>`;
+const EDIT = `<form method="post" action="/done"><label>Name <input name="name" value="tern"></label>
+  <label>Assigned to <select name="to"><option>nobody<option>ida</select></label><label>Phone <input name="phone"></label><button>Save</button></form>`;
+const TERN = { "/": CARDS, "/tern": `<h1>tern</h1>${EDIT}` };
+const stored = (routes, changed) => ({
+  ...routes,
+  "/tern": () =>
+    html("tern", pages.posts().length > 0 ? routes["/tern"].replace('name="phone"', changed) : routes["/tern"]),
+});
+check(
+  "a card that is a link, and a name that owns something",
+  stored(TERN, 'name="phone" value="555-0100"'),
+  "Set tern's phone to 555-0100",
+  [{ name: "tern", to: "nobody", phone: "555-0100" }],
+);
+check("the page's own record", html("Boat 7", EDIT), "Assign this boat to ida", [
+  { name: "tern", to: "ida", phone: "" },
+]);
+check(
+  "a section that takes a verb with no capital to its record",
+  { "/": '<nav><a href="/boats">Boats</a></nav>', "/boats": list(`${TOOLBAR}<table>${HEAD}${ticked}</table>`) },
+  "Scrap the boat heron",
+  [{ boat: "heron", do: "Scrap" }],
+);
+
+const SEARCH = '<form><input name="q" aria-label="Search"><button>Search</button></form>';
+check(
+  "a dialog whose button stands outside its form",
+  `<h1>Boats</h1>${SEARCH}<button aria-haspopup="menu">New</button><button onclick="d.show()">Create</button>
+  <dialog id="d" aria-label="New boat"><form onsubmit="return false"><label>Name <input id="n"></label><button>✕</button></form>
+  <button onclick="post({ name: n.value }); d.close()">Create</button></dialog>${POST}`,
+  "Create a boat called Petrel",
+  [{ name: "Petrel" }],
+);
+check(
+  "a name is looked up before it is stored",
+  {
+    "/": `<form id="f"><label>Name <input id="n"></label><button>Save</button></form>${POST}
+  <script>sends(() => void fetch("/boat").then(() => post({ name: n.value })))</script>`,
+  },
+  "name: Petrel",
+  [{ name: "Petrel" }],
+);
+check(
+  "a lone field among other forms is not the one that is meant",
+  `<h1>Dashboard</h1><div><div class="box"><h3>Quick note</h3><form method="post" action="/done"><label>Title <input name="title"></label><label>Text <input name="text"></label><button>Keep</button></form></div>
+  <div class="box"><h3>Weather</h3><form method="post" action="/done"><label>City <input name="city"></label><button>Submit</button></form></div></div>`,
+  "Change the harbour title to Quayside",
+  [],
+);
+
+const scrapping = (script) => ({
+  "/": CARDS,
+  "/tern": `<h1>Settings</h1><button id="b">Delete boat</button><div id="more"></div>${POST}<script>${script}</script>`,
+});
+check(
+  "a record is not gone from a page that never listed it",
+  scrapping('b.onclick = () => fetch("/done", { method: "POST", body: "{}" })'),
+  "Delete the boat tern",
+  [{}],
+  false,
+);
+check(
+  "a question with no question mark",
+  scrapping(
+    `b.onclick = () => { more.innerHTML = '<p>This cannot be undone.</p><button>Cancel</button><button onclick="post({ gone: 1 })">Proceed</button>' }`,
+  ),
+  "Delete the boat tern",
+  [{ gone: 1 }],
+);
+check(
+  "a dialog after the write is not agreed to",
+  scrapping(`const ask = (text, then) => { more.innerHTML = '<div role="dialog">' + text + '<button id="y">Confirm</button></div>'; y.onclick = then };
+    b.onclick = () => ask("Delete it?", () => post({ gone: 1 }).then(() => { news.textContent = ""; ask("Try the new list", () => post({ tour: 1 })) }))`),
+  "Delete the boat tern",
+  [{ gone: 1 }],
+  false,
+);
