@@ -49,7 +49,7 @@ function Preview({ plan }: { plan: FormPlan }): VNode {
       ))}
       <p class="quiet">{nextOf(plan)}</p>
       {advice && <p class="note">{advice}</p>}
-      <Understood sentences={plan.plan} />
+      <Understood sentences={plan.plan ?? []} />
     </section>
   );
 }
@@ -79,7 +79,7 @@ function Result({ result }: { result: RunResult }): VNode {
         ))}
       </ul>
       {advice && <p class="note">{advice}</p>}
-      <Understood sentences={plan} />
+      <Understood sentences={plan ?? []} />
     </>
   );
 }

@@ -154,7 +154,7 @@ impl Snapshot {
     /// What the site calls itself: its front page's title, or the last part of another's.
     pub(crate) fn site_name(&self) -> &str {
         let last = [" | ", " - ", " – ", " · "].iter().find_map(|mark| self.title.rsplit_once(mark));
-        let is_front = self.url.splitn(4, '/').nth(3).is_none_or(str::is_empty);
+        let is_front = self.url.splitn(4, '/').nth(3).is_none_or(|path| path.is_empty() || path.starts_with('?'));
         if is_front { &self.title } else { last.map_or("", |(_, name)| name) }
     }
 

@@ -266,9 +266,11 @@ impl Placement {
                 (names.iter().all(|name| control.value.split(", ").any(|own| own == name)), control.value.clone())
             }
         };
+        // A list that shows its choice may no longer show its name.
+        let is_renamed = matches!(self.want, Want::Pick(_) | Want::Picks(_)) && !self.label.is_empty();
         let evidence = format!(
             "{}: {}",
-            control.title(),
+            if is_renamed { &self.label } else { control.title() },
             if self.sensitive && !shown.is_empty() { masked(&shown) } else { shown }
         );
         if holds { Ok(evidence) } else { Err(evidence) }

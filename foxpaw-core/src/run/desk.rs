@@ -1,5 +1,6 @@
 //! What the phases of a run share, and the scene in which one takes its turn.
 
+use crate::page::region::RegionKind;
 use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -227,6 +228,8 @@ impl<'a> Scene<'a> {
         let row = focus.as_ref().filter(|focus| focus.is_strict).and_then(|focus| focus.row(self.page));
         let selector = row.and_then(|row| selector(self.page, row));
         pool.retain(|control| selector.is_none_or(|own| own.id != control.id));
+        // Nor is the box that narrows an open list: what it holds is stored nowhere.
+        pool.retain(|control| !(control.is_search() && self.page.lies_in_a(control, RegionKind::Menu)));
         let grounds = Grounds {
             page: self.page,
             pool,

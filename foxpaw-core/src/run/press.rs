@@ -1,5 +1,7 @@
 //! Presses the one control that a step names, or that a chore's verb does.
 
+use super::bulk::Bulk;
+use crate::words::text::has_phrase;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
@@ -90,11 +92,19 @@ impl Pressing {
         in_focus.map_or_else(|| named(page, &others, target).or_else(or_beside), |found| Ok(Some(found)))
     }
 
+    /// The record's list may offer the action for the rows that are ticked.
+    fn by_its_list(&self, scene: &Scene) -> Result<(), Turn> {
+        let focus = scene.desk.focus.as_ref().filter(|focus| focus.is_strict && (self.is_chore || self.has_sought));
+        let bulk = focus.and_then(|focus| Bulk::on(scene.page, focus, &self.step.target.name));
+        bulk.map_or(Ok(()), |bulk| Err(Turn::turn_into(bulk(self.check))))
+    }
+
     fn look_further(&mut self, scene: &mut Scene) -> Turned {
         let target = self.step.target.clone();
         if let Some(row) = target.row.filter(|_| !core::mem::replace(&mut self.has_sought, true)) {
             return Ok(Turn::push(Find::new(Sought::Records([row].into()))));
         }
+        self.by_its_list(scene)?;
         let focus = scene.desk.focus.clone().filter(|focus| focus.is_strict);
         let is_filling = !scene.desk.draft.unsent(scene.page).is_empty();
         scene.await_calm(APPEAR_MS)?;
@@ -160,6 +170,9 @@ impl Pressing {
             let order = scene.desk.tally.next_order();
             scene.desk.draft.tick(page, control, &part, order);
             return Ok(Turn::turn_into(super::fill::Fill::default()));
+        }
+        if has_phrase(&fold(&control.label), "selected") {
+            self.by_its_list(scene)?;
         }
         self.lets_values_pass(scene, control)?;
         let value = self.step.answer.clone().or_else(|| scene.desk.reply.clone());

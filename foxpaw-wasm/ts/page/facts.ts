@@ -58,7 +58,7 @@ export function roleOf({ element, tag, type, get }: Markup): Role | undefined {
   if (
     given === "combobox" &&
     tag !== "input" &&
-    element.querySelector("input:not([type=hidden],[aria-hidden=true])")?.checkVisibility()
+    element.querySelector("input:not([type=hidden],[aria-hidden=true],[role=listbox] *)")?.checkVisibility()
   )
     return undefined;
   if (ROLES.test(given)) return given as Role;

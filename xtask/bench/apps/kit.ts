@@ -64,5 +64,5 @@ export async function send<Answer>(
   });
   const text = await response.text();
   if (!response.ok) throw new Error(`${url} answered ${response.status}: ${text.slice(0, 200)}`);
-  return text ? JSON.parse(text) : text;
+  return JSON.parse(text || "null");
 }

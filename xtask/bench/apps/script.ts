@@ -15,7 +15,7 @@ async function fill(page: Page, selector: string, value: string | boolean): Prom
     const input = element as HTMLInputElement & HTMLSelectElement;
     if (typeof given === "boolean") {
       if ((input.checked ?? element.ariaChecked === "true") !== given) input.click();
-    } else if (input.options || input.type === "hidden") {
+    } else if (input.options || element.matches("[type=hidden]")) {
       input.value = [...(input.options ?? [])].find(({ text }) => text.trim() === given)?.value ?? given;
     } else return false;
     return true;

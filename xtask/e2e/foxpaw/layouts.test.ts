@@ -33,6 +33,18 @@ check(
   [{ boat: "tern", do: "Scrap|" }],
 );
 check(
+  "a step's press that only the list offers",
+  list(`${TOOLBAR}<table>${HEAD}${ticked}</table>`),
+  [{ press: { name: "Scrap", row: "gull" } }],
+  [{ boat: "gull", do: "Scrap" }],
+);
+check(
+  "a step's text, and the one text area",
+  list('<div><textarea name="log">Calm.</textarea></div><button>Save</button>').replace("<h1>Boats</h1>", ""),
+  [{ add: { Text: "Fog." } }, { press: "Save" }],
+  [{ log: "Calm.\r\nFog." }],
+);
+check(
   "a button that shows only under the pointer",
   `<style>.actions { opacity: 0 } tr:hover .actions { opacity: 1 }</style><h1>Boats</h1><table>${HEAD}${each(
     (boat) =>

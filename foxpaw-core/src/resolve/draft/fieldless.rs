@@ -1,5 +1,8 @@
-//! Values that go elsewhere than into a field of their own: a calendar in the page, a grid's cell, a list's "Other".
+//! Values that go elsewhere than into a field of their own: a calendar in the page, a grid's cell, a lone text area,
+//! a list's "Other".
 
+use super::adoption::adopt;
+use crate::words::vocabulary::chores::TEXT;
 use alloc::vec::Vec;
 
 use super::{Draft, Grounds};
@@ -40,6 +43,15 @@ fn in_grid<'a>(grounds: &Grounds<'a>, part: &Requirement) -> Option<(&'a Control
     Some((cells[0], Want::Cell(text)))
 }
 
+/// The one text area, if it has no label and the words speak only of text.
+fn in_text_area<'a>(grounds: &Grounds<'a>, part: &Requirement) -> Option<(&'a Control, Want)> {
+    let mut areas = grounds.pool.iter().copied().filter(|own| own.is_text_area());
+    let area = areas.next().filter(|only| only.label.is_empty() && areas.next().is_none())?;
+    let key = content(&part.key);
+    let is_text = !key.is_empty() && key.iter().all(|word| TEXT.has(word)) && !part.is_sensitive();
+    Some((area, Want::Text(part.value.clone().filter(|_| is_text)?)))
+}
+
 /// The "Other" choice of the list that a free-text field follows.
 fn other_before<'a>(grounds: &Grounds<'a>, field: &Control) -> Option<(&'a Control, Want)> {
     let controls = &grounds.page.controls;
@@ -61,9 +73,10 @@ impl Draft {
             |draft: &Self, control: &Control| draft.placements.iter().all(|own| own.key() != page.key_of(control));
         for at in self.missing().into_iter().filter(|at| !self.reasons.contains_key(at)).collect::<Vec<_>>() {
             let part = &self.entries[at].part.asked;
-            let found = in_grid(grounds, part).or_else(|| in_calendar(grounds, part));
+            let found =
+                in_grid(grounds, part).or_else(|| in_calendar(grounds, part)).or_else(|| in_text_area(grounds, part));
             if let Some((control, want)) = found.filter(|(control, _)| is_free(self, control)) {
-                self.placements.push(Placement::new(page, control, [at].into(), want, false));
+                adopt(self, grounds, [Placement::new(page, control, [at].into(), want, false)].into());
             }
         }
         for at in (0..self.placements.len()).rev() {

@@ -97,7 +97,7 @@ impl List {
         }
         // A list that stays open after a pick takes several, and may hand them over only as it closes.
         let stays_open = |field: &Control| {
-            !field.is_typeable() && field.expanded.is_none() && choices.iter().any(|own| hand.is_new(own))
+            !field.is_typeable() && field.expanded != Some(false) && choices.iter().any(|own| hand.is_new(own))
         };
         let is_open =
             |field: &&Control| stays_open(field) || (self.is_multiple && field.expanded.unwrap_or(field.focused));
