@@ -78,7 +78,7 @@ shapes! {
         goal: Option<String>,
         /// In place of `goal`, steps in order, each one of: {go: url}, {open: T}, {create: kind}, {set|add|remove:
         /// {label: value}, in?: R}, {press: T}, {submit: true}, {move: name, to}, {read: list|true, where?: {column:
-        /// value}, as?}, {expect: {label: value}|text, in?: R}, {if: …, then: [], else?: []}, {each: R, except?: [R], do:
+        /// value}, as?}, {expect: {label: value}|text, in?: R}, {if: …, then: [], else?: []}, {each: R, except?: list of R, do:
         /// []}, {say: words}. T is a label, or {name, role, nth, row: R, in}. R is a record: a cell's text, or {column:
         /// text}. Only press, submit and say send a form.
         steps: Option<Vec<serde_json::Map<String, Value>>>,

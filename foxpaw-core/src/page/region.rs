@@ -1,5 +1,8 @@
 //! The page as a tree, and what it is about.
 
+use super::control::Role;
+use crate::words::text::fold_identifier;
+use crate::words::value::is_email;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -135,6 +138,14 @@ impl Snapshot {
         row.parent.and_then(|table| self.regions.get(table)).map_or(&[], |table| &table.columns)
     }
 
+    /// Whether it is the user's own picture or address, behind which applications keep their account's pages.
+    pub(crate) fn is_account_menu(&self, control: &Control) -> bool {
+        let is_named = Phrases("avatar|user menu|account menu")
+            .occur_in(&fold_identifier(&format!("{} {}", control.label, control.hint)));
+        let is_address = control.label.split(' ').next().is_some_and(is_email);
+        control.role == Role::Button && !control.submit && self.record_of(control).is_none() && (is_named || is_address)
+    }
+
     /// The dialog that is on top.
     pub(crate) fn dialog(&self) -> Option<usize> {
         let mut dialogs = self.regions.iter().enumerate().rev().filter(|(_, own)| own.kind == RegionKind::Dialog);
@@ -151,11 +162,17 @@ impl Snapshot {
         content(&format!("{} {headings} {dialog} {path}", self.title))
     }
 
-    /// What the site calls itself: its front page's title, or the last part of another's.
+    /// What the site calls itself: its front page's title, or the last part of another's, unless that heads the page.
     pub(crate) fn site_name(&self) -> &str {
         let last = [" | ", " - ", " – ", " · "].iter().find_map(|mark| self.title.rsplit_once(mark));
         let is_front = self.url.splitn(4, '/').nth(3).is_none_or(|path| path.is_empty() || path.starts_with('?'));
-        if is_front { &self.title } else { last.map_or("", |(_, name)| name) }
+        if is_front {
+            &self.title
+        } else {
+            last.map(|(_, name)| name)
+                .filter(|name| self.headings.iter().all(|heading| !heading.contains(name)))
+                .unwrap_or("")
+        }
     }
 
     /// What to call it in a report.

@@ -1,6 +1,5 @@
 //! What an action on a control may do, as far as the page shows that beforehand.
 
-use crate::resolve::way::is_account_menu;
 use alloc::format;
 
 use crate::page::action::{ActRequest, Op};
@@ -87,7 +86,7 @@ fn shows_more(page: &Snapshot, control: &Control) -> bool {
     if control.submit {
         is_pager && !control.posts
     } else {
-        is_pager || is_menu || is_navigation || opens || is_account_menu(page, control)
+        is_pager || is_menu || is_navigation || opens || page.is_account_menu(control)
     }
 }
 

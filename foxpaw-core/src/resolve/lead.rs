@@ -172,7 +172,7 @@ impl Quest {
                 }
                 () if control.role == Role::Tab && control.checked != Some(true) && is_listed => Some(promise::VIEW),
                 () if page.record_of(control).is_some() => None,
-                () if self.may_be_setting && way::is_account_menu(page, control) => Some(promise::HUB + 2),
+                () if self.may_be_setting && page.is_account_menu(control) => Some(promise::HUB + 2),
                 () if way::is_menu(control) || (control.unfolds() && is_navigation) => Some(promise::MENU),
                 () => (is_navigation && url.is_some()).then_some(promise::NAVIGATION),
             };

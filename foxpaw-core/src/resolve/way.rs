@@ -1,6 +1,5 @@
 //! What to open, on this page, to bring up a field or an action that is not showing.
 
-use crate::words::value::is_email;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -163,17 +162,4 @@ pub fn dismissal(page: &Snapshot, is_untried: impl Fn(&Control) -> bool, in_dial
         .filter(|_| is_consent)
         .or_else(|| ways.iter().copied().find(closes))
         .or_else(|| named(ACCEPT).filter(|_| is_consent))
-}
-
-/// Whether it is the user's own picture or address, behind which applications keep their account's pages.
-pub fn is_account_menu(page: &Snapshot, control: &Control) -> bool {
-    let is_named = Phrases("avatar|user menu|account menu").occur_in(&fold_identifier(&alloc::format!(
-        "{} {}",
-        control.label,
-        control.hint
-    )));
-    control.role == Role::Button
-        && !control.submit
-        && page.record_of(control).is_none()
-        && (is_named || control.label.split(' ').next().is_some_and(is_email))
 }

@@ -66,8 +66,12 @@ test("the Rust that the README names is the one that the crates state", () => {
   }
 });
 
+// The packaged library stands in for the published one, in the binary's lock file too.
+const PUBLISHED = ["--config", `patch.crates-io.foxpaw-core.path="${packaged("foxpaw-core")}"`];
+await cargo(packaged("foxpaw-mcp"), "update", "foxpaw-core", ...PUBLISHED);
+
 for (const [from, args] of [
-  ["its package", ["--path", packaged("foxpaw-mcp")]],
+  ["its package", ["--path", packaged("foxpaw-mcp"), ...PUBLISHED]],
   ["a git URL", ["--git", git, "foxpaw-mcp"]],
 ]) {
   test(`cargo install from ${from} gives a binary that runs a task with no Node`, async () => {
