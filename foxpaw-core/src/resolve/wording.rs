@@ -1,6 +1,8 @@
 //! What a clause's words may mean on a page, short of placing them.
 
+use super::creation;
 use crate::words::vocabulary::chores::{APPLICATION, DETERMINER};
+use crate::words::vocabulary::goals::ENROL;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -178,4 +180,16 @@ pub fn without_site<'a>(page: &Snapshot, text: &'a str) -> &'a str {
         && !place_words.is_empty()
         && place_words.iter().all(|word| APPLICATION.has(word) || site.contains(word));
     if is_site { spelled(text, own) } else { text }
+}
+
+/// Whether values for a new record would go over those of one that exists, in the form that edits it.
+pub fn overwrites(page: &Snapshot, fields: &[&Control]) -> bool {
+    let makes = |button: &Control| button.submit && (creation::starts(button) || ENROL.occur_in(&fold(&button.label)));
+    let is_edited = |field: &&Control| {
+        field.is_typeable()
+            && !field.is_search()
+            && !is_blank_form(page, field)
+            && !page.controls.iter().any(|own| makes(own) && own.form_key() == field.form_key())
+    };
+    fields.iter().any(is_edited)
 }

@@ -272,7 +272,11 @@ impl Say {
             creates.as_ref().is_some_and(|own| !matches!(creation::opener(page, &scene.pool(), &own.nouns), Ok(None)));
         let trial = self.trial(scene, &self.clauses, None);
         let has_place = trial.placements.len() > scene.desk.draft.placements.len();
-        let is_new = has_opener && creates.as_ref().is_some_and(|own| own.is_plain) && !(is_task && has_place);
+        let overwrites =
+            || matches!(&*chore::verb_of(text), "create" | "add") && wording::overwrites(page, &trial.unsent(page));
+        let is_new = creates
+            .as_ref()
+            .is_some_and(|own| own.is_plain && ((has_opener && !(is_task && has_place)) || overwrites()));
         let is_here = glosses.iter().any(|gloss| wording::is_here(page, &gloss.record));
         let is_form = (is_task && (has_place || line > 0))
             || (clause.is_task() && self.clauses.len() > 1 && !is_here && (creates.is_none() || has_place));

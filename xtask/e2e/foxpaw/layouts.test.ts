@@ -82,6 +82,13 @@ check(
   [{ boat: "heron", do: "Scrap" }],
 );
 
+check(
+  "a new record does not overwrite the one that is open",
+  html("Boat 7", EDIT),
+  "Create a new account with the name 'Petrel'",
+  [],
+);
+
 const SEARCH = '<form><input name="q" aria-label="Search"><button>Search</button></form>';
 check(
   "a dialog whose button stands outside its form",
