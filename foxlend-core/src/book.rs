@@ -102,6 +102,11 @@ impl Book {
         self.retired.remove(store)
     }
 
+    /// The latest reading of the clock.
+    pub fn time(&self) -> Option<f64> {
+        self.record.time
+    }
+
     pub fn has_retired(&self) -> bool {
         !self.retired.is_empty()
     }

@@ -18,6 +18,7 @@ use hashbrown::HashSet;
 
 pub use self::amend::Change;
 use self::cookie_watch::SeenValues;
+use self::lookup::ClearedNames;
 use crate::book::Book;
 use crate::{
     Effect, Error, ErrorCode, Fault, Loan, LoanState, Reason, Reply, Request, Setting, Step, Suffixes, Verdict,
@@ -50,6 +51,7 @@ struct Shared {
     /// Loans that were revoked before the record had been read.
     doomed: RefCell<HashSet<String>>,
     seen: RefCell<SeenValues>,
+    cleared: RefCell<ClearedNames>,
 }
 
 /// Makes loans, judges their requests, and ends them.
@@ -59,8 +61,8 @@ pub struct Lender(Rc<Shared>);
 impl Lender {
     /// A lender that has not read its record yet. Start with a [`Lender::sweep`].
     pub fn new(config: Config, suffixes: impl Suffixes + 'static) -> Self {
-        let (book, doomed, seen) = Default::default();
-        Self(Rc::new(Shared { config, suffixes: Box::new(suffixes), book, doomed, seen }))
+        let (book, doomed, seen, cleared) = Default::default();
+        Self(Rc::new(Shared { config, suffixes: Box::new(suffixes), book, doomed, seen, cleared }))
     }
 
     /// Whether the record has been read. Until then every container is blocked; [`Lender::loans`] reads it.
@@ -75,6 +77,16 @@ impl Lender {
             Some(book) => book.judge(request, now, &*self.0.suffixes),
             None => Verdict::without_loan("unknown", Reason::NoState, request),
         }
+    }
+
+    /// Whether there is a loan, or the record that would say so has not been read.
+    pub fn may_have_loans(&self) -> bool {
+        self.0.book.borrow().as_ref().is_none_or(|book| !book.loans().is_empty())
+    }
+
+    /// Reads the loan that has a container.
+    pub(crate) fn read_loan<T>(&self, store: &str, read: impl FnOnce(&Loan) -> T) -> Option<T> {
+        self.0.book.borrow().as_ref()?.loan_in(store).map(read)
     }
 
     /// Whether the clock was seen going back since the last call, so that a sweep is due.

@@ -1,7 +1,8 @@
 //! Lends one site's login to a container of its own, fences that container's traffic, and takes the login back.
 //!
 //! The crate does no I/O and reads no clock. Each operation of a [`Lender`] asks for [`Effect`]s, and survives
-//! being dropped between any two: the next [`Lender::sweep`] finishes or undoes it.
+//! being dropped between any two: the next [`Lender::sweep`] finishes or undoes it. A [`Wire`] holds loans to their
+//! scope by what they send.
 //!
 //! ```
 //! use foxlend_core::{Config, Effect, LendOptions, Lender, Reply, Request, Scope, Verdict};
@@ -47,6 +48,7 @@ mod loan;
 mod options;
 mod site;
 mod target;
+mod wire;
 
 pub use cookie::{Cookie, CookieWrite, PartitionKey, Secret};
 pub use cookie_plan::{CookiePlan, CopyOptions, SkipReason, SkippedCookie, plan_copy};
@@ -59,3 +61,7 @@ pub use lender::{Change, Config, Lender, Operation};
 pub use loan::{Loan, LoanState, Match, StorageReport};
 pub use options::LendOptions;
 pub use site::{domain_by_default_rule, host_of, loan_patterns, site_of};
+pub use wire::{
+    AgentStep, Body, Hold, MAX_BODY_BYTES, MAX_HOLD_MS, Outgoing, Passage, Receipt, Shape, Wire, WriteAnswer,
+    WriteReason, WriteRule, scope_includes,
+};

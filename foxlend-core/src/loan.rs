@@ -119,6 +119,10 @@ impl Loan {
         if self.lapsed { f64::MIN } else { self.expires_at }
     }
 
+    pub(crate) fn is_live(&self, now: f64) -> bool {
+        self.state != LoanState::Revoking && now < self.deadline()
+    }
+
     pub(crate) fn alarm(&self) -> String {
         format!("foxlend:{}", self.id)
     }

@@ -1,4 +1,4 @@
-//! Changing a live loan: more hosts, or more time.
+//! Changing a live loan: more hosts, more time, or another scope.
 
 use alloc::string::String;
 
@@ -6,7 +6,7 @@ use super::lend::failed;
 use super::{Desk, Lender, Operation, ask};
 use crate::options::check_ttl;
 use crate::site::add_entries;
-use crate::{Cookie, Effect, Error, ErrorCode, Fault, Loan, LoanState};
+use crate::{Cookie, Effect, Error, ErrorCode, Fault, Loan, LoanState, Scope};
 
 /// A change to a live loan.
 #[derive(Clone, Debug)]
@@ -18,6 +18,8 @@ pub enum Change {
     AllowAssets(String),
     /// End it this many milliseconds from now, unless it would run longer anyway.
     Extend(f64),
+    /// Give it this scope.
+    Scope(Scope),
 }
 
 impl Lender {
@@ -35,6 +37,7 @@ impl Lender {
                     new.allow.extend((new.patterns != old.patterns).then_some(entry));
                 }
                 Change::AllowAssets(entry) => add_entries(&mut new.assets, &[entry], desk.suffixes())?,
+                Change::Scope(scope) => new.scope = scope,
                 Change::Extend(ttl_ms) => {
                     check_ttl(ttl_ms, desk.lender.0.config.max_ttl_ms)?;
                     new.expires_at = old.expires_at.max(reading + ttl_ms);
@@ -55,8 +58,8 @@ impl Desk {
         // The old grant goes first, so that a crash leaves the agent with too little, never with a stray grant.
         self.remove_grant(old).await?;
         let stored = self.store(&old.id, |loan| {
-            (loan.patterns, loan.allow, loan.expires_at, loan.grant_id) =
-                (new.patterns, new.allow, new.expires_at, None);
+            (loan.patterns, loan.allow, loan.expires_at, loan.scope, loan.grant_id) =
+                (new.patterns, new.allow, new.expires_at, new.scope, None);
         });
         let mut loan = stored.await?;
         if loan.expires_at > old.expires_at {
