@@ -1,6 +1,6 @@
 //! A lender on the caller's `browser` object.
 
-use foxlend_core::{Change, Config, Error, ErrorCode, LendOptions, Lender, Operation, Reply, Setting, Verdict};
+use foxlend_core::{Change, Config, Error, ErrorCode, LendOptions, Lender, Operation, Reply, Scope, Setting, Verdict};
 use js_sys::Promise;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -23,7 +23,7 @@ pub enum Ruling {
 /// The caller sees to it that operations take turns.
 #[wasm_bindgen]
 pub struct LenderCore {
-    lender: Lender,
+    pub(crate) lender: Lender,
     browser: Browser,
 }
 
@@ -55,6 +55,14 @@ impl LenderCore {
         verdict_to_js(&self.lender.judge(&request(url, store, kind, method), now))
     }
 
+    pub fn name_to_look_up(&self, url: &str, store: &str, now: f64) -> Option<String> {
+        self.lender.name_to_look_up(&request(url, store, "", ""), now)
+    }
+
+    pub fn may_have_loans(&self) -> bool {
+        self.lender.may_have_loans()
+    }
+
     pub fn look_up(&self, url: &str, store: &str) -> Promise {
         self.run(self.lender.look_up(&request(url, store, "", "")), verdict_to_js)
     }
@@ -76,6 +84,10 @@ impl LenderCore {
 
     pub fn extend(&self, id: &str, ttl_ms: f64) -> Promise {
         self.run(self.lender.amend(id, Change::Extend(ttl_ms)), plain)
+    }
+
+    pub fn rescope(&self, id: &str, scope: &JsValue) -> Result<Promise, JsValue> {
+        Ok(self.run(self.lender.amend(id, Change::Scope(scope_of(scope).map_err(lend_error)?)), plain))
     }
 
     pub fn block(&self, id: &str) {
@@ -130,6 +142,10 @@ fn nothing((): &()) -> JsValue {
     JsValue::UNDEFINED
 }
 
+pub fn scope_of(given: &JsValue) -> Result<Scope, Error> {
+    from_js(given, "scope").map_err(|_| ErrorCode::BadScope.because("scope must be read, fill, submit or pay"))
+}
+
 /// A value of the wrong type becomes one that the core refuses, so that errors keep their order.
 fn lend_options(given: &JsValue) -> Result<LendOptions, Error> {
     fn or<T: DeserializeOwned>(given: &JsValue, name: &str, unreadable: T) -> Option<T> {
@@ -138,8 +154,7 @@ fn lend_options(given: &JsValue) -> Result<LendOptions, Error> {
     fn strict<T: DeserializeOwned>(given: &JsValue, name: &str) -> Result<Option<T>, Error> {
         from_js(&member(given, name), name).map_err(|fault| ErrorCode::BadOption.because(fault.message))
     }
-    let scope = from_js(&member(given, "scope"), "scope");
-    let scope = scope.map_err(|_| ErrorCode::BadScope.because("scope must be read, fill, submit or pay"))?;
+    let scope = scope_of(&member(given, "scope"))?;
     let domain = member(given, "domain").as_string().unwrap_or_default();
     let mut options = LendOptions::new(domain, scope, member(given, "ttlMs").as_f64().unwrap_or(f64::NAN));
     options.allow = or(given, "allow", vec![String::new()]).unwrap_or_default();

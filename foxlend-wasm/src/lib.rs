@@ -3,6 +3,7 @@
 mod browser;
 mod lender;
 mod pure;
+mod wire;
 
 use foxlend_js::{original, to_js};
 use wasm_bindgen::prelude::*;

@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::lend_error;
 
-fn argument<T: DeserializeOwned>(value: &JsValue, what: &str) -> Thrown<T> {
+pub fn argument<T: DeserializeOwned>(value: &JsValue, what: &str) -> Thrown<T> {
     from_js(value, what).map_err(|fault| js_sys::TypeError::new(&fault.message).into())
 }
 

@@ -26,12 +26,13 @@ const PACKAGES: [Package; 3] = [
     Package {
         folder: "foxlend-wasm",
         crates: &["foxlend-core", "foxgate-shim"],
-        exports: "Loan LoanState SkippedCookie StorageReport Reason=BlockReason ErrorCode=FoxlendErrorCode",
+        exports: "Loan LoanState SkippedCookie StorageReport Reason=BlockReason ErrorCode=FoxlendErrorCode \
+                  Receipt WriteReason Shape WriteRule AgentStep",
     },
     Package {
         folder: "foxpaw-wasm",
         crates: &["foxpaw-core"],
-        exports: "SelectOption Control FrameState Region Snapshot Write Table Op=Operation ActRequest Refusal ActResult Requirement Goal \
+        exports: "SelectOption Control FrameState Region Snapshot Write Receipt Attempt Table Op=Operation ActRequest Refusal ActResult Requirement Goal \
                   Choice StepRecord RefusalRecord Check Verdict PlannedField Press FormPlan Change RunResult=RunOutcome",
     },
 ];

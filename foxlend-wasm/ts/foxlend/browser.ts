@@ -5,6 +5,7 @@ import type { PublicSuffixApi } from "./data.ts";
 /** A WebExtension event. */
 export interface BrowserEvent<Listener = never> {
   addListener(listener: Listener, ...options: never[]): void;
+  removeListener?(listener: Listener): void;
 }
 
 /** Firefox's `browser`, or a stand-in for it. */
@@ -17,7 +18,12 @@ export interface BrowserLike {
   tabs: object;
   runtime: { onStartup: BrowserEvent };
   permissions: { onRemoved: BrowserEvent };
-  webRequest: { onBeforeRequest: BrowserEvent };
+  webRequest: {
+    onBeforeRequest: BrowserEvent;
+    onBeforeSendHeaders?: BrowserEvent;
+    onHeadersReceived?: BrowserEvent;
+    onErrorOccurred?: BrowserEvent;
+  };
   proxy?: { onRequest: BrowserEvent };
   privacy?: object;
   scripting?: object;

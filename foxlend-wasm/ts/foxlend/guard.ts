@@ -8,6 +8,7 @@ import type { BlockedRequest, ProxyInfo, RequestDetails, Verdict } from "./data.
 export interface GuardOptions {
   browser: BrowserLike;
   rust: LenderCore;
+  /** It never throws. */
   now(): number;
   /** Absent where the proxy layer is off. */
   deadProxy: ProxyInfo | undefined;
@@ -22,17 +23,10 @@ const FAULT: Refusal = { block: true, loanId: "unknown", reason: "error" };
 export const isUsersOwn = (store: string | undefined): boolean =>
   !store || store === "firefox-default" || store === "firefox-private";
 
-export function installGuard({ browser, rust, now, deadProxy, report }: GuardOptions): void {
+export function installGuard({ browser, rust, now: time, deadProxy, report }: GuardOptions): void {
   let reading: Promise<unknown> | undefined;
-
-  function time(): number {
-    try {
-      const value: unknown = now();
-      return typeof value === "number" ? value : Number.NaN;
-    } catch {
-      return Number.NaN;
-    }
-  }
+  /** A page's requests to one host share the lookup that is under way. */
+  const lookups = new Map<string, Promise<Verdict>>();
 
   function judge(details: RequestDetails, lookUp: boolean): Answer | Promise<Answer> {
     const { url, cookieStoreId = "", type = "", method = "GET" } = details;
@@ -41,10 +35,13 @@ export function installGuard({ browser, rust, now, deadProxy, report }: GuardOpt
     if (ruling === Ruling.Block) return rust.explain(url, cookieStoreId, type, method, at);
     const proxied = (details.proxyInfo?.type ?? "direct") !== "direct";
     if (ruling === Ruling.Unfenced || !lookUp || proxied || !browser.dns) return undefined;
+    const name = rust.name_to_look_up(url, cookieStoreId, at);
+    if (name === undefined) return undefined;
+    const key = `${cookieStoreId} ${name}`;
+    const lookup = lookups.get(key) ?? rust.look_up(url, cookieStoreId).finally(() => lookups.delete(key));
+    lookups.set(key, lookup);
     // The loan may end while the name resolves.
-    return rust
-      .look_up(url, cookieStoreId)
-      .then((verdict: Verdict) => (verdict.block ? verdict : judge(details, false)));
+    return lookup.then((verdict: Verdict) => (verdict.block ? verdict : judge(details, false)));
   }
 
   function answer(details: RequestDetails, lookUp: boolean): Answer | Promise<Answer> {

@@ -18,6 +18,7 @@ export type { BrowserEvent, BrowserLike } from "./browser.ts";
 export type * from "./data.ts";
 export * from "./emitter.ts";
 export * from "./lender.ts";
+export type * from "./wire-data.ts";
 
 /** How a loan's container looks. */
 export const CONTAINER = Object.freeze({ prefix: "Agent · ", color: "purple", icon: "fingerprint" } as const);

@@ -1,6 +1,7 @@
 // `createFoxlend`: the Rust lender, wired to the browser's events.
 
-import type { GrantInput, PublicSuffix } from "../foxgate/data.ts";
+import { Ruling } from "../../generated/core.js";
+import type { GrantInput, PublicSuffix, Scope } from "../foxgate/data.ts";
 import { type BrowserLike, listen } from "./browser.ts";
 import { core } from "./core.ts";
 import type {
@@ -15,7 +16,10 @@ import type {
 } from "./data.ts";
 import { emitter, type Listenable } from "./emitter.ts";
 import { installGuard, isUsersOwn } from "./guard.ts";
+import { watchResponses } from "./responses.ts";
 import { copyStorage, type StorageCopy } from "./storage-copy.ts";
+import { installWire } from "./wire.ts";
+import type { AskAboutWrite, Wire } from "./wire-data.ts";
 
 /** Where blocked connections are sent, to be refused. */
 export const DEAD_PROXY: Readonly<ProxyInfo> = Object.freeze({
@@ -47,6 +51,10 @@ export interface FoxlendOptions {
   /** Switch WebRTC off, in all tabs, while a loan lives. On by default. */
   stopWebRtc?: boolean | undefined;
   storageKey?: string | undefined;
+  /** Hold each request that may write, unless the site sends it by itself or an approved press does. Off by default. */
+  enforceScope?: boolean | undefined;
+  /** Who is asked about a held request. Without it, each is blocked. */
+  askAboutWrite?: AskAboutWrite | undefined;
 }
 
 /** Lends logins, and takes them back. */
@@ -58,12 +66,16 @@ export interface Foxlend {
   allow(loanId: string, pattern: string, options?: { assets?: boolean }): Promise<Loan>;
   /** Moves a live loan's end to `ttlMs` from now. It never shortens one. */
   extend(loanId: string, ttlMs: number): Promise<Loan>;
+  /** Gives a live loan, and its grant, another scope. */
+  rescope(loanId: string, scope: Scope): Promise<Loan>;
   listLoans(): Promise<Loan[]>;
   /** Ends loans that are due or were interrupted. It runs by itself at every start. */
   sweep(): Promise<void>;
   readonly onBlocked: Listenable<BlockedRequest>;
   readonly onRevoked: Listenable<RevokedEvent>;
   readonly onRotated: Listenable<RotatedEvent>;
+  /** Present with `enforceScope`. */
+  readonly wire?: Wire;
 }
 
 /** Adds the suffix list's default rule, which Firefox leaves out: under an unknown suffix, the last two labels. */
@@ -97,10 +109,28 @@ export function createFoxlend(options: FoxlendOptions): Foxlend {
     onRotated: rotated.emit,
   });
 
+  /** For the listeners, which must not throw. */
+  function time(): number {
+    try {
+      const value: unknown = now();
+      return typeof value === "number" ? value : Number.NaN;
+    } catch {
+      return Number.NaN;
+    }
+  }
+  const wireCore = options.enforceScope ? new (core().WireCore)(rust) : undefined;
+  const [ask, rulesKey] = [options.askAboutWrite, `${storageKey}-rules`];
+  let isLending = false;
+  /** Has the listeners that only loans need listen, or rest. */
+  function attend(): void {
+    const on = isLending || (wireCore?.is_needed() ?? rust.may_have_loans());
+    for (const turn of [turnResponses, watcher?.turn]) turn?.(on);
+  }
+
   let last: Promise<unknown> = Promise.resolve();
   function inTurn<T>(job: () => T | Promise<T>): Promise<T> {
     const result = last.then(job);
-    last = result.catch(() => undefined);
+    last = result.then(attend, attend).catch(() => undefined);
     return result;
   }
   const unasked = (job: () => unknown): Promise<unknown> => inTurn(job).catch(() => undefined);
@@ -110,7 +140,14 @@ export function createFoxlend(options: FoxlendOptions): Foxlend {
     blocked.emit(request);
     if (request.reason === "expired" && rust.saw_rewind()) unasked(sweep);
   };
-  installGuard({ browser, rust, now, deadProxy: deadProxyOf(options), report });
+  installGuard({ browser, rust, now: time, deadProxy: deadProxyOf(options), report });
+  const watcher = wireCore && installWire({ browser, rust: wireCore, now: time, ask, rulesKey, onChange: attend });
+  const turnResponses = watchResponses(
+    browser,
+    ({ url, cookieStoreId = "", type }) => rust.judge(url, cookieStoreId, type, "GET", time()) !== Ruling.Unfenced,
+    (response) => watcher?.hear(response),
+  );
+  revoked.event.addListener(({ loan }) => watcher?.wire.confine(loan.cookieStoreId ?? "", undefined));
   listen(browser.runtime.onStartup, () => unasked(sweep));
   listen(browser.alarms.onAlarm, ({ name }: { name: string }) => unasked(() => rust.alarm(name)));
   listen(browser.permissions.onRemoved, (lost?: { origins?: string[] }) =>
@@ -127,7 +164,15 @@ export function createFoxlend(options: FoxlendOptions): Foxlend {
   return Object.freeze<Foxlend>({
     lend(terms) {
       const asCalled = { ...terms };
-      return inTurn(() => rust.lend(asCalled));
+      return inTurn(async () => {
+        isLending = true;
+        try {
+          attend();
+          return await rust.lend(asCalled);
+        } finally {
+          isLending = false;
+        }
+      });
     },
     revoke(loan) {
       const id = String(typeof loan === "string" ? loan : loan?.id);
@@ -136,10 +181,12 @@ export function createFoxlend(options: FoxlendOptions): Foxlend {
     },
     allow: (id, pattern, how) => inTurn(() => rust.allow(String(id), String(pattern), how?.assets === true)),
     extend: (id, ttlMs) => inTurn(() => rust.extend(String(id), ttlMs)),
+    rescope: (id, scope) => inTurn(() => rust.rescope(String(id), scope)),
     listLoans: () => rust.loans(),
     sweep: () => inTurn(sweep),
     onBlocked: blocked.event,
     onRevoked: revoked.event,
     onRotated: rotated.event,
+    ...(watcher && { wire: watcher.wire }),
   });
 }
