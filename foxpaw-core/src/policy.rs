@@ -4,3 +4,4 @@ pub(crate) mod gate;
 pub(crate) mod permit;
 pub(crate) mod press;
 pub(crate) mod question;
+pub(crate) mod reach;

@@ -4,4 +4,5 @@ pub(crate) mod departure;
 pub(crate) mod ledger;
 pub(crate) mod outcome;
 pub(crate) mod readback;
+pub(crate) mod receipt;
 pub(crate) mod review;

@@ -4,6 +4,7 @@
 
 pub(crate) mod action;
 mod answer;
+pub(crate) mod approval;
 mod bulk;
 mod cart;
 mod claim;
@@ -30,6 +31,7 @@ mod send;
 mod setback;
 pub(crate) mod single;
 mod step;
+pub(crate) mod supervision;
 pub(crate) mod tally;
 mod widget;
 

@@ -25,9 +25,10 @@ pub struct Job(Stage);
 
 #[wasm_bindgen]
 impl Job {
-    pub fn run(setup: &str, approve: bool, approve_all: bool, resume: &str) -> Thrown<Job> {
+    pub fn run(setup: &str, approve: bool, approve_all: bool, resume: &str, supervised: bool) -> Thrown<Job> {
         let mut options = RunOptions::default();
         (options.approve, options.approve_all, options.resume) = (approve, approve_all, read(resume, "resume")?);
+        options.supervised = supervised;
         Ok(Self(stage(foxpaw_core::run_task(Setup::state(setup)?, options))))
     }
 

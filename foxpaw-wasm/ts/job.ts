@@ -6,7 +6,7 @@ import { isoDay, json } from "./core.ts";
 import type { Batch } from "./page/protocol.ts";
 import type { Control } from "./page-data.ts";
 import type { PlanInput } from "./plan-data.ts";
-import type { Chooser, GoalInput, GoalValue, Press, Requirement, RunOptions, StepRecord } from "./run-data.ts";
+import type { Attempt, Chooser, GoalInput, GoalValue, Press, Requirement, RunOptions, StepRecord } from "./run-data.ts";
 
 export type Effect =
   | { kind: "read" }
@@ -15,6 +15,8 @@ export type Effect =
   | { kind: "go"; of: string }
   | { kind: "choose"; of: { requirement: Requirement; controls: Control[] } }
   | { kind: "approve"; of: Press }
+  | { kind: "attempt"; of: Attempt }
+  | { kind: "hear"; of: { last: boolean } }
   | { kind: "steps"; of: StepRecord[] };
 
 /** The core's `Reply`, and the frames' reports where the page has been read. */

@@ -1,9 +1,20 @@
 // Goals, runs and their results. All are plain objects.
 
-import type { Choice, Goal, Press, RefusalRecord, Requirement, RunOutcome, StepRecord } from "../generated/data.ts";
+import type {
+  Attempt,
+  Choice,
+  Goal,
+  Press,
+  Receipt,
+  RefusalRecord,
+  Requirement,
+  RunOutcome,
+  StepRecord,
+} from "../generated/data.ts";
 import type { ActRequest, Control, ScriptingApi, Snapshot } from "./page-data.ts";
 
 export type {
+  Attempt,
   Change,
   Check,
   Choice,
@@ -11,6 +22,7 @@ export type {
   Goal,
   PlannedField,
   Press,
+  Receipt,
   RefusalRecord,
   Requirement,
   StepRecord,
@@ -69,6 +81,17 @@ export interface PreviewOptions {
   secrets?: Readonly<Record<string, string>> | undefined;
 }
 
+/** Watches a run from outside the page, as foxlend's `wire` does. Under one, a search needs no approval. */
+export interface Supervisor {
+  /** Asked before each action. `false` stops the run, and `"follow"` has a link's address loaded in place of a click. */
+  attempt(attempt: Attempt): Promise<boolean | "follow">;
+  /**
+   * Called after each reading of the page, and once more at the `last`. It waits for held requests, and gives all of
+   * the run's receipts. With `changed`, the page is read again.
+   */
+  hear(last: boolean): Promise<{ receipts: readonly Receipt[]; changed: boolean }>;
+}
+
 /** How a run is carried out. */
 export interface RunOptions extends PreviewOptions {
   /** The most attempts. By default 40, and more with each value, page and record of the plan. */
@@ -88,6 +111,7 @@ export interface RunOptions extends PreviewOptions {
   files?: readonly Attachment[] | undefined;
   /** From the result of a run of the same goal that handed over to a person. */
   resume?: Resume | undefined;
+  supervisor?: Supervisor | undefined;
 }
 
 /** What a run did, and what it proved. It holds no secret. */

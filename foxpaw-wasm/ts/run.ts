@@ -18,11 +18,16 @@ async function pursue(
   options: RunOptions,
   group: TabGroupStatus | null,
 ): Promise<Outcome> {
-  const { chooser = ruleChooser(), signal, read, approve, onStep } = options;
+  const { chooser = ruleChooser(), signal, read, approve, onStep, supervisor } = options;
   const tab = new Tab(tabId, options.browser, options.files);
   const world = async (effect: Effect): Promise<Answer> => {
     if (effect.kind === "choose") return { reply: await ask(chooser, effect.of) };
     if (effect.kind === "approve") return { reply: { approved: (await approve?.(effect.of)) === true } };
+    if (effect.kind === "hear") return { reply: { heard: await supervisor?.hear(effect.of.last) } };
+    if (effect.kind === "attempt") {
+      const leave = await supervisor?.attempt(effect.of);
+      return { reply: leave === "follow" ? leave : { approved: leave === true } };
+    }
     if (effect.kind === "read" && read) {
       const page = await tab.patiently(
         () => read(tabId, scriptingApi(options.browser)),
@@ -45,14 +50,14 @@ async function pursue(
     approve !== undefined,
     options.approveAll === true,
     json(options.resume),
+    supervisor !== undefined,
   );
   // An action under way is seen through, so that its step is on record; any wait is cut short.
-  const abortable = (effect: Effect): Promise<Answer> =>
-    signal?.aborted && effect.kind !== "steps"
-      ? Promise.resolve(ABORTED)
-      : effect.kind === "perform"
-        ? world(effect)
-        : Promise.race([world(effect), aborted]);
+  const abortable = (effect: Effect): Promise<Answer> => {
+    if (effect.kind === "hear" && effect.of.last) return world(effect);
+    if (signal?.aborted && effect.kind !== "steps") return Promise.resolve(ABORTED);
+    return effect.kind === "perform" ? world(effect) : Promise.race([world(effect), aborted]);
+  };
   return drive<Outcome>(job, abortable).finally(() => done.abort());
 }
 

@@ -5,11 +5,13 @@ use alloc::string::String;
 use super::state::RunState;
 use crate::machine::Step;
 use crate::page::snapshot::Snapshot;
-use crate::run::driver::{Approval, Driver};
+use crate::run::approval::Approval;
+use crate::run::driver::Driver;
 use crate::run::effect::{Halt, Operation};
 use crate::run::preview::{FormPlan, dry_run};
 use crate::run::report::RunResult;
 use crate::run::resume::Resume;
+use crate::run::supervision::Supervision;
 
 /// How a run is carried out.
 #[derive(Default)]
@@ -21,6 +23,9 @@ pub struct RunOptions {
     pub approve_all: bool,
     /// Where an earlier run of this goal handed over.
     pub resume: Option<Resume>,
+    /// Announce each action through [`crate::Effect::Attempt`], and ask for receipts through [`crate::Effect::Hear`].
+    /// A search then needs no approval.
+    pub supervised: bool,
 }
 
 async fn pursue(driver: &mut Driver, is_empty: bool, resume: Option<Resume>) -> Result<(), Halt> {
@@ -45,8 +50,9 @@ pub fn run_task(mut state: RunState, options: RunOptions) -> Operation<RunResult
             (true, false) => Approval::Weighty,
             (true, true) => Approval::All,
         };
+        driver.supervision = options.supervised.then(Supervision::default);
         let halt = pursue(&mut driver, is_empty, options.resume).await.err();
-        driver.run.result(&driver.page, halt)
+        driver.result(halt).await
     })
 }
 

@@ -177,6 +177,9 @@ pub struct Control {
     /// It lies in something that is marked as busy.
     #[serde(skip_serializing_if = "<&bool>::not")]
     pub(crate) busy: bool,
+    /// It is one of the boxes that a card's number is spread over.
+    #[serde(skip_serializing_if = "<&bool>::not")]
+    pub(crate) piece: bool,
 }
 
 impl Control {

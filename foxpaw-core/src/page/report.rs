@@ -48,6 +48,7 @@ impl Snapshot {
             let frame_id = report.frame.frame_id;
             report.controls.iter_mut().for_each(|control| complete(control, frame_id));
             name_cells(&mut report);
+            super::card::mark_pieces(&mut report.controls);
             if let ([editor], Some((_, name))) = (&mut report.controls[..], hosted.iter().find(|own| own.0 == frame_id))
                 && editor.is_text_area()
                 && !name.is_empty()

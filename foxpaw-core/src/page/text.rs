@@ -50,15 +50,22 @@ fn quoted(text: &str) -> String {
     format!("{}", serde_json::Value::from(inert(text)))
 }
 
-fn is_hidden_value(control: &Control) -> bool {
+pub(crate) fn is_hidden_value(control: &Control) -> bool {
     let named = Meaning::of(&fold_identifier(&format!("{} {}", control.label, control.name))).concepts;
     control.secret
+        || control.piece
         || is_card_number(&control.value)
         || named.into_iter().chain(Concept::of_autocomplete(&control.autofill)).any(Concept::is_sensitive)
 }
 
 impl Control {
-    /// The field as a person would be shown it before a send, with a secret masked. `None` if it holds nothing.
+    /// Whether it holds the number of an account. That is kept from an agent, but is what a person has to check.
+    pub fn holds_account(&self) -> bool {
+        !self.secret && !self.piece && !self.value.is_empty() && self.asks_for(Concept::BankAccount)
+    }
+
+    /// The field as a person would be shown it before a send, with a password or a card masked. `None` if it holds
+    /// nothing.
     pub fn entry(&self) -> Option<PlannedField> {
         let chosen = self.options.iter().flatten().filter(|option| option.selected);
         let value = match &self.options {
@@ -66,7 +73,7 @@ impl Control {
             _ if !self.is_field() => return None,
             Some(_) => chosen.map(|option| option.label.as_str()).collect::<Vec<_>>().join(", "),
             None if self.value.is_empty() => self.shown.clone(),
-            None if is_hidden_value(self) => masked(&self.value),
+            None if is_hidden_value(self) && !self.holds_account() => masked(&self.value),
             None => self.value.clone(),
         };
         (!value.is_empty()).then(|| PlannedField { label: self.title().into(), value })

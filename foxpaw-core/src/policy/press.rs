@@ -55,7 +55,7 @@ fn is_name(page: &Snapshot, control: &Control) -> bool {
     is_title && control.role == Role::Link && (words(&fold(&control.label)).count() > 1 || !says_act(&control.label))
 }
 
-fn says_act(label: &str) -> bool {
+pub(crate) fn says_act(label: &str) -> bool {
     let label = fold(label);
     let is_section = !label.contains(' ') && label.ends_with('s');
     ACTS.opening(&label).or(ACTION.opening(&label)).is_some() || (risky(&label).is_some() && !is_section)

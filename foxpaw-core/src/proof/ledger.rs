@@ -5,6 +5,8 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
+use super::receipt::{Receipt, delivery_by};
+
 /// What became of a write, or of all of a run's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -47,6 +49,12 @@ pub struct Write {
     /// What shows that it took effect.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub proof: Option<Evidence>,
+    /// The number of the step that made it; 0 for one of an earlier run.
+    #[serde(skip)]
+    step: usize,
+    /// The record was read back, and did not show it.
+    #[serde(skip)]
+    is_refuted: bool,
 }
 
 /// How a write counts towards the run's delivery.
@@ -64,9 +72,10 @@ pub enum Weight {
 pub struct Ledger(Vec<(Write, Weight)>);
 
 impl Ledger {
-    pub fn open(&mut self, action: &str, record: Option<&str>, url: &str, weight: Weight) {
+    pub fn open(&mut self, step: usize, action: &str, record: Option<&str>, url: &str, weight: Weight) {
         let (action, record, url) = (action.into(), record.map(String::from), url.into());
-        self.0.push((Write { action, record, url, delivery: Delivery::Unknown, proof: None }, weight));
+        let delivery = Delivery::Unknown;
+        self.0.push((Write { action, record, url, delivery, proof: None, step, is_refuted: false }, weight));
     }
 
     /// The last entry's action turned out to have done nothing.
@@ -78,6 +87,31 @@ impl Ledger {
         if let Some((write, _)) = self.0.last_mut() {
             (write.delivery, write.proof) = (delivery, proof);
         }
+    }
+
+    /// The last entry's record has been read back, and does not show it. No status can outweigh that.
+    pub fn refute(&mut self) {
+        if let Some((write, _)) = self.0.last_mut() {
+            (write.delivery, write.proof, write.is_refuted) = (Delivery::Unknown, None, true);
+        }
+    }
+
+    /// Lets the receipts of one step decide what became of it, and enters it if the page hid that it wrote. Says
+    /// whether they belie what the page said.
+    pub fn witness(&mut self, step: usize, action: &str, url: &str, receipts: &[&Receipt]) -> bool {
+        let has_gone = receipts.iter().any(|own| own.sent && !own.is_sites_own() && !own.is_unheard());
+        if has_gone && !self.writes().any(|write| write.step == step) {
+            self.open(step, action, None, url, Weight::Incidental);
+        }
+        let own = self.0.iter_mut().rfind(|(write, _)| write.step == step && write.proof != Some(Evidence::Record));
+        let Some(((write, _), seen)) = own.zip(delivery_by(receipts)) else { return false };
+        // A site that turns a form down often does so with a 200.
+        if seen == Delivery::Sent && (write.is_refuted || write.delivery == Delivery::Rejected) {
+            return false;
+        }
+        let is_belied = write.delivery == Delivery::Sent && seen != Delivery::Sent;
+        (write.delivery, write.proof) = (seen, write.proof.filter(|_| !is_belied));
+        is_belied
     }
 
     /// The last entry only led on. It stays listed if it posted.
@@ -105,9 +139,12 @@ impl Ledger {
 
     /// `is_whole` says that the plan has no write left to make.
     pub fn delivery(&self, is_whole: bool) -> Delivery {
+        let is_idle =
+            |(write, weight): &(Write, Weight)| *weight == Weight::Aside || write.delivery == Delivery::Unsent;
         let mut main = self.0.iter().filter(|(_, weight)| *weight == Weight::Main).map(|(write, _)| write.delivery);
         match main.next() {
-            None if self.0.iter().all(|(_, weight)| *weight == Weight::Aside) => Delivery::Unsent,
+            _ if self.0.iter().all(is_idle) => Delivery::Unsent,
+            Some(Delivery::Unsent) => Delivery::Unknown,
             Some(first) if main.all(|other| other == first) && (is_whole || first == Delivery::Rejected) => first,
             _ => Delivery::Unknown,
         }

@@ -49,9 +49,9 @@ impl Action {
         Self::new(control, ActRequest { hold: true, ..ActRequest::default() }, warrant)
     }
 
-    /// A click that may send a form only if it is on a submit button.
+    /// A click that may send a form only if it is on a submit button or a link.
     pub fn click(control: &Control, warrant: Warrant) -> Self {
-        Self::new(control, ActRequest { hold: !control.submit, ..ActRequest::default() }, warrant)
+        Self::new(control, ActRequest { hold: !control.submit && control.tag != "a", ..ActRequest::default() }, warrant)
     }
 
     pub fn with(control: &Control, op: Op, value: &str, warrant: Warrant) -> Self {

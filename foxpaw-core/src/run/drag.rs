@@ -90,7 +90,7 @@ impl Drag {
         if core::mem::replace(&mut self.is_dropped, true) {
             scene.wait(SILENCE_MS)?;
             scene.desk.tally.claims.get_mut(self.check).into_iter().for_each(|claim| claim.proof = None);
-            scene.desk.ledger.settle(Delivery::Unknown, None);
+            scene.desk.ledger.refute();
             return Err(Reason::NotKept(format!("\"{}\" is not in \"{}\"", self.what, self.to)).into());
         }
         let mut action = Action::with(card, Op::Drag, &page.regions[place].node.to_string(), Warrant::Asked);

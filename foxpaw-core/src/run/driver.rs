@@ -1,36 +1,30 @@
 //! Carries a run out through effects: it reads, acts, and waits for what each action has started.
 
+use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::action::Action;
+use super::action::{ActEffect, Action};
+use super::approval::Approval;
 use super::desk::{Clock, Seen};
-use super::effect::{Batch, Effect, Halt, Observed, Performed, Press, Reply, World};
+use super::effect::{Batch, Effect, Halt, Observed, Performed, Reply, World};
+use super::report::RunResult;
+use super::supervision::{Supervision, link_of, only_reads};
 use super::{Move, Run};
 use crate::page::action::{ActResult, Refusal};
 use crate::page::control::Control;
 use crate::page::snapshot::Snapshot;
-use crate::page::text::PlannedField;
+use crate::page::text::is_hidden_value;
 use crate::policy::gate::Warrant;
-use crate::policy::permit::Targeted;
-use crate::policy::press::commits;
+use crate::policy::permit::{Targeted, Visit};
+use crate::policy::reach::{Reach, reach};
 use crate::words::reason::Reason;
-use crate::words::risk::risky;
+use crate::words::secret::MASK;
 use crate::words::site::same_site;
 use crate::words::text::hash;
 
 /// How long a request that an action started is waited for.
 const BUSY_MS: f64 = 30_000.0;
-
-/// Which presses are put to the caller first.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Approval {
-    None,
-    /// Those that pay, send or delete.
-    Weighty,
-    /// Any that may commit. The goal's author is not trusted, so the form's other values are shown too.
-    All,
-}
 
 pub struct Driver {
     pub run: Run,
@@ -38,6 +32,13 @@ pub struct Driver {
     pub approval: Approval,
     /// Whether each attempt is reported.
     pub reports: bool,
+    pub supervision: Option<Supervision>,
+    /// A choice from a list must be no command.
+    pub only_picks: bool,
+    /// The last action was approved, and so is a repeat of it that answers its own question.
+    is_approved: bool,
+    /// The guards of the fields that have been looked at for secrets.
+    inspected: BTreeSet<u32>,
     world: World,
     clock: Clock,
     /// The frame that was last acted in.
@@ -51,15 +52,50 @@ fn shape(page: &Snapshot) -> (usize, u32) {
 impl Driver {
     pub fn new(world: World, run: Run, page: Snapshot) -> Self {
         let clock = Clock { waited: 0.0, calm: 0.0, fetching: false };
-        Self { run, page, approval: Approval::None, reports: true, world, clock, frame_id: 0 }
+        Self {
+            run,
+            page,
+            approval: Approval::None,
+            reports: true,
+            supervision: None,
+            only_picks: false,
+            is_approved: false,
+            inspected: BTreeSet::new(),
+            world,
+            clock,
+            frame_id: 0,
+        }
     }
 
     pub async fn read(&mut self) -> Result<(), Halt> {
+        self.take_page(None).await
+    }
+
+    async fn fresh_page(&self) -> Result<Snapshot, Halt> {
         match self.world.ask(Effect::Read).await {
-            Reply::Page(page) => self.page = page,
-            other => return Err(other.into()),
+            Reply::Page(page) => Ok(page),
+            other => Err(other.into()),
         }
-        Ok(())
+    }
+
+    /// Takes the supervisor's receipts, and says whether the page must be read again.
+    async fn hear(&mut self, last: bool) -> Result<bool, Halt> {
+        let Some(supervision) = &mut self.supervision else { return Ok(false) };
+        let hearing = match self.world.ask(Effect::Hear { last }).await {
+            Reply::Heard(hearing) => hearing,
+            other => return Err(other.into()),
+        };
+        supervision.receipts = hearing.receipts;
+        if let Some(reason) = supervision.obstacle() {
+            self.run.fail(reason);
+        }
+        Ok(hearing.changed)
+    }
+
+    pub async fn result(mut self, halt: Option<Halt>) -> RunResult {
+        let late = self.hear(true).await.err();
+        let receipts = self.supervision.map(|supervision| supervision.close(&mut self.run)).unwrap_or_default();
+        RunResult { receipts, ..self.run.result(&self.page, halt.or(late)) }
     }
 
     /// Notes what the page did, and gives the rest.
@@ -81,9 +117,15 @@ impl Driver {
     }
 
     async fn take_page(&mut self, page: Option<Snapshot>) -> Result<(), Halt> {
-        match page {
-            Some(page) => self.page = page,
-            None => self.read().await?,
+        self.page = if let Some(page) = page { page } else { self.fresh_page().await? };
+        if self.hear(false).await? {
+            self.page = self.fresh_page().await?;
+        }
+        // What a snapshot would mask must not come out by way of a check, a table or a message either.
+        let filled =
+            self.page.controls.iter().filter(|own| own.is_typeable() && own.value.len() > 2 && own.value != MASK);
+        for field in filled.filter(|own| self.inspected.insert(hash(&own.guard)) && is_hidden_value(own)) {
+            self.run.desk.secrets.add(&field.value);
         }
         Ok(())
     }
@@ -99,64 +141,26 @@ impl Driver {
     async fn await_work(&mut self, page: Option<Snapshot>) -> Result<(), Halt> {
         self.take_page(page).await?;
         let mut total = 0.0;
-        while self.run.desk.seen.activity.busy && total < BUSY_MS {
+        while self.run.desk.seen.activity.busy && total < BUSY_MS && self.run.failure().is_none() {
             total += self.watch(BUSY_MS - total).await?;
         }
         (self.clock.waited, self.clock.calm) = (0.0, 0.0);
         Ok(())
     }
 
-    fn press_to_approve(&self, action: &Action) -> Option<Press> {
-        let (page, desk, intent) = (&self.page, &self.run.desk, &action.intent);
-        let (control, is_all) = (&intent.control, self.approval == Approval::All);
-        let pressed =
-            page.pressed_by(control, intent.request.op).filter(|_| intent.is_press() || control.is_pressable());
-        let risk = pressed.and_then(|button| risky(&button.label)).filter(|_| {
-            !matches!(intent.warrant, Warrant::Look) && (intent.warrant != Warrant::Edit || !intent.is_press())
-        });
-        let sends = action.is_send() || (control.submit && !intent.request.hold && intent.warrant != Warrant::Look);
-        let may_commit = is_all
-            && matches!(intent.warrant, Warrant::Asked | Warrant::Onward | Warrant::Opener)
-            && (commits(control) || control.draggable || control.is_toggle());
-        // A press that is made again, to answer its own question, has been approved.
-        (self.approval != Approval::None && desk.gate.agreed.is_empty() && (sends || risk.is_some() || may_commit))
-            .then_some(())?;
-        let mut fields = desk.draft.fields(page);
-        let is_placed = |other: &Control| desk.draft.placements.iter().any(|own| own.key() == page.key_of(other));
-        let others = page.controls.iter().filter(|other| is_all && other.goes_with(control) && !is_placed(other));
-        fields.extend(
-            others
-                .filter_map(Control::entry)
-                .map(|field| PlannedField { value: desk.secrets.scrub(&field.value), ..field }),
-        );
-        let row = page
-            .record_of(control)
-            .filter(|_| crate::resolve::focus::is_anothers(page, control))
-            .map(|at| page.regions[at].title());
-        Some(Press {
-            label: if control.is_pressable() { control.label.clone() } else { "Enter".into() },
-            risk,
-            url: desk.secrets.scrub(&page.url),
-            destination: control.action.as_ref().map(|action| desk.secrets.scrub(action)),
-            record: row
-                .or(desk.focus.as_ref().map(|focus| focus.title.as_str()))
-                .map(|title| desk.secrets.scrub(title)),
-            fields,
-        })
-    }
-
-    /// Does the actions of one round trip, and gives their results.
+    /// Does the actions of one round trip, or loads `link` in their place, and gives their results.
     pub async fn perform(
         &mut self,
         batch: Vec<(Action, Targeted)>,
+        link: Option<Visit>,
     ) -> Result<(Vec<ActResult>, Option<Snapshot>), Halt> {
         let (actions, permits): (Vec<Action>, Vec<Targeted>) = batch.into_iter().unzip();
         let Some(first) = actions.first() else { return Ok((Vec::new(), None)) };
         self.frame_id = first.intent.control.frame_id;
         let key = self.page.frame(self.frame_id).map(|frame| frame.key.clone()).unwrap_or_default();
         self.run.begin(first, &self.page);
-        let mut performed =
-            self.observe(Effect::Perform(Batch { frame_id: self.frame_id, key, actions: permits })).await?;
+        let click = Effect::Perform(Batch { frame_id: self.frame_id, key, actions: permits });
+        let mut performed = self.observe(link.map_or(click, Effect::Go)).await?;
         if performed.results.is_empty() {
             // A press that got no answer may well have landed, so it is never repeated: the page will tell.
             let is_press =
@@ -178,20 +182,51 @@ impl Driver {
         Ok((performed.results, performed.page))
     }
 
+    /// Has a press approved, if it needs that. `Some` is the label of one that may not be made.
+    async fn unapproved(&mut self, action: &Action) -> Result<Option<String>, Halt> {
+        let (page, intent) = (&self.page, &action.intent);
+        if self.only_picks && action.effect == ActEffect::Option {
+            let is_command = reach(page, &intent.control, &intent.request) == Reach::Commits;
+            return Ok(is_command.then(|| intent.control.label.clone()));
+        }
+        // A press that is made again, to answer its own question, has been approved.
+        if !self.run.desk.gate.agreed.is_empty() {
+            return Ok(None);
+        }
+        self.is_approved = false;
+        let press = self.approval.press_for(&self.run, page, action);
+        // Under a supervisor, a search needs no approval.
+        let reads =
+            || self.supervision.is_some() && intent.warrant != Warrant::Edit && only_reads(&self.run, page, action);
+        let Some(press) = press.filter(|press| press.risk.is_some() || press.card || !reads()) else { return Ok(None) };
+        let label = press.label.clone();
+        match self.world.ask(Effect::Approve(press)).await {
+            Reply::Approved(is_approved) => self.is_approved = is_approved,
+            other => return Err(other.into()),
+        }
+        Ok((!self.is_approved).then_some(label))
+    }
+
     async fn act(&mut self, batch: Vec<(Action, Targeted)>) -> Result<(), Halt> {
-        if let Some(press) = batch.first().and_then(|(action, _)| self.press_to_approve(action)) {
-            let label: String = press.label.clone();
-            match self.world.ask(Effect::Approve(press)).await {
-                Reply::Approved(true) => {}
-                Reply::Approved(false) => {
-                    let actions: Vec<Action> = batch.into_iter().map(|(action, _)| action).collect();
-                    self.run.withhold(&actions, Reason::Unapproved(label));
-                    return Ok(());
-                }
+        let actions: Vec<&Action> = batch.iter().map(|(action, _)| action).collect();
+        let Some(first) = actions.first() else { return Ok(()) };
+        let (mut refused, mut link) = (self.unapproved(first).await?, None);
+        let supervision = self.supervision.as_mut().filter(|_| refused.is_none());
+        if let Some(attempt) =
+            supervision.and_then(|own| own.attempt(&self.run, &self.page, &actions, self.is_approved))
+        {
+            match self.world.ask(Effect::Attempt(attempt)).await {
+                Reply::Approved(is_allowed) => refused = (!is_allowed).then(|| first.intent.control.title().into()),
+                Reply::Follow => link = link_of(&self.run, &self.page, first),
                 other => return Err(other.into()),
             }
         }
-        let (_, page) = self.perform(batch).await?;
+        if let Some(label) = refused {
+            let actions: Vec<Action> = batch.into_iter().map(|(action, _)| action).collect();
+            self.run.withhold(&actions, Reason::Unapproved(label));
+            return Ok(());
+        }
+        let (_, page) = self.perform(batch, link).await?;
         self.await_work(page).await
     }
 

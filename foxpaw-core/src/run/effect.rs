@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::log::StepRecord;
+use super::supervision::{Attempt, Hearing};
 use crate::machine::{Port, Step};
 use crate::page::action::ActResult;
 use crate::page::activity::{Activity, Question};
@@ -50,8 +51,11 @@ pub struct Press {
     /// The record that it is for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub record: Option<String>,
-    /// What has been filled in, with secrets masked.
+    /// What has been filled in, with secrets masked. An account's number shows, as it is the thing to check.
     pub fields: Vec<PlannedField>,
+    /// Whether the form holds a payment card.
+    #[serde(skip_serializing_if = "core::ops::Not::not")]
+    pub card: bool,
 }
 
 /// Something for the caller to do. Any effect may be answered with [`Reply::Failed`] or [`Reply::Aborted`].
@@ -74,6 +78,10 @@ pub enum Effect {
     Approve(Press),
     /// Report attempts: [`Reply::Done`].
     Steps(Vec<StepRecord>),
+    /// Tell the supervisor what is about to be done: [`Reply::Approved`], or [`Reply::Follow`].
+    Attempt(Attempt),
+    /// Have the supervisor wait for held requests, and at the `last` for answers: [`Reply::Heard`].
+    Hear { last: bool },
 }
 
 /// What came of an [`Effect`].
@@ -93,6 +101,10 @@ pub enum Reply {
     Choice(Option<Choice>),
     /// The answer.
     Approved(bool),
+    /// Go ahead, by loading the link's address in place of the click.
+    Follow,
+    /// What the supervisor has seen.
+    Heard(Hearing),
     /// The caller has stopped the run.
     Aborted,
     /// It could not be done.

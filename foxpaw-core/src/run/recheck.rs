@@ -84,7 +84,7 @@ impl Recheck {
                     Ok(())
                 }
                 Reading::Stale(shown) => {
-                    desk.ledger.settle(Delivery::Unknown, None);
+                    desk.ledger.refute();
                     Err(Reason::NotKept(shown))
                 }
                 Reading::Nothing => doubt.map_or(Ok(()), Err),

@@ -15,6 +15,7 @@ use super::{Ending, Run};
 use crate::page::problem::problem_of;
 use crate::page::snapshot::Snapshot;
 use crate::proof::ledger::{Delivery, Write};
+use crate::proof::receipt::Receipt;
 use crate::words::reason::{Handover, Reason};
 
 /// How a run ended. Only `verified` says that it succeeded.
@@ -65,6 +66,9 @@ pub struct RunResult {
     pub delivery: Delivery,
     /// Everything that it did that could write.
     pub writes: Vec<Write>,
+    /// The requests that may write, as a supervisor saw them go or be blocked. The site's own are left out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub receipts: Vec<Receipt>,
     /// The plan as it was understood, a sentence for each step.
     pub plan: Vec<String>,
     /// What to say or do instead, where the words were at fault.
@@ -174,6 +178,7 @@ impl Run {
             unmatched: unmatched.map(|claim| scrub(&claim.part)).collect(),
             delivery: desk.ledger.delivery(is_whole),
             writes: desk.ledger.writes().cloned().collect(),
+            receipts: Vec::new(),
             plan: sentences.iter().map(|sentence| scrub(sentence)).collect(),
             advice: cause.as_ref().and_then(Reason::advice),
             candidates: cause.iter().flat_map(Reason::candidates).map(|name| scrub(&name)).collect(),

@@ -88,7 +88,7 @@ impl Pending {
             } else {
                 control.title()
             };
-            desk.ledger.open(label, record, &page.url, Weight::Main);
+            desk.ledger.open(desk.log.history.len() + 1, label, record, &page.url, Weight::Main);
             self.is_entered = true;
         }
     }
@@ -153,7 +153,7 @@ impl Pending {
         if has_posted && !self.is_entered && !matches!(warrant, Warrant::Look | Warrant::Caller) {
             let weight =
                 if matches!(warrant, Warrant::Banner | Warrant::Onward) { Weight::Aside } else { Weight::Incidental };
-            desk.ledger.open(action.intent.control.title(), None, &self.url, weight);
+            desk.ledger.open(desk.log.history.len(), action.intent.control.title(), None, &self.url, weight);
         }
         if !result.ok {
             desk.log.refused.insert(page.key_of(&action.intent.control));

@@ -44,6 +44,7 @@ async fn single(driver: &mut Driver, control: Control, mut request: ActRequest) 
     match (request.op, date) {
         (Op::Select, _) if control.role == Role::Option => request = ActRequest { hold: true, ..ActRequest::default() },
         (Op::Select, _) if control.options.is_none() && control.is_field() => {
+            driver.only_picks = request.hold;
             return through_popup(driver, control, Want::Pick(value)).await;
         }
         (Op::Date, Some(date)) if control.read_only && control.kind != "date" => {
@@ -79,7 +80,7 @@ async fn once(driver: &mut Driver, action: &Action) -> Result<ActResult, Halt> {
     let Move::Act(batch) = driver.run.admit(&driver.page, [action.clone()].into(), None, None) else {
         return Ok(unsupported("it is not allowed"));
     };
-    Ok(driver.perform(batch).await?.0.pop().unwrap_or_default())
+    Ok(driver.perform(batch, None).await?.0.pop().unwrap_or_default())
 }
 
 /// A `confirm()` box is first declined and read. The action is made again to agree, if that asks for no more.
@@ -112,6 +113,7 @@ async fn through_popup(driver: &mut Driver, control: Control, want: Want) -> Res
         driver.run.stack.push(widget.into());
         driver.pursue().await?;
     }
+    let command = if let Some(Reason::Unapproved(label)) = driver.run.failure() { Some(label.clone()) } else { None };
     let desk = &mut driver.run.desk;
     if let Some(refusal) = desk.log.refusals.pop().filter(|refusal| refusal.step == desk.log.history.len()) {
         return Ok(ActResult { reason: Some(refusal.reason), detail: refusal.detail, ..ActResult::default() });
@@ -125,6 +127,9 @@ async fn through_popup(driver: &mut Driver, control: Control, want: Want) -> Res
         return Ok(ActResult { value: Some(now.value), ..ActResult::done() });
     }
     once(driver, &Action::with(&now, Op::Key, "Escape", Warrant::Caller)).await?;
+    if let Some(label) = command {
+        return Ok(ActResult::refused(Refusal::Submit, alloc::format!("\"{label}\" may be a command, and no value")));
+    }
     Ok(unsupported(if control.disabled {
         "the control is disabled"
     } else {

@@ -119,6 +119,12 @@ pub enum Reason {
     Twice(String),
     #[error("pressing \"{0}\" was not approved")]
     Unapproved(String),
+    #[error("the page tried to send {0}, which may write, and the user said no")]
+    WriteDenied(String),
+    #[error("the page tried to send {0}, which may write: the scope does not cover it, and there was nobody to ask")]
+    WriteBlocked(String),
+    #[error("the page tried to send {0}, which may write, and it was not allowed in time")]
+    WriteUnanswered(String),
     #[error("the page asks for more than the step did, so it was declined: \"{0}\"")]
     AsksMore(String),
     #[error("the page asks \"{0}\", and the goal gives no answer")]

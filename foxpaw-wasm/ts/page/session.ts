@@ -63,6 +63,12 @@ const noActivity = (): Activity => ({
   fetching: false,
 });
 
+const settingOf = (form: HTMLFormElement, submitter: Element | null, name: string): string | null =>
+  submitter?.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(form, name);
+
+const posts = (form: HTMLFormElement, submitter: Element | null): boolean =>
+  /^post$/i.test(settingOf(form, submitter, "method") ?? "");
+
 /** Makes a link or a form that would open a tab use this one, for the moment that it takes. */
 function retarget(element: Element | null, attribute: string): void {
   const target = element && Element.prototype.getAttribute.call(element, attribute);
@@ -153,16 +159,17 @@ export function startSession(kind: "fill" | "press" | "listen"): Session {
     },
     mayGo(form, submitter) {
       const hasShifted = form === session.own?.form && actionOf(form, submitter) !== session.own.action;
-      const refusal = !(session.isPress || session.consent.reloads) ? "submit" : hasShifted ? "destination" : undefined;
+      // A link that is held may lead to a page, also by a form that gets one. It may not post.
+      const isHeld = session.consent.request?.hold && posts(form, submitter);
+      const isFree = (session.isPress || session.consent.reloads) && !isHeld;
+      const refusal = !isFree ? "submit" : hasShifted ? "destination" : undefined;
       session.stopped ??= refusal;
       return refusal === undefined;
     },
     went(form, submitter) {
       session.submitted ||= form === session.own?.form;
-      const [method, target] = ["method", "target"].map(
-        (name) => submitter?.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(form, name),
-      );
-      if (/^post$/i.test(method ?? "")) session.activity.posts.push(actionOf(form, submitter));
+      const [method, target] = [settingOf(form, submitter, "method"), settingOf(form, submitter, "target")];
+      if (posts(form, submitter)) session.activity.posts.push(actionOf(form, submitter));
       if (
         method !== "dialog" &&
         (!target || /^_(self|blank)$/.test(target)) &&

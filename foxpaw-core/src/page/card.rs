@@ -1,0 +1,48 @@
+//! Finds a payment card in a form, also where its number is spread over several boxes.
+
+use alloc::format;
+use alloc::string::String;
+
+use crate::page::control::Control;
+use crate::words::concept::Concept;
+use crate::words::secret::is_card_number;
+use crate::words::text::{Phrases, fold_identifier};
+
+const CARD: Phrases = Phrases("card|cc|pan|karte|kartennummer|carte|tarjeta");
+const CODE: Phrases = Phrases("cvv|cvc|csc|cvn");
+
+fn names(control: &Control, words: Phrases) -> bool {
+    words.occur_in(&fold_identifier(&format!("{} {} {}", control.label, control.name, control.group)))
+}
+
+/// Marks each run of short boxes whose digits make a card's number.
+pub fn mark_pieces(controls: &mut [Control]) {
+    let is_piece = |own: &Control| {
+        own.is_field() && (3..=8).contains(&own.value.len()) && own.value.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    for run in controls.chunk_by_mut(|a, b| is_piece(a) && is_piece(b)).filter(|run| run.len() > 1) {
+        let length = run.len();
+        for (from, to) in (0..length).flat_map(|from| (from + 2..=length.min(from + 5)).map(move |to| (from, to))) {
+            let pieces = &mut run[from..to];
+            // One in ten runs of any figures passes the check, so the boxes must also look like a card's.
+            let is_full = |own: &Control| own.max_length == Some(own.value.len());
+            let is_unnamed = pieces[1..].iter().all(|own| own.guessed || own.label.is_empty());
+            if (is_unnamed || pieces.iter().all(is_full) || pieces.iter().any(|own| names(own, CARD)))
+                && is_card_number(&pieces.iter().map(|own| own.value.as_str()).collect::<String>())
+            {
+                pieces.iter_mut().for_each(|own| own.piece = true);
+            }
+        }
+    }
+}
+
+impl Control {
+    /// Whether it holds a payment card's number, a piece of one, or its code.
+    pub fn holds_card(&self) -> bool {
+        let is_marked =
+            matches!(Concept::of_autocomplete(&self.autofill), Some(Concept::CardNumber | Concept::CardCode));
+        self.is_field()
+            && !self.value.is_empty()
+            && (self.piece || is_marked || is_card_number(&self.value) || names(self, CODE))
+    }
+}

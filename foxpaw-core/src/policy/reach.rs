@@ -1,0 +1,95 @@
+//! How far an action goes, as far as the page's words show. A loan's scope is first checked against this.
+
+use alloc::format;
+
+use super::press::{commits, only_looks, says_act};
+use crate::page::action::{ActRequest, Op};
+use crate::page::control::{Control, Role};
+use crate::page::snapshot::Snapshot;
+use crate::words::text::{Phrases, fold, fold_identifier};
+use crate::words::vocabulary::pages::SEARCH;
+
+/// Words of a control that narrows or orders a list.
+const NARROWING: Phrases = Phrases("filter|filters|sort by|sort|order by|group by|per page|page size|date range");
+/// What a filter shows while it lets everything through.
+const EVERYTHING: Phrases = Phrases("all|any");
+/// What the button of a form with a search box may be called besides.
+const GO: Phrases = Phrases("go|apply|show|submit|submit query|update|refresh");
+const EXPORT: Phrases = Phrases("export|download");
+/// "Save this search" does more than search.
+const KEEPING: Phrases = Phrases("save|create|add|new|replace|subscribe|alert|email|send|delete|remove|import");
+
+/// How far an action goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// It follows a link, opens a menu, searches, filters, pages or exports.
+    Reads,
+    /// It changes what the page holds, or brings a form up.
+    Edits,
+    /// It may change something on the site.
+    Commits,
+}
+
+fn says(words: Phrases, label: &str) -> bool {
+    let folded = fold(label);
+    words.occur_in(&folded) && !KEEPING.occur_in(&folded) && !says_act(label)
+}
+
+/// Whether a control's form is there to find things, and takes nothing that a search would not.
+fn is_in_search_form(page: &Snapshot, control: &Control) -> bool {
+    let own = || page.controls.iter().filter(|other| other.form_key() == control.form_key());
+    let mut buttons = own().filter(|other| other.submit).peekable();
+    let searches = |button: &Control| says(SEARCH, &button.label);
+    control.form.is_some()
+        && !own().any(|other| other.secret || other.is_text_area() || other.kind == "file")
+        && match control.posts {
+            true => buttons.peek().is_some() && buttons.all(searches),
+            false => buttons.any(searches) || own().any(Control::is_search),
+        }
+}
+
+/// Whether giving this control a value only narrows what is shown.
+pub(crate) fn is_filter(page: &Snapshot, control: &Control) -> bool {
+    let named =
+        || fold_identifier(&format!("{} {} {} {}", control.label, control.name, control.group, control.section));
+    let chosen = control.options.iter().flatten().find(|option| option.selected).map(|option| &option.label);
+    let shows_everything = || {
+        let shown = [chosen.unwrap_or(&control.value), &control.shown, &control.label];
+        control.role == Role::Combobox && shown.iter().any(|text| EVERYTHING.opening(&fold(text)).is_some())
+    };
+    let is_free = !control.posts && !control.is_text_area() && page.record_of(control).is_none();
+    control.is_search()
+        || is_in_search_form(page, control)
+        || (is_free && (NARROWING.occur_in(&named()) || shows_everything()))
+}
+
+fn reads(page: &Snapshot, control: &Control, request: &ActRequest) -> bool {
+    let field = control.popup_for.as_ref().and_then(|id| page.control(id));
+    match (request.op, page.pressed_by(control, request.op)) {
+        (Op::Enter, button) if !control.is_pressable() && button.is_none_or(|own| !own.submit) => control.is_search(),
+        (Op::Click | Op::Enter, Some(button)) if button.submit => {
+            let only_goes = button.label.is_empty() || GO.has(&fold(&button.label)) || says(SEARCH, &button.label);
+            says(EXPORT, &button.label)
+                || (only_goes && is_in_search_form(page, button))
+                || only_looks(page, button, &ActRequest::default())
+        }
+        (Op::Key | Op::Scroll | Op::Attach | Op::Drag, _) => only_looks(page, control, request),
+        _ if !control.is_pressable() => is_filter(page, control),
+        _ if control.role == Role::Option => !says_act(&control.label) && is_filter(page, field.unwrap_or(control)),
+        _ => {
+            let is_named =
+                |words: &Phrases| says(*words, &control.label) && words.opening(&fold(&control.label)).is_some();
+            only_looks(page, control, &ActRequest::default()) || [SEARCH, NARROWING, EXPORT].iter().any(is_named)
+        }
+    }
+}
+
+/// How far an action on a control of `page` goes.
+pub fn reach(page: &Snapshot, control: &Control, request: &ActRequest) -> Reach {
+    let is_command = control.role == Role::Option && says_act(&control.label);
+    match () {
+        () if reads(page, control, request) => Reach::Reads,
+        () if request.op == Op::Enter || is_command || commits(control) => Reach::Commits,
+        () => Reach::Edits,
+    }
+}
