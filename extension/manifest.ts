@@ -18,6 +18,8 @@ const LENDING = [
   "notifications",
   "nativeMessaging",
   "webRequestFilterResponse",
+  "dns",
+  "downloads",
 ];
 
 /** Fixed, because Firefox keys an extension's storage and signature by it. */

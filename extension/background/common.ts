@@ -1,13 +1,13 @@
 // The commands that both extensions have.
 
+import type { BoundsOf } from "./bounds.ts";
 import { answer, questions } from "./questions.ts";
 import { runCommands } from "./run-commands.ts";
-import type { LoanOf } from "./runs.ts";
 import { sheetCommands } from "./sheet-commands.ts";
 
-export const commonCommands = (loanOf: LoanOf) => ({
+export const commonCommands = (boundsOf: BoundsOf) => ({
   questions,
   answer,
-  ...runCommands(loanOf),
-  ...sheetCommands(loanOf),
+  ...runCommands(boundsOf),
+  ...sheetCommands(boundsOf),
 });

@@ -1,18 +1,26 @@
 // The background page of the foxlend extension.
 
+import { activity, clearActivity, exportActivity } from "./activity.ts";
 import { bridge, connect } from "./agents/bridge.ts";
 import { blocked } from "./blocked-log.ts";
 import { commonCommands } from "./common.ts";
-import { extend, lend, lender, loanOf, loanViews } from "./loans.ts";
+import { boundsOf } from "./loan-bounds.ts";
+import { extend, lend, lender, loanViews, rescope, wire } from "./loans.ts";
 import { showBadge } from "./questions.ts";
 import { changed, serve } from "./serve.ts";
 import { survey } from "./survey.ts";
 
 const commands = {
-  ...commonCommands(loanOf),
+  ...commonCommands(boundsOf),
   survey,
   lend,
   extend,
+  rescope,
+  activity,
+  exportActivity,
+  clearActivity,
+  rules: wire.rules,
+  removeRule: (id: number) => wire.removeRule(id).finally(changed),
   blocked,
   bridge,
   connect,

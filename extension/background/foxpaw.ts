@@ -1,8 +1,9 @@
 // The background page of the foxpaw extension.
 
+import { UNBOUND } from "./bounds.ts";
 import { commonCommands } from "./common.ts";
 import { showBadge } from "./questions.ts";
 import { serve } from "./serve.ts";
 
-serve(commonCommands(async () => undefined));
+serve(commonCommands(async () => UNBOUND));
 showBadge(async () => 0);

@@ -1,10 +1,10 @@
 // The extension's lender, and the warnings about its loans.
 
-import { createFoxgate, storageAreaStore } from "foxgate";
-import { createFoxlend, type Loan, withDefaultRule } from "foxlend";
+import type { Scope } from "foxgate";
+import { type AskAboutWrite, createFoxlend, type Loan, type Wire } from "foxlend";
 import type { Target } from "./core.ts";
-import { notify, type Terms } from "./questions.ts";
-import type { LoanOf } from "./runs.ts";
+import { grantHost } from "./grants.ts";
+import { ask, notify, type Terms } from "./questions.ts";
 import { changed } from "./serve.ts";
 import { settings } from "./settings.ts";
 
@@ -20,18 +20,26 @@ export interface LoanView extends Loan {
 const WARNING = "ending:";
 const MINUTE = 60_000;
 
-export const publicSuffix = withDefaultRule(
-  (browser as unknown as { publicSuffix: Parameters<typeof withDefaultRule>[0] }).publicSuffix,
-);
-const { host } = createFoxgate({
-  tools: { read_page: "read", fill_form: "fill", send_form: "submit" },
-  store: storageAreaStore(browser.storage.local),
-  publicSuffix,
-});
-export const lender = createFoxlend({ browser, host, deadProxy: settings.deadProxy });
-
 /** Agents' names, by loan. */
 export const holders = new Map<string, string>();
+
+const askAboutWrite: AskAboutWrite = async (write, signal) => {
+  const consent = await ask({ kind: "write", url: write.url, by: holders.get(write.loanId), write }, signal);
+  return consent ? (consent.always ? "always" : "once") : "no";
+};
+
+export const lender = createFoxlend({
+  browser,
+  host: grantHost,
+  deadProxy: settings.deadProxy,
+  enforceScope: true,
+  askAboutWrite: settings.throwaway ? undefined : askAboutWrite,
+});
+export const wire = lender.wire as Wire;
+
+const watchers = new Set<(loan: Loan, isRescoped: boolean) => unknown>();
+/** Hears of each loan that is made or changed here. */
+export const onLoan = (watcher: (loan: Loan, isRescoped: boolean) => unknown): unknown => watchers.add(watcher);
 
 const rotation = (loanId: string): string => `rotated:${loanId}`;
 const warnAt = ({ createdAt, expiresAt }: Loan): number =>
@@ -43,10 +51,8 @@ export const loanById = async (id: string): Promise<Loan | undefined> =>
 export const cookiesIn = (storeId: string): Promise<browser.cookies.Cookie[]> =>
   browser.cookies.getAll({ storeId, partitionKey: {}, firstPartyDomain: null as never });
 
-export const loanOf: LoanOf = async (tabId) => {
-  const [{ cookieStoreId }, loans] = await Promise.all([browser.tabs.get(tabId), lender.listLoans()]);
-  return loans.find((loan) => loan.cookieStoreId === cookieStoreId);
-};
+export const loanIn = async (store: string | undefined): Promise<Loan | undefined> =>
+  (await lender.listLoans()).find(({ cookieStoreId }) => cookieStoreId === store);
 
 export async function loanViews(): Promise<LoanView[]> {
   const loans = await lender.listLoans();
@@ -59,7 +65,8 @@ export async function loanViews(): Promise<LoanView[]> {
   }));
 }
 
-function watched(loan: Loan): Loan {
+function watched(loan: Loan, isRescoped = false): Loan {
+  for (const watcher of watchers) watcher(loan, isRescoped);
   browser.alarms.create(WARNING + loan.id, { when: warnAt(loan) });
   changed();
   return loan;
@@ -72,6 +79,9 @@ export async function extend(id: string, minutes: number): Promise<Loan> {
   const left = Math.max(((await loanById(id))?.expiresAt ?? 0) - Date.now(), 0);
   return watched(await lender.extend(id, left + minutes * MINUTE));
 }
+
+export const rescope = async (id: string, scope: Scope): Promise<Loan> =>
+  watched(await lender.rescope(id, scope), true);
 
 browser.alarms.onAlarm.addListener(async ({ name }) => {
   const loan = name.startsWith(WARNING) ? await loanById(name.slice(WARNING.length)) : undefined;

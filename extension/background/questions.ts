@@ -1,6 +1,7 @@
 // What waits for a person. Each yes goes through foxgate: it covers exactly what was shown, once.
 
 import { type Action, createFoxgate, type Scope, visibleValue } from "foxgate";
+import type { HeldWrite } from "foxlend";
 import type { Press } from "./core.ts";
 import { changed, onChanged } from "./serve.ts";
 import { settings } from "./settings.ts";
@@ -21,6 +22,8 @@ export type Subject = { by?: string | undefined; url: string } & (
   | { kind: "rows"; file: string; count: number; presses: string[] }
   | { kind: "loan"; reason: string; survey: Survey; terms: Terms }
   | { kind: "hosts"; reason: string; allow: string[]; assets: string[] }
+  | { kind: "scope"; reason: string; held: Scope; scope: Scope }
+  | { kind: "write"; write: HeldWrite }
   | { kind: "clean" }
   | { kind: "person"; needs: string; tabId: number }
 );
@@ -30,6 +33,8 @@ export type Question = Subject & { id: string };
 /** A yes. For a loan, it has the terms as the person left them. */
 export interface Consent {
   terms?: Terms | undefined;
+  /** For a held request: make a rule of it. */
+  always?: boolean | undefined;
 }
 
 const PATIENCE_MS = 10 * 60_000;
@@ -40,8 +45,8 @@ const open = new Map<string, { question: Question; settle(consent: Consent | und
 
 export const questions = (): Question[] => [...open.values()].map(({ question }) => question);
 
-export const answer = (id: string, yes: boolean, terms?: Terms): void =>
-  open.get(id)?.settle(yes ? { terms } : undefined);
+export const answer = (id: string, yes: boolean, terms?: Terms, always?: boolean): void =>
+  open.get(id)?.settle(yes ? { terms, always } : undefined);
 
 export function notify(id: string, title: string, message: string): void {
   browser.notifications?.create(id, { type: "basic", iconUrl: "icon.svg", title, message }).catch(() => undefined);
@@ -58,8 +63,10 @@ function hear(question: Question, signal: AbortSignal): Promise<Consent | undefi
   signal.addEventListener("abort", refuse);
   if (signal.aborted) refuse();
   open.set(question.id, { question, settle: resolve });
-  if (question.by)
-    notify(question.id, "An agent needs you", `It asks about ${new URL(question.url).host}. Click to answer.`);
+  const { host } = new URL(question.url);
+  if (question.kind === "write")
+    notify(question.id, "A lent page wants to write", `It is on ${host}. Click to answer.`);
+  else if (question.by) notify(question.id, "An agent needs you", `It asks about ${host}. Click to answer.`);
   changed();
   return promise.finally(() => {
     clearTimeout(timer);

@@ -1,8 +1,9 @@
 // The sidebar's Run view. The run lives here, so closing the sidebar does not end it.
 
 import { type FormPlan, highlight, preview, type RunResult, type StepRecord, snapshot } from "foxpaw";
+import type { BoundsOf } from "./bounds.ts";
 import { ask } from "./questions.ts";
-import { exclusively, type LoanOf, runBound, unmark } from "./runs.ts";
+import { exclusively, runBound, unmark } from "./runs.ts";
 import { changed } from "./serve.ts";
 
 export interface RunView {
@@ -19,7 +20,7 @@ export interface RunChoices {
   resume?: boolean;
 }
 
-export function runCommands(loanOf: LoanOf) {
+export function runCommands(boundsOf: BoundsOf) {
   const locale = browser.i18n.getUILanguage();
   let view: RunView | undefined;
   let stopper = new AbortController();
@@ -46,7 +47,7 @@ export function runCommands(loanOf: LoanOf) {
         own.result = await exclusively(tabId, () =>
           runBound(tabId, goal, {
             ...choices,
-            loanOf,
+            boundsOf,
             locale,
             signal,
             resume: resume ? last?.result?.resume : undefined,

@@ -1,14 +1,22 @@
 // A run that is bound by its tab's loan, and that waits for an approval before it pays, sends or deletes.
 
-import type { Loan } from "foxlend";
-import { type GoalInput, highlight, type PlanInput, type RunOptions, type RunResult, runTask } from "foxpaw";
-import { messageOf, type Press, requireFill, requirePress } from "./core.ts";
+import type { Scope } from "foxgate";
+import {
+  type GoalInput,
+  highlight,
+  type PlanInput,
+  type RunOptions,
+  type RunResult,
+  runTask,
+  type Supervisor,
+} from "foxpaw";
+import type { BoundsOf } from "./bounds.ts";
+import { type Press, scopeOfPress } from "./core.ts";
 
-/** The loan that a tab is in, if any. */
-export type LoanOf = (tabId: number) => Promise<Loan | undefined>;
-
-export interface BoundOptions extends Omit<RunOptions, "approve"> {
-  loanOf: LoanOf;
+export interface BoundOptions extends Omit<RunOptions, "approve" | "supervisor"> {
+  boundsOf: BoundsOf;
+  /** The agent that runs it, if it is not the user. */
+  by?: string | undefined;
   /** Asked about each press that the scope allows. */
   approve(press: Press): Promise<boolean>;
 }
@@ -25,25 +33,35 @@ export async function exclusively<Result>(tabId: number, work: () => Promise<Res
 export async function runBound(
   tabId: number,
   goal: GoalInput | PlanInput,
-  { loanOf, approve, ...options }: BoundOptions,
+  { boundsOf, approve, by, ...options }: BoundOptions,
 ): Promise<RunResult> {
-  const loan = await loanOf(tabId);
-  requireFill(loan?.scope);
+  const bounds = await boundsOf(tabId);
+  const { signal = new AbortController().signal } = options;
   let refusal: string | undefined;
+  async function may(needed: Scope, reason: string): Promise<boolean> {
+    refusal = await bounds.shortfall(needed, { by, reason, signal });
+    return !refusal;
+  }
+  const supervisor: Supervisor = {
+    async attempt({ step, action, edits, approved, follows }) {
+      if (!(await may(edits ? "fill" : "read", `A run is about to use “${action}”.`))) return false;
+      const way = await bounds.begin({ number: step, action, approved: approved || (edits && bounds.trustsEdits) });
+      return follows && way.follows ? "follow" : true;
+    },
+    hear: (last) => bounds.hear(last, signal),
+  };
   const result = await runTask(tabId, goal, {
     ...options,
-    approveAll: options.approveAll || loan?.scope === "fill",
-    allowHosts: [...(options.allowHosts ?? []), ...(loan?.allow ?? []).map((entry) => entry.replace(/:\d+$/, ""))],
-    approve(press) {
-      try {
-        requirePress(loan?.scope, press);
-      } catch (error) {
-        refusal = messageOf(error);
-        return false;
-      }
-      return approve(press);
+    supervisor,
+    approveAll: options.approveAll || bounds.isHeld,
+    allowHosts: [...(options.allowHosts ?? []), ...bounds.hosts],
+    async approve(press) {
+      if (!(await may(scopeOfPress(press), `A run is about to press “${press.label}”.`))) return false;
+      const isApproved = await approve(press);
+      if (!isApproved) bounds.denied(press.label);
+      return isApproved;
     },
-  });
+  }).finally(bounds.end);
   return refusal ? { ...result, blockedReason: refusal } : result;
 }
 

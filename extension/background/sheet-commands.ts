@@ -1,6 +1,7 @@
 // The sidebar's Sheet view. The job lives here and in the store, so closing the sidebar or Firefox loses nothing.
 
 import { sameSite, snapshot } from "foxpaw";
+import type { BoundsOf } from "./bounds.ts";
 import {
   json,
   type Mapping,
@@ -14,7 +15,6 @@ import {
   type Tally,
 } from "./core.ts";
 import { openTab } from "./navigation.ts";
-import type { LoanOf } from "./runs.ts";
 import { changed } from "./serve.ts";
 import { SheetJob } from "./sheet-job.ts";
 import { forgetJournal, journalOf, keepSheet, keepTrust, keptSheet, type Sheet } from "./sheet-store.ts";
@@ -48,7 +48,7 @@ async function draft(tabId: number, bytes: Uint8Array, reading: Reading): Promis
   }
 }
 
-export function sheetCommands(loanOf: LoanOf) {
+export function sheetCommands(boundsOf: BoundsOf) {
   let job: SheetJob | undefined;
   /** A sheet that is on record, but whose file is not. */
   let absent: Sheet | undefined;
@@ -145,7 +145,7 @@ export function sheetCommands(loanOf: LoanOf) {
       if (!own || !(isTrial || (await own.approveRest({ signal })))) return;
       await keepTrust(own.batch.trust);
       const tabId = await tabFor(own.sheet, offered, signal);
-      note = await own.work({ tabId, loanOf, signal, onRow: changed }, () => isTrial);
+      note = await own.work({ tabId, boundsOf, signal, onRow: changed }, () => isTrial);
       await keepTrust(own.batch.trust);
     }),
   };

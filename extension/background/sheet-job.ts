@@ -1,15 +1,16 @@
 // Carries a batch out: a fresh form, a run and a journal entry for each row.
 
 import type { RunResult } from "foxpaw";
+import type { BoundsOf } from "./bounds.ts";
 import { Batch, json, messageOf, type Press, type RowStatus, Table, type Task } from "./core.ts";
 import { load } from "./navigation.ts";
 import { ask } from "./questions.ts";
-import { exclusively, type LoanOf, runBound } from "./runs.ts";
+import { exclusively, runBound } from "./runs.ts";
 import { formOf, type Journal, type Sheet } from "./sheet-store.ts";
 
 export interface Workplace {
   tabId: number;
-  loanOf: LoanOf;
+  boundsOf: BoundsOf;
   /** Aborting it pauses: a row whose send has begun is seen through. */
   signal: AbortSignal;
   /** The agent that asks, if it is not the user. */
@@ -46,7 +47,7 @@ export class SheetJob {
   /** Enters one row, and gives the reason to pause, if there is one. */
   async #enter(
     { index, line, goal }: Task,
-    { tabId, loanOf, signal, by, onRow, mask }: Workplace,
+    { tabId, boundsOf, signal, by, onRow, mask }: Workplace,
   ): Promise<string | undefined> {
     const { terms, allowHosts } = this.sheet;
     const objection = this.batch.objectionTo(await load(tabId, terms.url, signal));
@@ -66,7 +67,7 @@ export class SheetJob {
       return true;
     };
     const values = { ...goal, values: Object.fromEntries(goal.values) };
-    const options = { loanOf, approve, allowHosts, signal: early.signal };
+    const options = { boundsOf, by, approve, approveAll: true, allowHosts, signal: early.signal };
     const running = runBound(tabId, values, options).finally(() => signal.removeEventListener("abort", stopEarly));
     const result = await running.then(mask);
     const { entry, pause } = this.batch.record(index, json(refusal ? { ...result, status: "stopped" } : result));

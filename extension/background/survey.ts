@@ -4,7 +4,8 @@ import { loanPatterns, planCopy, siteOf } from "foxlend";
 import { sameSite } from "foxpaw";
 import { isAgents } from "./agents/containers.ts";
 import { type Resource, type Suggestion, suggest, type Target, targetOf } from "./core.ts";
-import { cookiesIn, lender, publicSuffix } from "./loans.ts";
+import { publicSuffix } from "./grants.ts";
+import { cookiesIn, lender } from "./loans.ts";
 
 export interface Survey {
   target: Target;

@@ -1,17 +1,11 @@
 // The terms of a new loan, with what it would copy. The user's own loans and an agent's requests both use it.
 
-import type { Scope } from "foxgate";
 import type { VNode } from "preact";
 import type { Terms } from "../background/questions.ts";
 import type { Survey } from "../background/survey.ts";
 import { Choice, counted, Tick } from "./parts.tsx";
+import { MEANINGS, ScopeChoice } from "./scope.tsx";
 
-export const SCOPES: Record<Scope, string> = {
-  read: "Read only",
-  fill: "Fill in forms",
-  submit: "Send forms",
-  pay: "Send and pay",
-};
 const MINUTES = [5, 15, 60, 240];
 
 const duration = (minutes: number): string =>
@@ -42,12 +36,7 @@ export function LendForm({ survey, asked, terms, onEdit }: Props): VNode {
   return (
     <>
       <div class="pair">
-        <Choice
-          label="Scope"
-          value={terms.scope}
-          options={Object.entries(SCOPES) as [Scope, string][]}
-          onPick={(scope) => onEdit({ ...terms, scope })}
-        />
+        <ScopeChoice label="Scope" value={terms.scope} onPick={(scope) => onEdit({ ...terms, scope })} />
         <Choice
           label="For"
           value={String(terms.minutes)}
@@ -55,6 +44,7 @@ export function LendForm({ survey, asked, terms, onEdit }: Props): VNode {
           onPick={(minutes) => onEdit({ ...terms, minutes: Number(minutes) })}
         />
       </div>
+      <p>{MEANINGS[terms.scope]}</p>
       <p>
         Copies {counted(cookies, "cookie")}.{cookies === 0 && " You do not seem to be signed in with cookies."}
       </p>

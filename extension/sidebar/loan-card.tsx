@@ -5,8 +5,8 @@ import { useEffect, useState } from "preact/hooks";
 import type { BlockedHost } from "../background/blocked-log.ts";
 import type { LoanView } from "../background/loans.ts";
 import { call } from "./background.ts";
-import { SCOPES } from "./lend-form.tsx";
 import { type Action, counted, useAction } from "./parts.tsx";
+import { MEANINGS, ScopeChoice } from "./scope.tsx";
 import { bringForward, tabOfLoan } from "./world.ts";
 
 const EXTENSION_MINUTES = 15;
@@ -78,11 +78,12 @@ export function LoanCard({ loan, blocked }: { loan: LoanView; blocked: BlockedHo
         </span>
       </div>
       <p class="quiet">
-        {SCOPES[scope]}
-        {holder && ` · held by “${holder}”`} · {counted(loan.copied, "cookie")} copied
+        {counted(loan.copied, "cookie")} copied
+        {holder && ` · held by “${holder}”`}
       </p>
+      <ScopeChoice label="Its scope" value={scope} onPick={(next) => doing(() => call("rescope", id, next))()} />
       <p>
-        May reach {patterns.join(", ")}
+        {MEANINGS[scope]} May reach {patterns.join(", ")}
         {assets.length > 0 && `, and load assets from ${assets.join(", ")}`}.
       </p>
       <div role="status" class="stack">
@@ -98,7 +99,7 @@ export function LoanCard({ loan, blocked }: { loan: LoanView; blocked: BlockedHo
         {button("Revoke", () => call("revoke", id))}
       </div>
       {problem}
-      <h4>{blocked.length > 0 ? "Blocked" : "Nothing has been blocked"}</h4>
+      <h4>{blocked.length > 0 ? "Blocked hosts" : "No host has been blocked"}</h4>
       {blocked.length > 0 && (
         <ul class="rows">
           {blocked.map((entry) => (

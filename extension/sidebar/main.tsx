@@ -2,6 +2,7 @@
 
 import { render, type VNode } from "preact";
 import { useState } from "preact/hooks";
+import { ActivityView } from "./activity.tsx";
 import { lends } from "./background.ts";
 import { LoansView } from "./loans.tsx";
 import { Questions } from "./questions.tsx";
@@ -9,10 +10,11 @@ import { RunView } from "./run.tsx";
 import { SheetView } from "./sheet.tsx";
 import { ALL_SITES, useWorld, type World } from "./world.ts";
 
-const VIEWS = Object.entries<(props: { world: World }) => VNode>({
+const VIEWS = Object.entries<(props: { world: World; isShown: boolean }) => VNode>({
   ...(lends && { Loans: LoansView }),
   Run: RunView,
   Sheet: SheetView,
+  ...(lends && { Activity: ActivityView }),
 });
 const NAMES = VIEWS.map(([name]) => name);
 
@@ -70,7 +72,7 @@ function Sidebar(): VNode | null {
       <Questions questions={world.questions} />
       {VIEWS.map(([name, View]) => (
         <div key={name} role="tabpanel" class="stack" id={name} aria-labelledby={`tab-${name}`} hidden={name !== shown}>
-          <View world={world} />
+          <View world={world} isShown={name === shown} />
         </div>
       ))}
     </>

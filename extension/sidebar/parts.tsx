@@ -138,3 +138,9 @@ export function pageOf(front: Front | undefined): Front {
   if (!front) throw new Error("Open a web page in this window first.");
   return front;
 }
+
+export function saveCsv(name: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -6,6 +6,7 @@ import type { Question, Terms } from "../background/questions.ts";
 import { call } from "./background.ts";
 import { LendForm, proposed } from "./lend-form.tsx";
 import { counted, useAction, Values } from "./parts.tsx";
+import { MEANINGS } from "./scope.tsx";
 import { bringForward } from "./world.ts";
 
 /** A card that has just appeared or moved must not take a click that was meant for something else. */
@@ -17,6 +18,8 @@ interface Wording {
   title: string;
   body: VNode;
   yes: string;
+  /** A second yes, which makes a rule. */
+  always?: string | undefined;
 }
 
 function wordingOf(question: Question, terms: Terms | undefined, onEdit: (terms: Terms) => void): Wording {
@@ -56,6 +59,27 @@ function wordingOf(question: Question, terms: Terms | undefined, onEdit: (terms:
       ];
       return { title: `Let the loan of ${host} reach more hosts?`, body: <Values fields={fields} />, yes: "Allow" };
     }
+    case "scope": {
+      const title = `Raise the loan of ${host} from ${question.held} to ${question.scope}?`;
+      return { title, body: <p>{MEANINGS[question.scope]}</p>, yes: "Raise" };
+    }
+    case "write": {
+      const { method, url, action, shapes } = question.write;
+      const operations = shapes.map(({ operation }) => operation).filter(Boolean);
+      const fields = [
+        { label: "Request", value: `${method} ${new URL(url).pathname}` },
+        ...(operations.length > 0 ? [{ label: "Operation", value: operations.join("\n") }] : []),
+        ...(action ? [{ label: "After", value: action }] : []),
+      ];
+      const body = (
+        <>
+          <p>No press that you approved is behind it. Some sites also search and load lists this way.</p>
+          <Values fields={fields} />
+        </>
+      );
+      const always = shapes.length > 0 ? "Always" : undefined;
+      return { title: `Let a request that may write go to ${host}?`, body, yes: "Allow once", always };
+    }
     case "clean": {
       const body = (
         <>
@@ -85,7 +109,7 @@ function Card({ question, place }: { question: Question; place: number }): VNode
     const timer = setTimeout(() => setArmedAt(place), ARMING_MS);
     return () => clearTimeout(timer);
   }, [place]);
-  const { title, body, yes } = wordingOf(question, terms, setTerms);
+  const { title, body, yes, always } = wordingOf(question, terms, setTerms);
   return (
     <section class="card question" aria-labelledby={id}>
       {question.by && <p class="quiet">Asked by “{question.by}”</p>}
@@ -101,6 +125,15 @@ function Card({ question, place }: { question: Question; place: number }): VNode
         >
           {yes}
         </button>
+        {always && (
+          <button
+            type="button"
+            disabled={armedAt !== place}
+            onClick={doing(() => call("answer", question.id, true, undefined, true))}
+          >
+            {always}
+          </button>
+        )}
         <button type="button" onClick={doing(() => call("answer", question.id, false))}>
           {question.kind === "person" ? "Dismiss" : "Deny"}
         </button>

@@ -4,7 +4,6 @@ import type { FormPlan, RunResult, StepRecord } from "foxpaw";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { call } from "./background.ts";
-import { SCOPES } from "./lend-form.tsx";
 import { Choice, Field, Line, listed, pageOf, useAction, Values } from "./parts.tsx";
 import { bringForward, tabOfLoan, type World } from "./world.ts";
 
@@ -138,9 +137,7 @@ export function RunView({ world: { front, loans, run } }: { world: World }): VNo
             value={loan?.id ?? ""}
             options={[
               ["", "In this tab"],
-              ...loans.map(
-                ({ id, site, scope }) => [id, `In the loan of ${site} (${SCOPES[scope].toLowerCase()})`] as const,
-              ),
+              ...loans.map(({ id, site, scope }) => [id, `In the loan of ${site} (${scope})`] as const),
             ]}
             onPick={setWhere}
           />

@@ -6,7 +6,7 @@ import type { RowReport, RowStatus, Tally } from "../background/core.ts";
 import type { SheetView as Progress } from "../background/sheet-commands.ts";
 import { call } from "./background.ts";
 import { Mapping } from "./mapping.tsx";
-import { counted, Problem, Tick, useAction } from "./parts.tsx";
+import { counted, Problem, saveCsv, Tick, useAction } from "./parts.tsx";
 import type { Front, World } from "./world.ts";
 
 const WORDS: Record<RowStatus, string> = {
@@ -18,11 +18,8 @@ const WORDS: Record<RowStatus, string> = {
   skipped: "skipped",
 };
 
-async function saveResults(name: string): Promise<void> {
-  const href = URL.createObjectURL(new Blob([(await call("exportSheet")) ?? ""], { type: "text/csv" }));
-  Object.assign(document.createElement("a"), { href, download: `${name.replace(/\.\w+$/, "")}-results.csv` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
+const saveResults = async (name: string): Promise<void> =>
+  saveCsv(`${name.replace(/\.\w+$/, "")}-results.csv`, (await call("exportSheet")) ?? "");
 
 function Troubles({ rows, tally, running }: { rows: RowReport[]; tally: Tally; running: boolean | undefined }): VNode {
   const { doing, problem } = useAction();

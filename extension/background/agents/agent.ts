@@ -2,15 +2,16 @@
 
 import type { Loan } from "foxlend";
 import type { Resume, Snapshot } from "foxpaw";
+import { noteTerms } from "../activity.ts";
 import { json, mayCallPerson, route } from "../core.ts";
 import { holders, lender } from "../loans.ts";
 import { load, openTab } from "../navigation.ts";
 import { ask } from "../questions.ts";
+import { allowSaving, stopSaving } from "../saving.ts";
 import { changed } from "../serve.ts";
 import { settings } from "../settings.ts";
 import { type Berth, hold, makeClean, release } from "./containers.ts";
 import { CookieMask } from "./cookie-mask.ts";
-import { allowSaving, stopSaving } from "./download.ts";
 
 /** One request of an agent's. */
 export interface Call {
@@ -67,9 +68,11 @@ export class Agent {
   }
 
   /** Its clean containers end, as they have no fence and it could carry what it reads into them. */
-  async borrow({ id: loanId, cookieStoreId: store = "" }: Loan): Promise<void> {
+  async borrow(loan: Loan): Promise<void> {
+    const { id: loanId, cookieStoreId: store = "" } = loan;
     this.hasBorrowed = true;
     holders.set(loanId, this.name);
+    noteTerms(loan);
     await Promise.all(this.#clean().map((clean) => this.end(clean)));
     await this.#take(await hold({ store, loanId }));
     changed();

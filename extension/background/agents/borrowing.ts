@@ -1,8 +1,11 @@
-// An agent's requests for a loan, or for more hosts. Only the user's answer in the sidebar grants either.
+// An agent's requests for a loan, a higher scope or more hosts. Only the user's answer in the sidebar grants any.
 
 import { parsePattern, type Scope } from "foxgate";
 import type { Loan } from "foxlend";
-import { lend, lender, publicSuffix } from "../loans.ts";
+import { shortfall } from "../core.ts";
+import { publicSuffix } from "../grants.ts";
+import { raise } from "../loan-bounds.ts";
+import { lend, lender } from "../loans.ts";
 import { arrival } from "../navigation.ts";
 import { ask } from "../questions.ts";
 import { changed } from "../serve.ts";
@@ -45,16 +48,18 @@ export async function requestLoan({ agent, signal, report }: Call, request: Loan
   report("Waiting for the user to answer in Firefox's sidebar");
 
   if (request.loan !== undefined) {
-    const { id, url } = await agent.loan(request.loan);
-    if (allow.length + assets.length === 0) throw new Error("name the hosts that the loan should also reach");
-    if (!(await ask({ kind: "hosts", url, by, reason, allow, assets }, signal))) throw denied;
+    const held = await agent.loan(request.loan);
+    const [{ id, url }, hasHosts] = [held, allow.length + assets.length > 0];
+    if (!hasHosts && !request.scope) throw new Error("name the scope that the loan should have, or more hosts");
+    if (shortfall(held.scope, scope) && !(await raise(held, scope, { by, reason, signal }))) throw denied;
+    if (hasHosts && !(await ask({ kind: "hosts", url, by, reason, allow, assets }, signal))) throw denied;
     for (const host of allow) await lender.allow(id, host);
     for (const host of assets) await lender.allow(id, host, { assets: true });
     changed();
     return agent.loan(id);
   }
 
-  if (!site) throw new Error("name the site to borrow, or the loan to add hosts to");
+  if (!site) throw new Error("name the site to borrow, or the loan to widen");
   const found = await survey(site);
   const terms = { scope, minutes, allow, assets, storage: false };
   const consent = await ask({ kind: "loan", url: found.target.url, by, reason, survey: found, terms }, signal);

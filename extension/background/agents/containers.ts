@@ -1,7 +1,8 @@
 // The containers that agents hold. Each is on record, so that one which outlives its agent, as when Firefox is
 // closed, is ended at the next start.
 
-import { lender } from "../loans.ts";
+import { lender, wire } from "../loans.ts";
+import { settings } from "../settings.ts";
 
 /** A loan's container, or a clean one that holds no login. */
 export interface Berth {
@@ -26,6 +27,7 @@ export async function makeClean(): Promise<Berth> {
     color: "toolbar",
     icon: "fingerprint",
   });
+  if (settings.scope) wire.confine(made.cookieStoreId, settings.scope);
   return hold({ store: made.cookieStoreId });
 }
 
@@ -35,11 +37,13 @@ export async function release({ store, loanId }: Berth): Promise<void> {
     await browser.tabs.remove((await browser.tabs.query({ cookieStoreId: store })).map(({ id = -1 }) => id));
     await browser.contextualIdentities.remove(store);
   }
+  wire.confine(store, undefined);
   await browser.storage.local.remove(PREFIX + store);
   held.delete(store);
 }
 
 export async function endLeftovers(): Promise<unknown> {
-  const kept = Object.entries(await browser.storage.local.get()).filter(([key]) => key.startsWith(PREFIX));
+  const keys = (await browser.storage.local.getKeys()).filter((key) => key.startsWith(PREFIX));
+  const kept = Object.entries(await browser.storage.local.get(keys));
   return Promise.allSettled(kept.map(([, berth]) => release(berth)));
 }

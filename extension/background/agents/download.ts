@@ -1,9 +1,7 @@
 // Fetches a file as a visit of a tab in the agent's container, so that the fence judges it and each redirect. The
 // body is taken off the wire, and Firefox never saves it.
 
-import { isFile } from "../core.ts";
-
-type Headers = browser.webRequest.HttpHeaders | undefined;
+import { fetching, header } from "../saving.ts";
 
 export interface Download {
   url: string;
@@ -15,30 +13,6 @@ export interface Download {
 
 const MAX_BYTES = 32 << 20;
 const START_MS = 30_000;
-
-const fetching = new Set<number>();
-const unsaved = new Set<string>();
-
-const header = (headers: Headers, name: string): string =>
-  headers?.find((own) => own.name.toLowerCase() === name)?.value ?? "";
-
-function refuseFile(response: browser.webRequest._OnHeadersReceivedDetails): { cancel: boolean } {
-  const { tabId, cookieStoreId = "", statusCode, responseHeaders: headers } = response;
-  const isOurs = unsaved.has(cookieStoreId) && statusCode === 200 && !fetching.has(tabId);
-  return { cancel: isOurs && isFile(header(headers, "content-type"), header(headers, "content-disposition")) };
-}
-
-/** Keeps a container's links from saving files into the user's own download folder. */
-export function stopSaving(store: string): void {
-  unsaved.add(store);
-  const filter: browser.webRequest.RequestFilter = { urls: ["<all_urls>"], types: ["main_frame", "sub_frame"] };
-  browser.webRequest.onHeadersReceived.addListener(refuseFile, filter, ["blocking", "responseHeaders"]);
-}
-
-export function allowSaving(store: string): void {
-  unsaved.delete(store);
-  if (unsaved.size === 0) browser.webRequest.onHeadersReceived.removeListener(refuseFile);
-}
 
 export async function download(url: string, store: string, signal: AbortSignal): Promise<Download> {
   signal.throwIfAborted();

@@ -4,10 +4,12 @@
 import type { Scope } from "foxgate";
 import { preview, type RunResult, settle, snapshot } from "foxpaw";
 import type { Entry, Reading, RowStatus, Terms } from "../core.ts";
-import { lender, loanOf, loanViews } from "../loans.ts";
+import { beforeScope, boundsOf } from "../loan-bounds.ts";
+import { lender, loanViews } from "../loans.ts";
 import { SheetJob } from "../sheet-job.ts";
 import { journalOf } from "../sheet-store.ts";
 import type { Call, Seat } from "./agent.ts";
+import { wipeAutofill } from "./autofill.ts";
 import { requestLoan } from "./borrowing.ts";
 import { runTask, type TaskRequest, type TaskResult } from "./tasks.ts";
 import { loanSummary } from "./tools.ts";
@@ -54,9 +56,11 @@ async function prepare(
 ): Promise<{ tab?: number; failed?: TaskResult }> {
   const loan =
     scope && (await requestLoan(call, { site: url, scope, ...(minutes && { minutes }), reason: reason ?? "" }));
-  const place = loan?.tabId === undefined ? {} : { tab: loan.tabId };
+  const place: { tab?: number } = loan?.tabId === undefined ? {} : { tab: loan.tabId };
   if (!signIn) return place;
-  const result = await patiently(call, { ...options, ...place, url: signIn.url ?? url, goal: signIn.goal });
+  const given = place.tab === undefined ? undefined : await call.agent.seat(place.tab);
+  const { tab, store } = await call.agent.open(signIn.url ?? url, call.signal, given);
+  const result = await beforeScope(store, () => patiently(call, { ...options, tab, goal: signIn.goal }));
   return result.verified && result.tab !== undefined ? { tab: result.tab } : { failed: result };
 }
 
@@ -65,7 +69,7 @@ async function enterSheet(call: Call, job: SheetJob, { tab }: Seat): Promise<str
   const onRow = (line: number, status: RowStatus): void => report(`Row ${line}: ${status}`);
   const place = {
     tabId: tab,
-    loanOf,
+    boundsOf,
     signal,
     by: agent.name,
     onRow,
@@ -102,6 +106,7 @@ export const SHELL = {
     const given = tab === undefined ? undefined : await call.agent.seat(tab);
     const seat = given && !start.signIn ? given : await call.agent.open(start.url, call.signal, given);
     await settle(seat.tab);
+    await wipeAutofill(seat.tab);
     const { locale, allowHosts, secrets } = start;
     return call.agent.mask.apply(
       await preview(await snapshot(seat.tab), steps ?? goal, { locale, allowHosts, secrets }),

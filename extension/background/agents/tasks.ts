@@ -2,7 +2,7 @@
 
 import type { Attachment, PlanInput, RunResult } from "foxpaw";
 import { messageOf, type Press, targetOf } from "../core.ts";
-import { loanOf } from "../loans.ts";
+import { boundsOf } from "../loan-bounds.ts";
 import { ask } from "../questions.ts";
 import { exclusively, runBound } from "../runs.ts";
 import { settings } from "../settings.ts";
@@ -69,7 +69,8 @@ export async function runTask(
         allowHosts: options.allowHosts,
         secrets: options.secrets,
         files: attachments(files),
-        loanOf,
+        boundsOf,
+        by: agent.name,
         signal,
         approveAll: true,
         resume: url === undefined && memory.handover?.goal === task ? memory.handover.resume : undefined,

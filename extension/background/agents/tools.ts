@@ -1,20 +1,20 @@
 // What each MCP tool does. Rust rules on every address and action; the tab must be the agent's own.
 
 import type { Loan } from "foxlend";
-import { act, type Snapshot, settle, snapshot } from "foxpaw";
+import { blockedWrites, noteIn } from "../activity.ts";
 import { blocked } from "../blocked-log.ts";
-import { change, type Deed, json, linkOf, outline, rule, type Sight, text } from "../core.ts";
-import { arrival, pause } from "../navigation.ts";
+import { type Deed, json, linkOf, outline, text } from "../core.ts";
 import { exclusively } from "../runs.ts";
 import { changed } from "../serve.ts";
-import type { Agent, Call, Seat } from "./agent.ts";
+import { doDeed } from "./acting.ts";
+import type { Call } from "./agent.ts";
 import { type LoanRequest, requestLoan } from "./borrowing.ts";
 import { download } from "./download.ts";
-import { approved, attachments, runTask, type TaskRequest, type Upload } from "./tasks.ts";
+import { lastPage, read, show } from "./sight.ts";
+import { runTask, type TaskRequest, type Upload } from "./tasks.ts";
 
 const WHOLE_TEXT = { maxText: 1_000_000 };
 const NAME_CHARS = 60;
-const READ_TRIES = 40;
 
 export const loanSummary = ({ id, site, scope, expiresAt, patterns, assets = [], tabId }: Loan) => ({
   loan: id,
@@ -25,53 +25,6 @@ export const loanSummary = ({ id, site, scope, expiresAt, patterns, assets = [],
   assetHosts: assets,
   tab: tabId,
 });
-
-/** A tab cannot be read while its document is being replaced. */
-async function read({ tab }: Seat, options?: { maxText: number }): Promise<Snapshot> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await snapshot(tab, undefined, options);
-    } catch {
-      if (tries === READ_TRIES || (tries > 3 && (await browser.tabs.get(tab)).status !== "loading")) {
-        throw new Error("the tab shows no web page that can be read: see `blocked`, or `open` another address");
-      }
-      await pause(100);
-    }
-  }
-}
-
-async function show(agent: Agent, seat: Seat, sightOf: (page: string) => Sight): Promise<Sight & { tab: number }> {
-  const page = await read(seat);
-  agent.memory(seat.tab).page = page;
-  const sight = sightOf(json(page));
-  agent.callPerson(seat, page.url, sight.needs);
-  return { tab: seat.tab, ...sight };
-}
-
-function lastPage(agent: Agent, { tab }: Seat): Snapshot {
-  const { page } = agent.memory(tab);
-  if (!page) throw new Error("take a snapshot of the tab first");
-  return page;
-}
-
-async function doDeed(call: Call, seat: Seat, deed: Deed, files: Upload[] | undefined): Promise<object> {
-  const { agent, signal } = call;
-  const page = lastPage(agent, seat);
-  const ruling = rule(seat.loan?.scope, json(page), deed);
-  const control = page.controls.find(({ id }) => id === deed.ref);
-  if (ruling.kind === "follow") {
-    await agent.open(ruling.url, signal, seat);
-    return { ok: true, ...(await show(agent, seat, outline)) };
-  }
-  if (!control || (ruling.press && !(await approved(call, seat.tab, ruling.press)))) {
-    throw new Error("the user did not approve that press");
-  }
-  const { ok, reason } = await act(seat.tab, control, ruling.request, page, undefined, attachments(files));
-  if (ruling.press || control.href) await settle(seat.tab);
-  if ((await browser.tabs.get(seat.tab)).status === "loading")
-    await arrival(seat.tab, page.url, signal).catch(() => undefined);
-  return { ok, refusal: reason, ...(await show(agent, seat, (now) => change(json(page), now, control.id))) };
-}
 
 const BARE_TOOLS = {
   hello({ agent }: Call, { name, hasBorrowed = false }: { name: string; hasBorrowed?: boolean }) {
@@ -130,7 +83,9 @@ const BARE_TOOLS = {
   async download({ agent, signal }: Call, { tab, url, ref }: { tab: number; url?: string; ref?: string }) {
     const seat = await agent.seat(tab);
     const target = url ?? linkOf(json(lastPage(agent, seat)), ref ?? "");
-    return download(target, await agent.containerFor(target, signal, seat), signal);
+    const file = await download(target, await agent.containerFor(target, signal, seat), signal);
+    await noteIn(seat.store, { kind: "download", url: file.url, bytes: Math.floor(file.base64.length * 0.75) });
+    return file;
   },
 
   async blocked({ agent }: Call) {
@@ -140,7 +95,9 @@ const BARE_TOOLS = {
     const typesOf = (requests: string[]): string[] => [
       ...new Set(requests.map((request) => request.split(" ")[0] ?? "")),
     ];
+    const writes = blockedWrites([...own, ...(await agent.tabs()).map(({ store }) => store)]);
     return {
+      ...(writes.length > 0 && { writes }),
       blocked: hosts.map(({ loanId, requests, ...rest }) => ({ loan: loanId, ...rest, types: typesOf(requests) })),
     };
   },

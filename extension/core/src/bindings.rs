@@ -1,5 +1,7 @@
 //! The crate as the background page calls it. Nothing is decided here.
 
+mod activity;
+
 use foxlend_core::Scope;
 use foxpaw_core::Snapshot;
 use serde::Serialize;
@@ -37,23 +39,28 @@ where
     values.iter().map(|value| Ok(value.to_rust()?)).collect()
 }
 
-fn scope_of(name: Option<String>) -> Thrown<Option<Scope>> {
-    name.map(|name| read(&serde_json::Value::from(name).to_string())).transpose()
-}
-
-#[wasm_bindgen(js_name = requireFill)]
-pub fn require_fill(scope: Option<String>) -> Thrown<()> {
-    Ok(scope::require(scope_of(scope)?, Scope::Fill)?)
-}
-
-#[wasm_bindgen(js_name = requirePress)]
-pub fn require_press(scope: Option<String>, press: Ts<Press>) -> Thrown<()> {
-    Ok(scope::require(scope_of(scope)?, press.to_rust()?.scope())?)
+fn scope_of(name: String) -> Thrown<Scope> {
+    read(&serde_json::Value::from(name).to_string())
 }
 
 #[wasm_bindgen]
-pub fn rule(scope: Option<String>, page: &str, deed: Ts<Deed>) -> Thrown<Ts<Ruling>> {
-    give(scope::rule(scope_of(scope)?, &read(page)?, deed.to_rust()?)?)
+pub fn shortfall(held: String, needed: String) -> Thrown<Option<String>> {
+    Ok(scope::shortfall(scope_of(held)?, scope_of(needed)?))
+}
+
+#[wasm_bindgen(js_name = scopesBelow, unchecked_return_type = "import('foxgate').Scope[]")]
+pub fn scopes_below(held: String) -> Thrown<Vec<String>> {
+    Ok(scope::below(scope_of(held)?).map(|scope| scope::name_of(scope).into()).collect())
+}
+
+#[wasm_bindgen(js_name = scopeOfPress, unchecked_return_type = "import('foxgate').Scope")]
+pub fn scope_of_press(press: Ts<Press>) -> Thrown<String> {
+    Ok(scope::name_of(press.to_rust()?.scope()).into())
+}
+
+#[wasm_bindgen]
+pub fn rule(page: &str, deed: Ts<Deed>, is_command: bool) -> Thrown<Ts<Ruling>> {
+    give(scope::rule(&read(page)?, deed.to_rust()?, is_command)?)
 }
 
 #[wasm_bindgen(js_name = linkOf)]

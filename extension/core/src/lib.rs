@@ -2,12 +2,14 @@
 //!
 //! Like the other cores it does no I/O. The background page reaches it through `bindings`.
 
+pub mod activity;
 pub mod agent;
 mod bindings;
 pub mod cookies;
 pub mod hosts;
 pub mod scope;
 pub mod sheet;
+pub mod spreadsheet;
 
 /// A refusal, in words for the person or agent who asked.
 #[derive(Debug, PartialEq, thiserror::Error)]

@@ -1,12 +1,12 @@
 //! What a loan's scope lets a run or a single action do. Here each scope includes the ones below it.
 
-use foxlend_core::Scope;
-use foxpaw_core::{ActRequest, Control, Op, Role, Snapshot, commits, risky};
+use foxlend_core::{Scope, scope_includes};
+use foxpaw_core::{ActRequest, Control, Op, Reach, Role, Snapshot, reach, risky};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 use url::Url;
 
-use crate::{Error, refuse};
+use crate::Error;
 
 /// Keys that only move the focus or a selection. Any other may be a page's shortcut for sending or deleting.
 const MOVING_KEYS: [&str; 10] =
@@ -30,6 +30,10 @@ pub struct Press {
     pub record: Option<String>,
     /// What has been filled in, with secrets masked.
     pub fields: Vec<FieldValue>,
+    /// Whether the form holds a payment card.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[tsify(optional)]
+    pub card: bool,
 }
 
 /// One field of a [`Press`].
@@ -56,43 +60,43 @@ pub struct Deed {
 
 /// How a [`Deed`] may be done.
 #[derive(Serialize, Tsify)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-#[allow(missing_docs, reason = "each variant's comment covers its fields")]
-pub enum Ruling {
-    /// Load this address, so that no handler of the link runs.
-    Follow { url: String },
-    /// Carry the request out, once any press has been approved.
-    Act {
-        #[tsify(type = "import('foxpaw').ActRequest")]
-        request: ActRequest,
-        press: Option<Press>,
-    },
+pub struct Ruling {
+    /// The scope that it needs.
+    #[tsify(type = "import('foxgate').Scope")]
+    pub needs: Scope,
+    /// What the page is to do.
+    #[tsify(type = "import('foxpaw').ActRequest")]
+    pub request: ActRequest,
+    /// What the user must approve first.
+    pub press: Option<Press>,
+    /// For a plain link, the address that can be loaded in its place, so that no handler of the link runs.
+    pub link: Option<String>,
 }
 
-fn rank(scope: Scope) -> (u8, &'static str, &'static str) {
-    match scope {
-        Scope::Read => (0, "read", "read"),
-        Scope::Fill => (1, "fill", "fill in or press anything"),
-        Scope::Submit => (2, "submit", "send anything"),
-        Scope::Pay => (3, "pay", "pay"),
-    }
+/// Every scope, the least first.
+const SCOPES: [Scope; 4] = [Scope::Read, Scope::Fill, Scope::Submit, Scope::Pay];
+
+/// A scope's name, the same wherever it is shown.
+pub fn name_of(scope: Scope) -> &'static str {
+    ["read", "fill", "submit", "pay"][scope as usize]
 }
 
-/// Refuses what needs more than the loan has. Without a loan, nothing is out of scope.
-pub fn require(held: Option<Scope>, needed: Scope) -> Result<(), Error> {
-    let ((level, _, verb), held) = (rank(needed), held.map(rank));
-    match held {
-        Some((own, name, _)) if own < level => {
-            refuse!("a {name} loan cannot {verb}: that needs the scope {}", rank(needed).1)
-        }
-        _ => Ok(()),
-    }
+/// The scopes that `held` includes besides itself. A foxgate grant covers one scope only, so each needs its own.
+pub fn below(held: Scope) -> impl Iterator<Item = Scope> {
+    SCOPES.into_iter().take(held as usize)
+}
+
+/// Why a loan may not do what needs `needed`, if it may not.
+pub fn shortfall(held: Scope, needed: Scope) -> Option<String> {
+    let verb = ["read", "fill in or change anything", "send anything", "pay"][needed as usize];
+    let why = || format!("a {} loan cannot {verb}: that needs the scope {}", name_of(held), name_of(needed));
+    (!scope_includes(held, needed)).then(why)
 }
 
 impl Press {
     /// The scope that it needs. A form with a card in it pays, whatever its button says.
     pub fn scope(&self) -> Scope {
-        let has_card = self.fields.iter().any(|field| field.value.starts_with("•••• "));
+        let has_card = self.card || self.fields.iter().any(|field| field.value.starts_with("•••• "));
         if self.risk.as_deref() == Some("spend money") || has_card { Scope::Pay } else { Scope::Submit }
     }
 }
@@ -110,49 +114,54 @@ pub fn target_of(page: &Snapshot, link: &Control) -> Option<String> {
     matches!(url.scheme(), "http" | "https").then(|| url.into())
 }
 
-/// Rules on one action.
-pub fn rule(held: Option<Scope>, page: &Snapshot, deed: Deed) -> Result<Ruling, Error> {
+/// Rules on one action. `is_command` says that a choice from a list has turned out to be a command, and no value.
+pub fn rule(page: &Snapshot, deed: Deed, is_command: bool) -> Result<Ruling, Error> {
     let control = control_of(page, &deed.r#ref)?;
     let op = if deed.op == Op::Key && deed.value.as_deref() == Some("Enter") { Op::Enter } else { deed.op };
     let mut request = ActRequest::new(op, deed.value);
-    let sends = match op {
-        Op::Scroll => return Ok(Ruling::Act { request, press: None }),
-        Op::Enter => true,
-        Op::Key => !MOVING_KEYS.contains(&request.value.as_deref().unwrap_or("")),
-        _ => commits(control),
+    let is_shortcut = op == Op::Key && !MOVING_KEYS.contains(&request.value.as_deref().unwrap_or(""));
+    let reach = match reach(page, control, &request) {
+        _ if is_shortcut || is_command => Reach::Commits,
+        Reach::Commits if op == Op::Key => Reach::Edits,
+        reach => reach,
     };
-    if sends {
-        let press = press_of(page, control, &request);
-        require(held, press.scope())?;
-        return Ok(Ruling::Act { request, press: Some(press) });
+    let press = press_of(page, control, &request);
+    let sends = op == Op::Enter || (op == Op::Click && control.submit);
+    if reach == Reach::Commits || (sends && press.scope() == Scope::Pay) {
+        return Ok(Ruling { needs: press.scope(), request, press: Some(press), link: None });
     }
-    let only_looks = op == Op::Click
-        && page.pressed_by(control, op).is_some()
-        && !matches!(control.role, Role::Option | Role::Gridcell);
-    require(held, if only_looks { Scope::Read } else { Scope::Fill })?;
     let leaves = control.href.as_deref().is_some_and(|href| !href.starts_with('#')) && control.expanded.is_none();
-    if let Some(url) = target_of(page, control).filter(|_| only_looks && leaves && held == Some(Scope::Read)) {
-        return Ok(Ruling::Follow { url });
-    }
-    request.hold = true;
-    Ok(Ruling::Act { request, press: None })
+    let link = target_of(page, control).filter(|_| reach == Reach::Reads && op == Op::Click && leaves);
+    request.hold = !(sends && reach == Reach::Reads);
+    Ok(Ruling { needs: if reach == Reach::Reads { Scope::Read } else { Scope::Fill }, request, press: None, link })
 }
 
 fn press_of(page: &Snapshot, control: &Control, request: &ActRequest) -> Press {
     let button = page.pressed_by(control, request.op);
+    let value = request.value.as_deref().unwrap_or("");
+    let is_pick = request.op == Op::Select && control.role != Role::Option;
     let label = match (button, request.op) {
-        (_, Op::Key) => format!("the key {} in {}", request.value.as_deref().unwrap_or(""), control.label),
+        (_, Op::Key) => format!("the key {value} in {}", control.label),
+        _ if is_pick => format!("{value} in {}", control.label),
         (Some(button), _) if button.near.is_empty() => button.label.clone(),
         (Some(button), _) => format!("{} ({})", button.label, button.near),
         (None, _) => format!("Enter in {}", control.label),
     };
-    let fields = page.controls.iter().filter(|other| other.goes_with(control)).filter_map(Control::entry);
+    let form = || page.controls.iter().filter(|other| other.goes_with(control));
+    let shown = |own: &Control| {
+        let field = own.entry()?;
+        Some(FieldValue {
+            label: field.label,
+            value: if own.holds_account() { own.value.clone() } else { field.value },
+        })
+    };
     Press {
         record: None,
         label,
-        risk: button.and_then(|button| risky(&button.label)).map(String::from),
+        risk: if is_pick { risky(value) } else { button.and_then(|button| risky(&button.label)) }.map(String::from),
         url: page.url.clone(),
         destination: control.action.clone().or_else(|| target_of(page, control)),
-        fields: fields.map(|field| FieldValue { label: field.label, value: field.value }).collect(),
+        fields: form().filter_map(shown).collect(),
+        card: form().any(Control::holds_card),
     }
 }

@@ -126,6 +126,7 @@ fn press(label: &str, host: &str) -> Press {
         url: format!("https://{host}/form"),
         destination: None,
         fields: vec![],
+        card: false,
     }
 }
 

@@ -68,7 +68,7 @@ pub(super) fn split(mut rows: Vec<Row>, given: Option<u32>) -> Result<(u32, Vec<
     let mut names: Vec<String> = Vec::new();
     for at in kept.iter().copied() {
         let name = header.cells[at].text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let name = if is_export { export::unguarded(&name).into() } else { name };
+        let name = if is_export { crate::spreadsheet::unguarded(&name).into() } else { name };
         names.push(match name.as_str() {
             "" => format!("Column {}", letters(at)),
             _ if names.contains(&name) => refuse!("two columns are named \"{name}\": rename column {}", letters(at)),
@@ -84,7 +84,7 @@ pub(super) fn split(mut rows: Vec<Row>, given: Option<u32>) -> Result<(u32, Vec<
 
 fn inspect(cell: &mut Cell, is_export: bool) {
     if is_export {
-        cell.text = export::unguarded(&cell.text).into();
+        cell.text = crate::spreadsheet::unguarded(&cell.text).into();
     }
     let is_rounded = cell.text.split_once("E+").is_some_and(|(digits, power)| {
         digits.replace(',', ".").parse::<f64>().is_ok() && power.parse::<u8>().is_ok_and(|power| power > 10)

@@ -1,0 +1,43 @@
+// Reads an agent's tab, and remembers the reading that its refs belong to.
+
+import { type Snapshot, snapshot } from "foxpaw";
+import { json, type Sight } from "../core.ts";
+import { pause } from "../navigation.ts";
+import type { Agent, Seat } from "./agent.ts";
+import { wipeAutofill } from "./autofill.ts";
+
+const READ_TRIES = 40;
+
+/** A tab cannot be read while its document is being replaced. */
+export async function read({ tab }: Seat, options?: { maxText: number }): Promise<Snapshot> {
+  for (let tries = 1; ; tries++) {
+    try {
+      const page = await snapshot(tab, undefined, options);
+      if (!(await wipeAutofill(tab))) return page;
+      if (tries >= READ_TRIES) throw new Error("Firefox keeps filling a login in");
+    } catch {
+      if (tries >= READ_TRIES || (tries > 3 && (await browser.tabs.get(tab)).status !== "loading")) {
+        throw new Error("the tab shows no web page that can be read: see `blocked`, or `open` another address");
+      }
+      await pause(100);
+    }
+  }
+}
+
+export async function show(
+  agent: Agent,
+  seat: Seat,
+  sightOf: (page: string) => Sight,
+): Promise<Sight & { tab: number }> {
+  const page = await read(seat);
+  agent.memory(seat.tab).page = page;
+  const sight = sightOf(json(page));
+  agent.callPerson(seat, page.url, sight.needs);
+  return { tab: seat.tab, ...sight };
+}
+
+export function lastPage(agent: Agent, { tab }: Seat): Snapshot {
+  const { page } = agent.memory(tab);
+  if (!page) throw new Error("take a snapshot of the tab first");
+  return page;
+}
