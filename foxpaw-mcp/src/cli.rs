@@ -68,6 +68,10 @@ pub struct BrowserArgs {
     /// The same, with a window to watch
     #[arg(long, conflicts_with = "headless")]
     pub watch: bool,
+    /// What may be done. A throwaway Firefox is held to it on the wire. In your own, `run` and `sheet` ask for a loan
+    /// of it [default there: submit]
+    #[arg(long, value_enum)]
+    pub scope: Option<RunScope>,
     /// The Firefox to start
     #[arg(long, env = "FIREFOX", value_name = "PATH", hide_env_values = true)]
     pub firefox: Option<std::ffi::OsString>,
@@ -94,6 +98,7 @@ pub struct McpArgs {
 #[derive(Clone, Copy, Serialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum RunScope {
+    Read,
     Fill,
     Submit,
     Pay,
@@ -111,9 +116,6 @@ pub struct StartArgs {
     /// The page for that goal [default: --url]
     #[arg(long, value_name = "URL", value_parser = web_url, requires = "sign_in")]
     pub sign_in_url: Option<Url>,
-    /// The scope of the loan to ask for in your own Firefox
-    #[arg(long, value_enum, default_value = "submit", conflicts_with_all = ["headless", "watch"])]
-    pub scope: RunScope,
     /// How long a loan to ask for [default: 15 for a run, 60 for a sheet]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=1440))]
     pub minutes: Option<u32>,

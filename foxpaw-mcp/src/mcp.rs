@@ -38,6 +38,11 @@ struct Server {
 }
 
 pub async fn serve(McpArgs { uploads, downloads, browser: args }: McpArgs) -> Result<()> {
+    let is_held = args.scope.is_none() || args.wants_throwaway();
+    ensure!(
+        is_held,
+        "--scope needs --headless or --watch: in your own Firefox, you set each loan's scope in the sidebar"
+    );
     let [uploads, downloads] = [uploads, downloads].map(|path| path.as_deref().map(Folder::named).transpose());
     let (specs, browser, has_borrowed) = (tools::all(), Mutex::default(), AtomicBool::default());
     let server = Arc::new(Server { specs, args, uploads: uploads?, downloads: downloads?, browser, has_borrowed });

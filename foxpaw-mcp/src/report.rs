@@ -64,7 +64,16 @@ pub fn run_lines(result: &Value) -> Vec<String> {
     let plan = plan_lines(result).filter(|_| !result["advice"].is_null());
     let tables = items(&result["data"]).flat_map(table_lines);
     let advice = result["advice"].as_str().map(String::from);
-    plan.chain(steps).chain(tables).chain(checks).chain(writes).chain([verdict]).chain(advice).chain(caution).collect()
+    let receipts = items(&result["receipts"]).map(receipt_line);
+    plan.chain(steps)
+        .chain(tables)
+        .chain(checks)
+        .chain(writes)
+        .chain(receipts)
+        .chain([verdict])
+        .chain(advice)
+        .chain(caution)
+        .collect()
 }
 
 fn plan_lines(result: &Value) -> impl Iterator<Item = String> {
@@ -79,6 +88,15 @@ fn write_line(write: &Value) -> String {
         _ => "",
     };
     format!("Write: \"{}\"{record} — {}{proof}", text(&write["action"]), text(&write["delivery"]))
+}
+
+fn receipt_line(receipt: &Value) -> String {
+    let fate = match (receipt["sent"] == true, &receipt["status"]) {
+        (true, Value::Null) => "sent, with no answer".into(),
+        (true, status) => format!("sent, HTTP {status}"),
+        (false, _) => "blocked".into(),
+    };
+    format!("Request: {} {} — {fate}", text(&receipt["method"]), text(&receipt["url"]))
 }
 
 fn table_lines(table: &Value) -> impl Iterator<Item = String> {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
 use crate::browser::{Browser, interrupted};
-use crate::cli::{Listing, RunArgs, StartArgs};
+use crate::cli::{Listing, RunArgs, RunScope, StartArgs};
 use crate::link::News;
 use crate::report::{self, Exit};
 use crate::{folders, plan};
@@ -49,7 +49,7 @@ impl StartArgs {
                         .map(|goal| json!({ "goal": goal, "url": self.sign_in_url.as_ref().map(url::Url::as_str) }))
                 ),
             ),
-            ("scope", json!(borrows.then_some(self.scope))),
+            ("scope", json!(borrows.then_some(self.browser.scope.unwrap_or(RunScope::Submit)))),
             ("minutes", json!(self.minutes.unwrap_or(if method == "sheet" { 60 } else { 15 }))),
             ("allowHosts", json!(self.allow_host)),
             ("locale", json!(self.locale)),

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::cli::BrowserArgs;
+use crate::cli::{BrowserArgs, RunScope};
 use crate::link::Link;
 use crate::{EXTENSION, install, marionette, socket};
 
@@ -108,11 +108,14 @@ fn write_profile(profile: &Path, more: &[(String, String)]) -> Result<()> {
     Ok(fs::write(profile.join("user.js"), all.map(line).collect::<String>())?)
 }
 
-fn unpack_extension(folder: &Path, host_name: &str) -> Result<()> {
+fn unpack_extension(folder: &Path, host_name: &str, scope: Option<RunScope>) -> Result<()> {
     zip::ZipArchive::new(std::io::Cursor::new(EXTENSION))?.extract(folder)?;
     let path = folder.join("manifest.json");
     let mut manifest: Value = serde_json::from_slice(&fs::read(&path)?)?;
     manifest["browser_specific_settings"]["throwaway"] = host_name.into();
+    if let Some(scope) = scope {
+        manifest["browser_specific_settings"]["scope"] = json!(scope);
+    }
     Ok(fs::write(path, manifest.to_string())?)
 }
 
@@ -131,7 +134,7 @@ impl Throwaway {
         let host_name = format!("foxpaw_throwaway_{}", std::process::id());
         let (profile, extension) = (root.join("profile"), root.join("extension"));
         write_profile(&profile, &args.pref)?;
-        unpack_extension(&extension, &host_name)?;
+        unpack_extension(&extension, &host_name, args.scope)?;
         install::register(&root, &host_name)?;
 
         let mut command = Command::new(&program);
