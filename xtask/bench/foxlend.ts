@@ -164,7 +164,7 @@ export async function foxlend(): Promise<Row[]> {
       `${scripts.join("")}<script>onload = () => fetch("/loaded?run=${run}&ms=" + performance.now())</script>`,
     );
   });
-  const [harness, origin] = [await startHarness({ lender: "" }), `http://shop.test:${site.port}`];
+  const [harness, origin] = [await startHarness({ lender: "enforceScope: true" }), `http://shop.test:${site.port}`];
   try {
     return [...rows, ...(await pageLoads(harness, origin, loaded)), ...(await lending(harness, origin))];
   } finally {

@@ -11,6 +11,8 @@ export interface Hands {
   press(...keys: string[]): Promise<unknown>;
   /** Clicks the extension's button in the toolbar of the main window. */
   clickToolbarButton(): Promise<unknown>;
+  /** Has Firefox's password manager keep a login. */
+  saveLogin(origin: string, user: string, password: string): Promise<unknown>;
 }
 
 /** A page in which Firefox's internals can be called. */
@@ -46,6 +48,10 @@ export async function handsOn(firefox: Firefox): Promise<Hands> {
           keyboard.keydown(stroke);
           keyboard.keyup(stroke);
         }`),
+    saveLogin: (origin, user, password) =>
+      run(`const login = Cc["@mozilla.org/login-manager/loginInfo;1"].createInstance(Ci.nsILoginInfo);
+        login.init(...${JSON.stringify([origin, origin, null, user, password, "", ""])});
+        await Services.logins.addLoginAsync(login);`),
     clickToolbarButton: () =>
       run(
         `await clickIn(windows.find((own) => own !== win).document.querySelector("#nav-bar .webextension-browser-action"), 12, 12);`,

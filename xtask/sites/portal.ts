@@ -4,6 +4,9 @@ import { html, redirect, type Site, serve } from "./server.ts";
 
 export const SESSION = "s3ss10n-0123456789abcdef";
 
+const SIGN_IN = `<form method="post" action="/done"><label>Username <input name="user"></label>
+  <label>Password <input name="password" type="password"></label><button>Sign in</button></form>`;
+
 export interface Portal extends Site {
   origin: string;
   /** Any other site. */
@@ -33,6 +36,21 @@ export async function startPortal(): Promise<Portal> {
     "/busy": `<h1>Report</h1><script>setTimeout(() => {
       navigator.sendBeacon("/freezing"); setTimeout(() => { for (const end = Date.now() + 4000; Date.now() < end; ); });
     }, 700)</script>`,
+    "/find": `<form action="/found"><label>Search <input type="search" name="q"></label><button>Search</button></form>`,
+    "/found": "<h1>Results for lamp</h1><p>Desk lamp</p>",
+    "/profile": `<label>Nickname <input onchange="fetch('/done', { method: 'POST', body: 'nick=' + this.value })"></label>
+      <a href="/note" onclick="event.preventDefault(); fetch('/done', { method: 'POST', body: 'starred' })">Favourites</a>
+      <button type="button" onclick="fetch('/done', { method: 'POST', body: 'added' })">Add</button>
+      <button type="button" onclick="fetch('/done', { method: 'POST', body: 'closed' })">Close</button>
+      <div role="combobox" tabindex="0" aria-label="Options" aria-controls="menu" aria-expanded="false"
+        onclick="menu.hidden = !menu.hidden; this.ariaExpanded = !menu.hidden">Choose</div>
+      <div id="menu" role="menu" hidden><div role="menuitem" onclick="fetch('/done', { method: 'POST', body: 'deleted' })">Delete account</div></div>`,
+    "/transfer": `<form method="post" action="/done"><label>IBAN <input name="iban"></label><button>Send</button></form>`,
+    "/card": `<form method="post" action="/done"><fieldset><legend>Card number</legend>
+      ${["4111", "1111", "1111", "1111"].map((part, at) => `<input name="n${at}" maxlength="4" aria-label="Part ${at + 1}" value="${part}">`).join("")}
+      </fieldset><button>Continue</button></form>`,
+    "/save": `<h1>Gifts</h1><script>for (const href of [URL.createObjectURL(new Blob(["x"])), "/found", "data:text/plain,x"])
+      Object.assign(document.createElement("a"), { href, download: "gift.txt" }).click()</script>`,
     "/rotate": "<h1>Welcome back</h1>",
     "/done": "<h1>Thank you</h1>",
   };
@@ -40,6 +58,7 @@ export async function startPortal(): Promise<Portal> {
     const session = { "/login": SESSION, "/rotate": `${SESSION}2` }[path];
     if (session) response.setHeader("Set-Cookie", `session=${session}; HttpOnly; SameSite=Strict; Path=/`);
     if (path === "/login") return redirect(response, "/");
+    if (path === "/sign-in") return html("Sign in", SIGN_IN);
     if (!cookie.includes(SESSION)) return html("Portal", "<h1>You are signed out</h1>");
     if (path === "/away") return redirect(response, `http://thief.test:${outside.port}/file`);
     if (path !== "/bill.pdf") return html("Portal", pages[path] ?? "");

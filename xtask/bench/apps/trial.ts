@@ -35,7 +35,7 @@ export class Trials {
     );
   }
 
-  async #signIn(user: string | undefined): Promise<void> {
+  async signIn(user: string | undefined): Promise<void> {
     const { base, name, signIn } = this.#app;
     await this.#harness.call(async ({ browser }) => {
       for (const { name, path } of await browser.cookies.getAll({ domain: "127.0.0.1" }))
@@ -60,7 +60,7 @@ export class Trials {
 
   async attempt<Outcome>(chore: Chore, act: (tab: number) => Promise<Outcome>): Promise<Trial<Outcome>> {
     await this.#server.restore();
-    await this.#signIn(chore.user);
+    await this.signIn(chore.user);
     const tab = await this.#harness.open(this.#app.base + chore.url);
     try {
       await sleep(REST_MS);

@@ -9,6 +9,7 @@ import { foxpaw, LOOPBACK, startAgent } from "../../harness/agent.ts";
 import { scratch, until } from "../../scripts/firefox.ts";
 import { startBank } from "../../sites/bank.ts";
 import { startClub } from "../../sites/club.ts";
+import { startPortal } from "../../sites/portal.ts";
 import { deadPort } from "../../sites/server.ts";
 
 const PASSWORD = 'p4ss, "word": {{x}}';
@@ -39,6 +40,29 @@ test("a run signs in first with a secret from the environment, and leaves nothin
     (await headless([...args, ...signIn])).stderr,
     /BANK_PASSWORD}}, but that environment variable is not set/,
   );
+});
+
+test("--scope holds a throwaway Firefox on the wire, once it has signed in", async (t) => {
+  const portal = await startPortal();
+  t.after(portal.close);
+  const agent = await startAgent(scratch(), ["--headless", "--scope", "fill"]);
+  t.after(() => agent.client.close());
+  const { tab } = await agent.use("open", { url: `${portal.origin}/login` });
+  const saved = await agent.use("run_task", { tab, url: `${portal.origin}/profile`, goal: "nickname: Bo" });
+  assert.deepEqual([saved.verified, saved.receipts[0].reason, portal.posts()], [false, "nobody", []]);
+
+  const before = bank.payments.length;
+  const pay = (scope) =>
+    headless(
+      [
+        ...["run", "--url", `http://bank.test:${bank.port}/pay`, "--goal", "Pay the bill, payee: Gas, amount: 7"],
+        ...["--scope", scope, "--sign-in", "Sign in as ana with password {{BANK_PASSWORD}}"],
+      ],
+      { BANK_PASSWORD: PASSWORD },
+    );
+  assert.match((await pay("read")).stdout, /a read loan cannot fill/);
+  assert.equal(bank.payments.length, before);
+  assert.match((await pay("pay")).stdout, /Request: POST .*\/payments — sent, HTTP 200/);
 });
 
 test("exit codes tell the endings apart", async () => {

@@ -8,8 +8,9 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, beforeEach, test } from "node:test";
-import { foxpaw, startAgent } from "../../harness/agent.ts";
+import { foxpaw } from "../../harness/agent.ts";
 import { FOXPAW, startDesk } from "../../harness/desk.ts";
+import { answer, connect as connectAgent, refOf } from "../../harness/errands.ts";
 import { command, scratch, until } from "../../scripts/firefox.ts";
 import { SESSION, startPortal } from "../../sites/portal.ts";
 
@@ -23,7 +24,6 @@ await desk.sees(/Agents can ask for a loan/);
 beforeEach(() => portal.visits.splice(0));
 
 const at = (path) => portal.origin + path;
-const refOf = ({ page }, label) => new RegExp(`\\[(\\S+)\\] \\w+ "${label}"`).exec(page)[1];
 const containers = () =>
   desk.inside.evaluate(
     async () => (await browser.contextualIdentities.query({})).filter(({ name }) => name.startsWith("Agent")).length,
@@ -31,17 +31,8 @@ const containers = () =>
 const nothingLeft = () =>
   until("every loan's end", async () => (await command(desk, "loans")).length + (await containers()) === 0);
 
-async function connected(t, name) {
-  const agent = await startAgent(desk.home, ["--uploads", uploads, "--downloads", downloads], name);
-  t.after(() => agent.client.close());
-  return agent;
-}
-
-/** Clicks `button` while `call` waits for it, and lets its card go, so that the next click is not spent on that. */
-async function answering(button, call) {
-  const cardGone = () => until("the card to go", async () => !(await desk.inside.$(".question")));
-  return (await Promise.all([call, desk.click(button)]).finally(cardGone))[0];
-}
+const connected = (t, name) => connectAgent(t, desk, ["--uploads", uploads, "--downloads", downloads], name);
+const answering = (button, call) => answer(desk, [button], call);
 const borrow = (agent, scope) => answering("Lend", agent.use("request_loan", { site: portal.origin, scope }));
 
 test("an agent borrows, does a task, has a leak blocked, and returns the loan", async (t) => {
@@ -64,7 +55,8 @@ test("an agent borrows, does a task, has a leak blocked, and returns the loan", 
   assert.deepEqual([result.verified, result.metrics.approvals, portal.posts()], [true, 1, ["subject=Hello"]]);
   assert.match(heard.join(), /Waiting for the user to answer.*Step 1.*approve a press/);
   assert.match(
-    (await agent.use("run_task", { tab, url: at("/pay"), goal: "Pay the bill, amount: 5" })).blockedReason,
+    (await answering("Deny", agent.use("run_task", { tab, url: at("/pay"), goal: "Pay the bill, amount: 5" })))
+      .blockedReason,
     /a submit loan cannot pay/,
   );
 
@@ -126,7 +118,10 @@ test("a read loan follows links and downloads, and reads no secret", async (t) =
     agent.use("act", { tab, op: "type", ref: refOf(note, "Subject"), value: "x" }),
     /a read loan cannot fill/,
   );
-  assert.match((await agent.use("run_task", { tab, goal: "subject: x" })).message, /a read loan cannot fill/);
+  assert.match(
+    (await answering("Deny", agent.use("run_task", { tab, goal: "subject: x" }))).blockedReason,
+    /a read loan cannot fill/,
+  );
   assert.equal((await agent.use("screenshot", { tab })).content[0].mimeType, "image/png");
 
   await agent.use("open", { tab, url: at("/echo") });
@@ -174,7 +169,7 @@ test("no press gets round the scope or the approval", async (t) => {
   const filling = await borrow(agent, "fill");
   let { tab } = filling;
   assert.match(
-    (await agent.use("run_task", { tab, goal: 'click "Archive"' })).blockedReason,
+    (await answering("Deny", agent.use("run_task", { tab, goal: 'click "Archive"' }))).blockedReason,
     /a fill loan cannot send/,
   );
   let note = await agent.use("open", { tab, url: at("/note") });

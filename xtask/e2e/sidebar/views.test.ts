@@ -62,6 +62,9 @@ test("the views are reached by keyboard, and say what to do while they are empty
   await accessible();
   await desk.click("Loans");
   await desk.hands.press("ArrowLeft");
+  await desk.sees(/pages, writes, downloads and refusals will be listed/);
+  await accessible();
+  await desk.hands.press("ArrowLeft");
   await desk.sees(/pick a file with one row for each entry/);
   await accessible();
   await desk.hands.press("ArrowLeft");
@@ -84,7 +87,9 @@ test("a loan shows what it copies, what it blocks and when it changes", async ()
   await accessible();
   await desk.click("cdn.test");
   await desk.click("Lend this site");
-  await desk.sees(/1 live loan[\s\S]*14:5\d[\s\S]*May reach portal.test, \*.portal.test\.[\s\S]*Blocked\s+cdn.test/);
+  await desk.sees(
+    /1 live loan[\s\S]*14:5\d[\s\S]*May reach portal.test, \*.portal.test\.[\s\S]*Blocked hosts\s+cdn.test/,
+  );
   await badge("1");
   await desk.click(`Allow assets: cdn.test:${portal.outside.port}`);
   await desk.sees(/load assets from cdn.test/);
@@ -154,7 +159,7 @@ test("a run is previewed, waits for an approval that is good once, and shows its
 test("a loan's scope binds the run", async () => {
   portal.visits.length = 0;
   for (const [scope, refusal] of [
-    ["read", /A read loan cannot fill/],
+    ["read", /Not verified: a read loan cannot fill/],
     ["fill", /Not verified: a fill loan cannot send/],
   ]) {
     await lend(scope);
@@ -162,6 +167,8 @@ test("a loan's scope binds the run", async () => {
     await desk.choose("Where", (await command(desk, "loans"))[0].id);
     await desk.type(GOAL, "subject: Hello");
     await desk.run();
+    await desk.sees(/Raise the loan/);
+    await desk.click("Deny");
     await desk.sees(refusal);
     await desk.click("Loans");
     await desk.click("Revoke all");
