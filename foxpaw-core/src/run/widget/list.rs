@@ -144,6 +144,11 @@ impl List {
 
     pub(super) fn turn(&mut self, hand: &mut Hand) -> Turned {
         let choices = Self::choices(hand);
+        // A click would close a list that is open already.
+        let is_open = |field: &Control| !field.is_typeable() && field.expanded == Some(true) && !choices.is_empty();
+        if self.stage == Stage::Shut && hand.field.is_some_and(is_open) {
+            self.stage = Stage::Opened;
+        }
         if self.stage > Stage::Shut {
             self.note_multiple(hand, &choices);
         }
