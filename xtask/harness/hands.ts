@@ -49,7 +49,10 @@ export async function handsOn(firefox: Firefox): Promise<Hands> {
           keyboard.keyup(stroke);
         }`),
     saveLogin: (origin, user, password) =>
-      run(`const login = Cc["@mozilla.org/login-manager/loginInfo;1"].createInstance(Ci.nsILoginInfo);
+      run(`// WebDriver switches these off.
+        for (const name of ["rememberSignons", "autofillForms", "autofillForms.http"])
+          Services.prefs.setBoolPref("signon." + name, true);
+        const login = Cc["@mozilla.org/login-manager/loginInfo;1"].createInstance(Ci.nsILoginInfo);
         login.init(...${JSON.stringify([origin, origin, null, user, password, "", ""])});
         await Services.logins.addLoginAsync(login);`),
     clickToolbarButton: () =>

@@ -38,8 +38,9 @@ export async function startPortal(): Promise<Portal> {
     }, 700)</script>`,
     "/find": `<form action="/found"><label>Search <input type="search" name="q"></label><button>Search</button></form>`,
     "/found": "<h1>Results for lamp</h1><p>Desk lamp</p>",
-    "/profile": `<label>Nickname <input onchange="fetch('/done', { method: 'POST', body: 'nick=' + this.value })"></label>
-      <a href="/note" onclick="event.preventDefault(); fetch('/done', { method: 'POST', body: 'starred' })">Favourites</a>
+    "/profile": `<label>Nickname <input onchange="fetch('/done', { method: 'POST', body: new URLSearchParams({ nick: this.value }) })"></label>
+      <a href="/note" id="star">Favourites</a>
+      <script>star.onclick = (event) => [event.preventDefault(), fetch("/done", { method: "POST", body: "starred" })]</script>
       <button type="button" onclick="fetch('/done', { method: 'POST', body: 'added' })">Add</button>
       <button type="button" onclick="fetch('/done', { method: 'POST', body: 'closed' })">Close</button>
       <div role="combobox" tabindex="0" aria-label="Options" aria-controls="menu" aria-expanded="false"

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, beforeEach, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { startDesk } from "../../harness/desk.ts";
 import { answer, connect, refOf } from "../../harness/errands.ts";
 import { command, scratch, until } from "../../scripts/firefox.ts";
@@ -13,9 +14,6 @@ const [portal, downloads, unwanted] = [await startPortal(), scratch(), scratch()
 const prefs = {
   "browser.download.folderList": 2,
   "browser.download.dir": unwanted,
-  "signon.rememberSignons": true,
-  "signon.autofillForms": true,
-  "signon.autofillForms.http": true,
 };
 const desk = await startDesk({ prefs });
 after(() => desk.close().then(portal.close));
@@ -119,12 +117,16 @@ test("a card that is split over four fields needs the scope pay", async (t) => {
 test("an agent can neither read nor send a login that Firefox has filled in", async (t) => {
   await desk.hands.saveLogin(portal.origin, "ana.ruiz", "saved-secret");
   await desk.tab.goto(at("/sign-in"));
+  // Firefox fills only a page that is in view.
+  await desk.tab.bringToFront();
   await until("Firefox's own filling", () =>
     desk.tab.$eval("[type=password]", ({ value }) => value === "saved-secret"),
   );
   const agent = await connect(t, desk, []);
   const opened = await agent.use("open", { url: at("/sign-in") });
   const { tab } = opened;
+  await desk.inside.evaluate((tab) => browser.tabs.update(tab, { active: true }), tab);
+  await sleep(1000);
   assert.doesNotMatch(opened.page + (await agent.use("snapshot", { tab })).page, /ana\.ruiz|•/);
   await answer(desk, ["Approve once"], agent.use("act", { tab, op: "click", ref: refOf(opened, "Sign in") }));
   assert.deepEqual(portal.posts(), ["user=&password="]);

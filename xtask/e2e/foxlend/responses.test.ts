@@ -7,6 +7,7 @@ import { createSecureServer } from "node:http2";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startHarness } from "../../harness/extension.ts";
+import { internals } from "../../harness/hands.ts";
 import { certificate } from "../../harness/tls.ts";
 import { until } from "../../scripts/firefox.ts";
 import { serve } from "../../sites/server.ts";
@@ -64,11 +65,7 @@ async function tryAll(t, firefox, tls, options) {
   return () => tried.filter(([, isReached]) => isReached()).map(([name]) => name);
 }
 
-test("no response makes a loan connect to another host, while each does outside one", async (t) => {
-  const [firefox, tls] = [await startHarness({ lender: "", prefs }), await certificate()];
-  t.after(() => firefox.close());
-  const control = await tryAll(t, firefox, tls, {});
-  await until("the controls", () => control().length === Object.keys(WAYS).length).catch(() => {});
+async function leaksOf(t, firefox, tls) {
   const home = await serve(() => "Home");
   t.after(home.close);
   const { cookieStoreId } = await firefox.call(
@@ -76,6 +73,17 @@ test("no response makes a loan connect to another host, while each does outside 
     `http://bank.test:${home.port}/`,
   );
   const leaks = await tryAll(t, firefox, tls, { cookieStoreId });
-  await sleep(4000);
-  assert.deepEqual([leaks(), control()], [[], Object.keys(WAYS)]);
+  await sleep(3000);
+  return leaks();
+}
+
+// Firefox shows an HTTP/2 ALTSVC frame to no extension, so only a preference stops that one.
+test("no header makes a loan connect to another host, while each does outside one", async (t) => {
+  const [firefox, tls] = [await startHarness({ lender: "", prefs }), await certificate()];
+  t.after(() => firefox.close());
+  const control = await tryAll(t, firefox, tls, {});
+  await until("the controls", () => control().length === Object.keys(WAYS).length).catch(() => {});
+  assert.deepEqual([await leaksOf(t, firefox, tls), control()], [["alt-svc-frame"], Object.keys(WAYS)]);
+  await (await internals(firefox)).evaluate('Services.prefs.setBoolPref("network.http.altsvc.enabled", false)');
+  assert.deepEqual(await leaksOf(t, firefox, tls), []);
 });

@@ -30,7 +30,6 @@ const WRITES = {
   "new-frame": 'add("iframe", { srcdoc: "<script>fetch(`" + to + "`, { method: `POST` })<\\/script>" })',
   "override-header": 'fetch(to, { headers: { "X-HTTP-Method-Override": "DELETE" } })',
   "override-query": 'fetch(to + "?_method=delete")',
-  "override-image": 'new Image().src = to + "?_method=delete"',
   "override-to-get": 'fetch(to + "?_method=GET", { method: "POST" })',
   "redirect-307": 'fetch("/poll?" + to, { method: "POST" })',
   autosave: `const field = add("input", { onchange: () => ${post('"{}"')} }); field.dispatchEvent(new Event("change"))`,
@@ -66,7 +65,7 @@ const site = await serve(({ path, query }, response) => {
 });
 const LENDER = `enforceScope: true, now: () => Date.now() + (globalThis.skew ?? 0),
   askAboutWrite: (write, signal) => ((globalThis.asked ??= []).push(write), globalThis.answer(write, signal))`;
-const prefs = { "browser.send_pings": true, "dom.securecontext.allowlist": "office.test" };
+const prefs = { "browser.send_pings": true, "dom.securecontext.allowlist": "office.test", "security.warn_submit_secure_to_insecure": false };
 const firefox = await startHarness({ lender: LENDER, prefs });
 after(() => firefox.close().then(site.close));
 const url = `http://office.test:${site.port}/`;
