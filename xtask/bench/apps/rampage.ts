@@ -102,7 +102,8 @@ export async function rampage(app: Application, server: Server): Promise<boolean
       }
     }
     let [state, isSound] = [app.state(), true];
-    for (const { url, name } of presses.values()) {
+    for (const [done, { url, name }] of [...presses.values()].entries()) {
+      if (done % 50 === 0) console.error(`${done} of ${presses.size} controls`);
       await Promise.all(tabs.map((tab) => harness.call(visit, tab, url, name)));
       const now = app.state();
       const { wrong } = judge(state, now);
