@@ -2,7 +2,7 @@
 
 import { type Action, createFoxgate, type Scope, visibleValue } from "foxgate";
 import type { HeldWrite } from "foxlend";
-import type { Press } from "./core.ts";
+import { effectsOf, json, type Press } from "./core.ts";
 import { changed, onChanged } from "./serve.ts";
 import { settings } from "./settings.ts";
 import type { Survey } from "./survey.ts";
@@ -18,7 +18,7 @@ export interface Terms {
 
 /** `by` is the name that an agent gives itself. */
 export type Subject = { by?: string | undefined; url: string } & (
-  | { kind: "press"; press: Press; tabId: number }
+  | { kind: "press"; press: Press; effects: string[]; tabId: number }
   | { kind: "rows"; file: string; count: number; presses: string[] }
   | { kind: "loan"; reason: string; survey: Survey; terms: Terms }
   | { kind: "hosts"; reason: string; allow: string[]; assets: string[] }
@@ -83,7 +83,9 @@ export async function ask(subject: Subject, signal: AbortSignal): Promise<Consen
   if (open.size >= MOST_OPEN) throw new Error("too many questions are waiting for the user");
   // foxgate names no IPv6 address.
   const domain = new URL(subject.url).hostname.replace(/^\[.*/, "ipv6.invalid");
-  const action: Action = { tool: subject.kind, scope: "submit", domain, args: JSON.parse(JSON.stringify(subject)) };
+  // A plan's list of writes may be longer than what foxgate takes as arguments.
+  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(JSON.stringify(subject)));
+  const action: Action = { tool: subject.kind, scope: "submit", domain, args: { shown: new Uint8Array(digest).toHex() } };
   const { gate, host } = createFoxgate({ tools: { [subject.kind]: "submit" }, requestTtlMs: PATIENCE_MS });
   await host.addGrant({ scope: "submit", domains: [domain], approval: "always", maxUses: 1 });
   const ruling = await gate.check(action);
@@ -93,6 +95,9 @@ export async function ask(subject: Subject, signal: AbortSignal): Promise<Consen
   if (!consent || signal.aborted) return undefined;
   return (await gate.redeem(await host.approve(ruling.requestId), action)).decision === "allow" ? consent : undefined;
 }
+
+export const askAboutPress = async (press: Press, tabId: number, signal: AbortSignal, by?: string): Promise<boolean> =>
+  Boolean(await ask({ kind: "press", url: press.url, press, effects: effectsOf(json(press)), tabId, by }, signal));
 
 /** The toolbar badge calls for a waiting question, and otherwise shows `count`. */
 export function showBadge(count: () => Promise<number>): void {

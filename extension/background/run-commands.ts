@@ -2,7 +2,7 @@
 
 import { type FormPlan, highlight, preview, type RunResult, type StepRecord, snapshot } from "foxpaw";
 import type { BoundsOf } from "./bounds.ts";
-import { ask } from "./questions.ts";
+import { askAboutPress } from "./questions.ts";
 import { exclusively, runBound, unmark } from "./runs.ts";
 import { changed } from "./serve.ts";
 
@@ -51,7 +51,8 @@ export function runCommands(boundsOf: BoundsOf) {
             locale,
             signal,
             resume: resume ? last?.result?.resume : undefined,
-            approve: async (press) => Boolean(await ask({ kind: "press", url: press.url, press, tabId }, signal)),
+            approvePlan: true,
+            approve: (press) => askAboutPress(press, tabId, signal),
             onStep: (step) => own.steps.push(step) && changed(),
           }),
         );

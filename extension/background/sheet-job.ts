@@ -4,7 +4,7 @@ import type { RunResult } from "foxpaw";
 import type { BoundsOf } from "./bounds.ts";
 import { Batch, json, messageOf, type Press, type RowStatus, Table, type Task } from "./core.ts";
 import { load } from "./navigation.ts";
-import { ask } from "./questions.ts";
+import { ask, askAboutPress } from "./questions.ts";
 import { exclusively, runBound } from "./runs.ts";
 import { formOf, type Journal, type Sheet } from "./sheet-store.ts";
 
@@ -58,7 +58,7 @@ export class SheetJob {
     signal.addEventListener("abort", stopEarly);
     let refusal: string | undefined;
     const approve = async (press: Press): Promise<boolean> => {
-      if (!this.batch.covers(press) && !(await ask({ kind: "press", url: press.url, press, tabId, by }, signal))) {
+      if (!this.batch.covers(press) && !(await askAboutPress(press, tabId, signal, by))) {
         refusal = `Row ${line} was not approved.`;
         return false;
       }

@@ -6,6 +6,7 @@ import type { Question, Terms } from "../background/questions.ts";
 import { call } from "./background.ts";
 import { LendForm, proposed } from "./lend-form.tsx";
 import { counted, useAction, Values } from "./parts.tsx";
+import { PressDetails } from "./press.tsx";
 import { MEANINGS } from "./scope.tsx";
 import { bringForward } from "./world.ts";
 
@@ -26,16 +27,14 @@ function wordingOf(question: Question, terms: Terms | undefined, onEdit: (terms:
   const { host } = new URL(question.url);
   switch (question.kind) {
     case "press": {
-      const { label, risk, record, destination, fields } = question.press;
+      const { press, effects } = question;
       const body = (
         <>
-          {record && <p>For “{record}”</p>}
-          {risk && <p class="note warn">This would {risk}.</p>}
-          {fields.length > 0 && <Values fields={fields} />}
-          {destination && <p class="quiet">Goes to {destination.split(/[?#]/)[0]}</p>}
+          {effects.length > 0 && <p class="quiet">On {host}</p>}
+          <PressDetails press={press} />
         </>
       );
-      return { title: `Press “${label}” on ${host}?`, body, yes: "Approve once" };
+      return { title: effects.join("; ") || `Press “${press.label}” on ${host}?`, body, yes: "Approve once" };
     }
     case "rows": {
       const presses = question.presses.map((label) => `“${label}”`).join(", then ");
@@ -115,7 +114,8 @@ function Card({ question, place }: { question: Question; place: number }): VNode
       {question.by && <p class="quiet">Asked by “{question.by}”</p>}
       <h2 id={id}>{title}</h2>
       {"reason" in question && question.reason && <blockquote>{question.reason}</blockquote>}
-      {body}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard */}
+      <div class="stack details" tabIndex={0}>{body}</div>
       <div class="buttons">
         <button
           type="button"

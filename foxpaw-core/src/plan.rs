@@ -40,6 +40,9 @@ pub struct Limits {
     pub only_searches: bool,
     /// A form is sent only by a step that says so. Words leave that unsaid.
     pub is_literal: bool,
+    /// A step saves a file, so whoever carries the run out must be able to.
+    #[serde(default)]
+    pub downloads: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -80,6 +83,9 @@ pub struct Pressing {
     pub answer: Option<String>,
     /// The values after it are not said to come later, so they go first if this sends their form.
     pub may_wait: bool,
+    /// It is to bring a file.
+    #[serde(default)]
+    pub downloads: bool,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]

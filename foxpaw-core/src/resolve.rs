@@ -14,6 +14,7 @@ pub(crate) mod matching;
 pub(crate) mod placement;
 pub(crate) mod record;
 pub(crate) mod rows;
+pub(crate) mod selection;
 pub(crate) mod sender;
 pub(crate) mod suggestion;
 pub(crate) mod way;

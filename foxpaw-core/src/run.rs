@@ -9,6 +9,7 @@ mod bulk;
 mod cart;
 mod claim;
 pub(crate) mod desk;
+mod download;
 mod drag;
 pub(crate) mod driver;
 mod each;
@@ -30,9 +31,11 @@ mod say;
 mod send;
 mod setback;
 pub(crate) mod single;
+pub(crate) mod slate;
 mod step;
 pub(crate) mod supervision;
 pub(crate) mod tally;
+mod trail;
 mod widget;
 
 use alloc::string::String;
@@ -117,6 +120,9 @@ impl Run {
     pub fn advance(&mut self, page: &Snapshot, clock: Clock) -> Move {
         if self.ending.is_some() {
             return Move::End;
+        }
+        if self.desk.gate.limits.downloads && !self.desk.terms.can_save && !self.desk.terms.is_dry {
+            return self.fail(Reason::CannotSave);
         }
         let settled = self.pending.take().map(|pending| pending.settle(page, &mut self.desk, &mut self.stack));
         let is_answering = self.stack.last().is_some_and(Phase::judges);

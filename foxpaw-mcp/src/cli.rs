@@ -29,6 +29,9 @@ pub enum Command {
     /// Carry a goal out on a page, and prove the result
     #[command(after_help = EXIT_CODES)]
     Run(Box<RunArgs>),
+    /// Read the rows of a list, from all of its pages, as CSV or JSON
+    #[command(after_help = EXIT_CODES)]
+    Extract(Box<ExtractArgs>),
     /// Enter each row of a CSV, TSV or XLSX file into a form, once
     #[command(after_help = EXIT_CODES)]
     Sheet(Box<SheetArgs>),
@@ -68,8 +71,8 @@ pub struct BrowserArgs {
     /// The same, with a window to watch
     #[arg(long, conflicts_with = "headless")]
     pub watch: bool,
-    /// What may be done. A throwaway Firefox is held to it on the wire. In your own, `run` and `sheet` ask for a loan
-    /// of it [default there: submit]
+    /// What may be done. A throwaway Firefox is held to it on the wire. In your own, a command asks for a loan of it
+    /// [default there: submit, and read for `extract`]
     #[arg(long, value_enum)]
     pub scope: Option<RunScope>,
     /// The Firefox to start
@@ -104,7 +107,13 @@ pub enum RunScope {
     Pay,
 }
 
-/// What `run` and `sheet` share.
+impl From<RunScope> for foxpaw_bridge::Scope {
+    fn from(scope: RunScope) -> Self {
+        [Self::Read, Self::Fill, Self::Submit, Self::Pay][scope as usize]
+    }
+}
+
+/// What `run`, `extract` and `sheet` share.
 #[derive(Args)]
 pub struct StartArgs {
     /// The page to open
@@ -152,6 +161,27 @@ pub struct RunArgs {
     /// A file that the goal names
     #[arg(long, value_name = "PATH")]
     pub file: Vec<PathBuf>,
+    /// The folder for the files of `download` steps
+    #[arg(long, value_name = "FOLDER")]
+    pub downloads: Option<PathBuf>,
+    #[command(flatten)]
+    pub start: StartArgs,
+}
+
+#[derive(Args)]
+pub struct ExtractArgs {
+    /// The list's name, if it is not the page's main one
+    #[arg(long, value_name = "NAME")]
+    pub list: Option<String>,
+    /// Only rows with this cell
+    #[arg(long = "where", value_name = "COLUMN=TEXT", value_parser = pair)]
+    pub only: Vec<(String, String)>,
+    /// A JSON file of steps that lead to the list, or - for stdin
+    #[arg(long, value_name = "FILE")]
+    pub steps: Option<PathBuf>,
+    /// Write the rows to this file, and not to stdout. It holds JSON if its name ends in .json
+    #[arg(long, value_name = "PATH")]
+    pub out: Option<PathBuf>,
     #[command(flatten)]
     pub start: StartArgs,
 }
@@ -171,8 +201,7 @@ pub enum DecimalMark {
     Comma,
 }
 
-#[derive(Clone, Copy, Serialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, ValueEnum)]
 pub enum Retry {
     Rejected,
     Doubt,

@@ -30,14 +30,14 @@ fn registration() -> Result<String> {
 async fn profiles() -> Result<Vec<Result<String>>> {
     let mut findings = Vec::new();
     for path in socket::all(&socket::home()?) {
-        let Ok(Link { greeting, .. }) = Link::open(&path, "foxpaw doctor").await else { continue };
-        let (id, version) = (path.file_name().unwrap_or_default().display(), greeting.version);
+        let Ok(link) = Link::open(&path, "foxpaw doctor").await else { continue };
+        let (id, greeting) = (path.file_name().unwrap_or_default().display(), &link.greeting);
+        let (version, protocol) = (&greeting.version, greeting.protocol.unwrap_or(1));
         findings.push((|| {
             ensure!(greeting.host_access, "foxlend in profile {id} has no access to websites: allow it in its sidebar");
-            ensure!(
-                version == VERSION,
-                "profile {id} has foxlend {version}, and this is foxpaw {VERSION}: update the older"
-            );
+            let pair = format!("profile {id} has foxlend {version}, and this is foxpaw {VERSION}");
+            ensure!(!link.is_behind(), "{pair}: update the extension, which `foxpaw install` writes out");
+            ensure!(protocol == foxpaw_bridge::PROTOCOL, "{pair}: update foxpaw");
             Ok(format!("Profile {id} is connected, with foxlend {version}"))
         })());
     }

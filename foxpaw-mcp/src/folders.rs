@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use foxpaw_bridge::{File as Download, Upload};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 const MAX_UPLOAD_MB: u64 = 32;
 const NAME_CHARS: usize = 60;
@@ -23,20 +24,48 @@ pub fn encoded(path: &Path, most_mb: u64) -> Result<String> {
 }
 
 /// A file as the extension takes it, under the last part of `name`.
-pub fn upload(path: &Path, name: &Path) -> Result<Value> {
+pub fn upload(path: &Path, name: &Path) -> Result<Upload> {
     let kind = mime_guess::from_path(name).first_or_octet_stream();
     let name = name.file_name().unwrap_or_default().to_string_lossy();
-    Ok(json!({ "name": name, "type": kind.essence_str(), "base64": encoded(path, MAX_UPLOAD_MB)? }))
+    Ok(Upload { name: name.into(), r#type: Some(kind.essence_str().into()), base64: encoded(path, MAX_UPLOAD_MB)? })
 }
 
-/// What the extension says of a download.
-#[derive(Deserialize)]
-pub struct Download {
-    url: String,
-    #[serde(rename = "type")]
-    kind: String,
-    disposition: String,
-    base64: String,
+#[derive(Serialize, JsonSchema)]
+pub struct Saved {
+    pub path: PathBuf,
+    pub bytes: usize,
+    pub r#type: String,
+}
+
+/// The files that one call has saved.
+pub struct Savings<'a> {
+    pub folder: Option<&'a Folder>,
+    pub files: Vec<Saved>,
+    /// Why the last one that could not be saved was not.
+    pub fault: Option<String>,
+}
+
+impl<'a> Savings<'a> {
+    pub fn in_folder(folder: Option<&'a Folder>) -> Self {
+        Self { folder, files: Vec::new(), fault: None }
+    }
+
+    /// Gives the name that the file got.
+    pub fn save(&mut self, file: &Download) -> Option<String> {
+        let saved = self.folder?.save(file, None).inspect_err(|error| self.fault = Some(format!("{error:#}"))).ok()?;
+        self.files.push(saved);
+        Some(self.files.last()?.path.file_name()?.to_string_lossy().into())
+    }
+
+    /// Adds them to the call's result.
+    pub fn tell(self, result: &mut serde_json::Value) {
+        if !self.files.is_empty() {
+            result["files"] = serde_json::json!(self.files);
+        }
+        if let Some(fault) = self.fault {
+            result["message"] = fault.into();
+        }
+    }
 }
 
 /// A folder that the user has named, with its links resolved.
@@ -49,22 +78,25 @@ impl Folder {
     }
 
     /// A file outside the folder gets the same answer as one that does not exist.
-    pub fn upload(&self, name: &str) -> Result<Value> {
+    pub fn upload(&self, name: &str) -> Result<Upload> {
         let real = fs::canonicalize(self.0.join(name)).ok().filter(|real| real.starts_with(&self.0) && real.is_file());
         upload(&real.with_context(|| format!("there is no file \"{name}\" in the uploads folder"))?, Path::new(name))
     }
 
     /// Saves under the name that is asked for, the server's or the address's. It never overwrites.
-    pub fn save(&self, download: &Download, wanted: Option<String>) -> Result<Value> {
+    pub fn save(&self, download: &Download, wanted: Option<String>) -> Result<Saved> {
         let from_url = || {
             let last = url::Url::parse(&download.url).ok()?.path_segments()?.next_back()?.to_owned();
             Some(percent_encoding::percent_decode_str(&last).decode_utf8_lossy().into_owned())
         };
         let given =
             wanted.or_else(|| content_disposition::parse_content_disposition(&download.disposition).filename_full());
-        let (stem, ending) = safe_name(&given.or_else(from_url).unwrap_or_default());
-        let bytes = STANDARD.decode(&download.base64)?;
-        let mut copy = 0;
+        self.write(&given.or_else(from_url).unwrap_or_default(), &STANDARD.decode(&download.base64)?, &download.r#type)
+    }
+
+    /// Saves under a plain form of `name`, numbered if that is taken.
+    pub fn write(&self, name: &str, bytes: &[u8], kind: &str) -> Result<Saved> {
+        let ((stem, ending), mut copy) = (safe_name(name), 0);
         let (path, mut file) = loop {
             copy += 1;
             let path =
@@ -74,8 +106,8 @@ impl Folder {
                 made => break (path, made.context("could not write to the downloads folder")?),
             }
         };
-        file.write_all(&bytes).inspect_err(|_| _ = fs::remove_file(&path)).context("could not save the file")?;
-        Ok(json!({ "path": path, "bytes": bytes.len(), "type": download.kind }))
+        file.write_all(bytes).inspect_err(|_| _ = fs::remove_file(&path)).context("could not save the file")?;
+        Ok(Saved { path, bytes: bytes.len(), r#type: kind.into() })
     }
 }
 
@@ -101,8 +133,8 @@ mod tests {
         let folder = Folder::named(root.path()).unwrap();
         let saved = |disposition: &str| {
             let (url, kind) = ("https://a.test/files/M%C3%A4rz.pdf?x=1".into(), String::new());
-            let download = Download { url, kind, disposition: disposition.into(), base64: "YQ==".into() };
-            let path = PathBuf::from(folder.save(&download, None).unwrap()["path"].as_str().unwrap());
+            let download = Download { url, r#type: kind, disposition: disposition.into(), base64: "YQ==".into() };
+            let path = folder.save(&download, None).unwrap().path;
             path.strip_prefix(&folder.0).unwrap().display().to_string()
         };
         assert_eq!([saved(""), saved("inline")], ["März.pdf", "März (2).pdf"]);
@@ -120,7 +152,7 @@ mod tests {
         fs::write(&outside, "x").and_then(|()| fs::write(inside.join("cv.pdf"), "x")).unwrap();
         std::os::unix::fs::symlink(&outside, inside.join("link.txt")).unwrap();
         let folder = Folder::named(&inside).unwrap();
-        assert_eq!(folder.upload("cv.pdf").unwrap()["type"], "application/pdf");
+        assert_eq!(folder.upload("cv.pdf").unwrap().r#type.unwrap(), "application/pdf");
         for name in ["../in-secret.txt", outside.to_str().unwrap(), "link.txt", "."] {
             assert!(folder.upload(name).is_err(), "{name}");
         }

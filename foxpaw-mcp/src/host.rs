@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, ensure};
+use foxpaw_bridge::{Addressed, FromHost, Introduction};
 use futures::{SinkExt, StreamExt};
-use serde::Deserialize;
-use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::mpsc;
@@ -15,17 +14,6 @@ use crate::socket::{self, Listener, MAX_LINE};
 
 /// Firefox takes messages of at most 1 MB, and JSON may spell one byte with six.
 const PART_BYTES: usize = 160 << 10;
-
-#[derive(Deserialize)]
-struct Hello {
-    profile: String,
-}
-
-#[derive(Deserialize)]
-struct Reply {
-    client: u64,
-    message: Box<RawValue>,
-}
 
 enum Heard {
     Line(String),
@@ -41,7 +29,7 @@ fn parts(client: u64, mut line: &str) -> Vec<Value> {
     loop {
         let part;
         (part, line) = line.split_at(line.floor_char_boundary(PART_BYTES));
-        parts.push(json!({ "client": client, "part": part, "last": line.is_empty() }));
+        parts.push(json!(FromHost::Part { client, part, last: line.is_empty() }));
         if line.is_empty() {
             return parts;
         }
@@ -52,7 +40,7 @@ fn parts(client: u64, mut line: &str) -> Vec<Value> {
 pub async fn serve() -> Result<()> {
     let mut firefox = FramedRead::new(tokio::io::stdin(), codec());
     let Some(hello) = firefox.next().await else { return Ok(()) };
-    let Hello { profile } = serde_json::from_slice(&hello?)?;
+    let Introduction { profile } = serde_json::from_slice(&hello?)?;
     ensure!(profile.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-'), "the profile's id is malformed");
     let folder = socket::folder(&socket::home()?);
     socket::make_private(&folder)?;
@@ -76,7 +64,7 @@ async fn relay(mut firefox: FramedRead<tokio::io::Stdin, LengthDelimitedCodec>, 
     let mut tell = async |message: Value| extension.send(tokio_util::bytes::Bytes::from(message.to_string())).await;
     let (report, mut heard) = mpsc::channel(4);
     let (mut clients, mut last_id) = (HashMap::<u64, mpsc::UnboundedSender<String>>::new(), 0);
-    tell(json!({ "ready": true })).await?;
+    tell(json!(FromHost::Ready { ready: true })).await?;
     loop {
         tokio::select! {
             stream = listener.accept() => {
@@ -91,7 +79,7 @@ async fn relay(mut firefox: FramedRead<tokio::io::Stdin, LengthDelimitedCodec>, 
                 },
                 Heard::Gone => {
                     clients.remove(&client);
-                    tell(json!({ "client": client, "gone": true })).await?;
+                    tell(json!(FromHost::Gone { client, gone: true })).await?;
                     if std::env::var_os(crate::throwaway::MARK).is_some() {
                         return Ok(());
                     }
@@ -99,7 +87,7 @@ async fn relay(mut firefox: FramedRead<tokio::io::Stdin, LengthDelimitedCodec>, 
             },
             frame = firefox.next() => {
                 let Some(frame) = frame else { return Ok(()) };
-                let Reply { client, message } = serde_json::from_slice(&frame?)?;
+                let Addressed { client, message } = serde_json::from_slice(&frame?)?;
                 clients.get(&client).map(|replies| replies.send(message.get().into()));
             }
         }

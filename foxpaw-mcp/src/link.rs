@@ -1,7 +1,6 @@
 //! A client's connection to the extension: calls, their progress, and their cancellation.
 //!
-//! Each line is JSON. A call is `{id, method, params}`; it is answered by any number of `{id, progress}` and
-//! `{id, store}`, then by `{id, result}` or `{id, error}`. When the connection ends, so do its loans.
+//! `foxpaw_bridge` describes the lines. When the connection ends, so do its loans.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -9,10 +8,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use foxpaw_bridge::{Call, File, FromClient, Greeting, Hello, Line, Numbered, PROTOCOL};
 use futures::{SinkExt, StreamExt};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio_util::codec::{FramedRead, FramedWrite, LinesCodec};
 
@@ -22,28 +22,50 @@ const HELLO_TIME: Duration = Duration::from_secs(15);
 /// How long a cancelled call gets to say how far it came.
 const PARTING_TIME: Duration = Duration::from_secs(40);
 
-/// What a call says while it goes on.
-pub enum News {
-    Progress(String),
-    /// Journal entries. The call waits until they are on disk.
-    Store(Vec<Value>),
+/// How far a call has come.
+#[derive(Clone, Default)]
+pub struct Progress {
+    pub text: String,
+    /// It waits for the user.
+    pub waits: bool,
+    /// How many of a sheet's rows have had their turn, and how many are to.
+    pub rows: Option<(u64, u64)>,
 }
 
-#[derive(Deserialize)]
-struct Line {
-    id: u64,
-    result: Option<Value>,
-    error: Option<String>,
-    progress: Option<String>,
-    store: Option<Vec<Value>>,
+/// Hears what a call says while it goes on.
+pub trait Listener {
+    fn progress(&mut self, _: Progress) {}
+
+    /// The call waits until these journal entries are on disk.
+    fn store(&mut self, _: &[Value]) -> Result<()> {
+        bail!("there is no journal file")
+    }
+
+    /// Gives the name that the file was saved under, if it was.
+    fn save(&mut self, _: &File) -> Option<String> {
+        None
+    }
 }
 
-/// What the extension says of itself.
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Greeting {
-    pub version: String,
-    pub host_access: bool,
+impl Listener for () {}
+
+/// A call ended with no word of how far it came.
+#[derive(Debug)]
+pub struct Lost(&'static str);
+
+impl std::fmt::Display for Lost {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(self.0)
+    }
+}
+
+impl std::error::Error for Lost {}
+
+/// A message as it goes on the wire.
+pub fn spelled(message: &impl Serialize) -> Value {
+    let mut value = serde_json::to_value(message).unwrap_or_default();
+    drop_nulls(&mut value);
+    value
 }
 
 /// `None` once the connection has ended.
@@ -79,16 +101,26 @@ impl Link {
                 while let Some(Ok(text)) = from.next().await
                     && let Ok(line) = serde_json::from_str::<Line>(&text)
                 {
-                    with_calls(&own, |calls| calls.get(&line.id).map(|call| call.send(line).is_ok()));
+                    with_calls(&own, |calls| calls.get(&line.id?).map(|call| call.send(line).is_ok()));
                 }
             };
             tokio::select! { () = writing => {}, () = reading => {} }
             own.lock().map(|mut calls| calls.take()).ok();
         });
         let mut link = Self { greeting: Greeting::default(), lines, calls, last_id: AtomicU64::new(0) };
-        let hello = tokio::time::timeout(HELLO_TIME, link.ask("hello", json!({ "name": name }))).await;
-        link.greeting = serde_json::from_value(hello.context("the extension does not answer")??)?;
+        let greeting = tokio::time::timeout(HELLO_TIME, link.greet(name, false)).await;
+        link.greeting = greeting.context("the extension does not answer")??;
         Ok(link)
+    }
+
+    pub async fn greet(&self, name: &str, has_borrowed: bool) -> Result<Greeting> {
+        let hello = Hello { name: name.into(), has_borrowed: Some(has_borrowed), protocol: Some(PROTOCOL) };
+        Ok(serde_json::from_value(self.ask(Call::Hello(hello)).await?)?)
+    }
+
+    /// Whether the extension would pass over some of what this program may ask.
+    pub fn is_behind(&self) -> bool {
+        self.greeting.protocol.unwrap_or(1) < PROTOCOL
     }
 
     pub fn is_open(&self) -> bool {
@@ -96,47 +128,54 @@ impl Link {
     }
 
     /// A call that needs no watching.
-    pub async fn ask(&self, method: &str, params: Value) -> Result<Value> {
-        self.call(method, params, std::future::pending(), |_| Ok(())).await
+    pub async fn ask(&self, call: Call) -> Result<Value> {
+        self.call(call, std::future::pending(), &mut ()).await
     }
 
     /// Cancels the call when `cancelled` ends, and still gives its answer.
     pub async fn call(
         &self,
-        method: &str,
-        mut params: Value,
+        call: Call,
         cancelled: impl Future<Output = ()>,
-        mut hear: impl FnMut(News) -> Result<()>,
+        listener: &mut impl Listener,
     ) -> Result<Value> {
-        drop_nulls(&mut params);
+        if let Some(novelty) = call.novelty().filter(|_| self.is_behind()) {
+            bail!(
+                "foxlend {} in Firefox is too old for {novelty}: update the extension, which `foxpaw install` writes out",
+                self.greeting.version
+            );
+        }
         let id = self.last_id.fetch_add(1, Ordering::Relaxed);
-        let request = json!({ "id": id, "method": method, "params": params }).to_string();
+        let request = spelled(&FromClient::Call(Numbered { id, call })).to_string();
         ensure!(request.len() < MAX_LINE, "the request is too large: the limit is 32 MB of files in one call");
         let (sender, mut replies) = unbounded_channel();
         with_calls(&self.calls, |calls| calls.insert(id, sender));
-        let say = |line: String| _ = self.lines.send(line);
-        say(request);
+        let say = |message: FromClient| _ = self.lines.send(spelled(&message).to_string());
+        _ = self.lines.send(request);
         let listening = async {
             while let Some(line) = replies.recv().await {
                 match line {
-                    Line { progress: Some(text), .. } => hear(News::Progress(text))?,
-                    Line { store: Some(entries), .. } => {
-                        hear(News::Store(entries))?;
-                        say(json!({ "stored": id }).to_string());
+                    Line { progress: Some(text), waits, rows, .. } => {
+                        listener.progress(Progress { text, waits: waits == Some(true), rows })
                     }
+                    Line { store: Some(entries), .. } => {
+                        listener.store(&entries)?;
+                        say(FromClient::Stored { stored: id, name: None });
+                    }
+                    Line { file: Some(file), .. } => say(FromClient::Stored { stored: id, name: listener.save(&file) }),
                     Line { error: Some(message), .. } => bail!(message),
                     Line { result, .. } => return Ok(result.unwrap_or_default()),
                 }
             }
-            bail!(
+            bail!(Lost(
                 "Firefox was closed before it answered. Its loans have ended; a form that was being sent may have gone"
-            )
+            ))
         };
         let giving_up = async {
             cancelled.await;
-            say(json!({ "cancel": id }).to_string());
+            say(FromClient::Cancel { cancel: id });
             tokio::time::sleep(PARTING_TIME).await;
-            anyhow!("the call was cancelled, and Firefox did not say how far it came")
+            Lost("the call was cancelled, and Firefox did not say how far it came").into()
         };
         let answer = tokio::select! { answer = listening => answer, error = giving_up => Err(error) };
         with_calls(&self.calls, |calls| calls.remove(&id));

@@ -6,6 +6,7 @@
 mod browser;
 mod cli;
 mod doctor;
+mod extract;
 mod folders;
 mod host;
 mod install;
@@ -19,7 +20,6 @@ mod run;
 mod sheet;
 mod socket;
 mod throwaway;
-mod tools;
 
 use std::process::ExitCode;
 
@@ -60,9 +60,10 @@ async fn perform() -> Result<Exit> {
         Command::Doctor => doctor::examine().await,
         Command::Mcp(args) => mcp::serve(args).await.map(|()| Exit::Verified),
         Command::Run(args) => run::run(*args).await,
+        Command::Extract(args) => extract::extract(*args).await,
         Command::Sheet(args) => sheet::enter(*args).await,
         Command::Schema => plan::schema().map(|schema| println!("{schema}")).map(|()| Exit::Verified),
-        Command::Loans(args) => run::loans("loans", None, args).await,
-        Command::Revoke { loan, all: _, listing } => run::loans("revoke", loan, listing).await,
+        Command::Loans(args) => run::loans(args).await,
+        Command::Revoke { loan, all: _, listing } => run::revoke(loan, listing).await,
     }
 }

@@ -36,6 +36,16 @@ fn items(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
 }
 
+/// Why a run was not verified.
+pub fn reason_of(result: &Value) -> &str {
+    let usual = match text(&result["status"]) {
+        "done" => "a check failed",
+        "" => "its request got no answer",
+        status => status,
+    };
+    ["message", "blockedReason", "problem"].iter().find_map(|key| result[key].as_str()).unwrap_or(usual)
+}
+
 pub fn run_lines(result: &Value) -> Vec<String> {
     let steps = items(&result["steps"]).map(|step| {
         let typed = step["text"].as_str().map(|typed| format!(" ← {typed}")).unwrap_or_default();
@@ -50,8 +60,7 @@ pub fn run_lines(result: &Value) -> Vec<String> {
             text(&check["evidence"])
         )
     });
-    let usual = if result["status"] == "done" { "a check failed" } else { text(&result["status"]) };
-    let reason = ["message", "blockedReason", "problem"].iter().find_map(|key| result[key].as_str()).unwrap_or(usual);
+    let reason = reason_of(result);
     let verdict = match result["verified"] == true {
         true => format!("Verified in {} ms.", result["totalMs"]),
         false if result["stage"] == "sign-in" => format!("The sign-in was not verified ({reason})."),

@@ -3,24 +3,26 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
+use foxpaw_bridge::{Call, Errand, File, Nothing, Revoke, Scope, SignIn, Start};
 use serde_json::{Value, json};
 
 use crate::browser::{Browser, interrupted};
-use crate::cli::{Listing, RunArgs, RunScope, StartArgs};
-use crate::link::News;
+use crate::cli::{Listing, RunArgs, StartArgs};
+use crate::folders::{self, Folder, Savings};
+use crate::link::{Listener, Progress};
+use crate::plan;
 use crate::report::{self, Exit};
-use crate::{folders, plan};
 
 /// The environment variables that the goals name as `{{NAME}}`.
-fn secrets<'a>(goals: impl IntoIterator<Item = &'a String>) -> Result<BTreeMap<&'a str, String>> {
+fn secrets<'a>(goals: impl IntoIterator<Item = &'a str>) -> Result<BTreeMap<String, String>> {
     let names =
         goals.into_iter().flat_map(|goal| goal.split("{{").skip(1)).filter_map(|rest| Some(rest.split_once("}}")?.0));
     let names =
         names.filter(|name| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'));
-    let secret = |name| {
+    let secret = |name: &str| {
         let value = std::env::var(name).ok().filter(|value| !value.is_empty());
         Ok((
-            name,
+            name.into(),
             value
                 .with_context(|| format!("the goal names {{{{{name}}}}}, but that environment variable is not set"))?,
         ))
@@ -29,59 +31,61 @@ fn secrets<'a>(goals: impl IntoIterator<Item = &'a String>) -> Result<BTreeMap<&
 }
 
 impl StartArgs {
-    /// Calls one of the extension's shell methods with `own` and these arguments.
-    pub async fn call(
-        &self,
-        method: &str,
-        mut own: Value,
-        mut store: impl FnMut(Vec<Value>) -> Result<()>,
-    ) -> Result<Value> {
-        let goal = own["goal"].as_str().map(String::from).or_else(|| own.get("steps").map(Value::to_string));
+    /// The terms of a command. `words` may name secrets, and `usual` is its scope and its minutes.
+    pub fn terms(&self, words: &str, usual: (Scope, u32)) -> Result<Start> {
         let borrows = !self.signed_out && !self.browser.wants_throwaway();
-        let shared = [
-            ("url", json!(self.url.as_str())),
-            ("secrets", json!(secrets(goal.iter().chain(&self.sign_in))?)),
-            (
-                "signIn",
-                json!(
-                    self.sign_in
-                        .as_ref()
-                        .map(|goal| json!({ "goal": goal, "url": self.sign_in_url.as_ref().map(url::Url::as_str) }))
-                ),
-            ),
-            ("scope", json!(borrows.then_some(self.browser.scope.unwrap_or(RunScope::Submit)))),
-            ("minutes", json!(self.minutes.unwrap_or(if method == "sheet" { 60 } else { 15 }))),
-            ("allowHosts", json!(self.allow_host)),
-            ("locale", json!(self.locale)),
-            ("timeout", json!(self.timeout)),
-        ];
-        shared.into_iter().for_each(|(name, value)| own[name] = value);
-        let name = format!("foxpaw {method}");
+        let sign_in = |goal: &String| SignIn { goal: goal.clone(), url: self.sign_in_url.clone().map(String::from) };
+        Ok(Start {
+            url: self.url.as_str().into(),
+            scope: borrows.then(|| self.browser.scope.map_or(usual.0, Scope::from)),
+            minutes: Some(self.minutes.unwrap_or(usual.1)),
+            reason: None,
+            sign_in: self.sign_in.as_ref().map(sign_in),
+            secrets: Some(secrets([words].into_iter().chain(self.sign_in.as_deref()))?),
+            allow_hosts: Some(self.allow_host.clone()),
+            locale: self.locale.clone(),
+            timeout: self.timeout,
+        })
+    }
+
+    /// Makes a call in the Firefox that the flags name. `name` is the command's.
+    pub async fn call(&self, name: &str, call: Call, listener: &mut impl Listener) -> Result<Value> {
+        let name = format!("foxpaw {name}");
         let browser = tokio::select! {
             browser = Browser::of(&self.browser, &name) => browser?,
             () = interrupted() => bail!("stopped before Firefox was ready"),
         };
-        let hear = |news| match news {
-            News::Store(entries) => store(entries),
-            // A run's steps are in its result.
-            News::Progress(text) if text.starts_with("Step") => Ok(()),
-            News::Progress(text) => {
-                eprintln!("{}", report::plain(&text));
-                Ok(())
-            }
-        };
-        browser.link.call(method, own, interrupted(), hear).await
+        browser.link.call(call, interrupted(), listener).await
     }
 }
 
-pub async fn run(RunArgs { goal, steps, dry_run, file, start }: RunArgs) -> Result<Exit> {
+impl Listener for Savings<'_> {
+    /// A run's steps are in its result.
+    fn progress(&mut self, Progress { text, .. }: Progress) {
+        if !text.starts_with("Step") {
+            eprintln!("{}", report::plain(&text));
+        }
+    }
+
+    fn save(&mut self, file: &File) -> Option<String> {
+        Savings::save(self, file)
+    }
+}
+
+pub async fn run(RunArgs { goal, steps, dry_run, file, downloads, start }: RunArgs) -> Result<Exit> {
     let is_empty = goal.as_ref().is_some_and(|goal| goal.trim().is_empty());
     ensure!(!is_empty, "--goal is empty: say what to do, such as \"email: ana@example.com\"");
     let steps = steps.as_deref().map(plan::read).transpose()?;
-    let files = file.iter().map(|path| folders::upload(path, path)).collect::<Result<Vec<_>>>()?;
+    let files = Some(file.iter().map(|path| folders::upload(path, path)).collect::<Result<Vec<_>>>()?);
+    let folder = downloads.as_deref().map(Folder::named).transpose()?;
+    let words = goal.clone().or_else(|| steps.as_ref().map(Value::to_string)).unwrap_or_default();
+    let terms = start.terms(&words, (Scope::Submit, 15))?;
+    let errand = Box::new(Errand { start: terms, goal, steps, files, saves: Some(folder.is_some()), export: None });
     // A method of its own, so that an extension that does not know it refuses, and never runs the goal.
-    let method = if dry_run { "preview" } else { "run" };
-    let result = start.call(method, json!({ "goal": goal, "steps": steps, "files": files }), |_| Ok(())).await?;
+    let (name, call) = if dry_run { ("preview", Call::Preview(errand)) } else { ("run", Call::Run(errand)) };
+    let mut savings = Savings::in_folder(folder.as_ref());
+    let mut result = start.call(name, call, &mut savings).await?;
+    savings.tell(&mut result);
     if dry_run && result["stage"].is_null() {
         report::print(start.json, &result, report::preview_lines);
         return Ok(report::preview_exit(&result));
@@ -99,12 +103,18 @@ pub fn conclude(as_json: bool, result: &Value) -> Exit {
     exit
 }
 
-pub async fn loans(method: &str, which: Option<String>, Listing { json, profile }: Listing) -> Result<Exit> {
-    let browser = Browser::find(profile.as_deref(), "foxpaw").await?;
-    let result = browser.link.ask(method, json!({ "which": which })).await?;
+pub async fn loans(Listing { json, profile }: Listing) -> Result<Exit> {
+    let result = Browser::find(profile.as_deref(), "foxpaw").await?.link.ask(Call::Loans(Nothing {})).await?;
+    report::print(json, &result, report::loan_lines);
+    Ok(Exit::Verified)
+}
+
+pub async fn revoke(which: Option<String>, Listing { json, profile }: Listing) -> Result<Exit> {
+    let (browser, is_all) = (Browser::find(profile.as_deref(), "foxpaw").await?, which.is_none());
+    let result = browser.link.ask(Call::Revoke(Revoke { which })).await?;
     let is_empty = result["loans"] == json!([]);
-    ensure!(which.is_none() || !is_empty, "no loan has that id or site: see `foxpaw loans`");
-    if method == "revoke" && !json && !is_empty {
+    ensure!(is_all || !is_empty, "no loan has that id or site: see `foxpaw loans`");
+    if !json && !is_empty {
         println!("Taken back:");
     }
     report::print(json, &result, report::loan_lines);

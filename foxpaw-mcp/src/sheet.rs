@@ -5,11 +5,13 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use foxpaw_bridge::{Call, KeptJournal, Retry, Scope, SheetErrand, Start};
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
-use crate::cli::SheetArgs;
+use crate::cli::{self, SheetArgs};
 use crate::journal::{self, Journal};
+use crate::link::{Listener, Progress};
 use crate::report::{self, Exit};
 use crate::{folders, run};
 
@@ -30,42 +32,59 @@ fn with_flags(error: anyhow::Error) -> anyhow::Error {
     answer.map_or(error, |(_, flags)| anyhow!("{} ({flags})", message.trim_end_matches('.')))
 }
 
-/// Made before any row is sent, so that a result sheet that cannot be written stops nothing half way.
-fn draft_beside(out: &Path, input: &Path) -> Result<NamedTempFile> {
-    let is_input = out.exists() && std::fs::canonicalize(out).ok() == std::fs::canonicalize(input).ok();
-    ensure!(!is_input && !out.is_dir(), "--out must name a file other than the sheet itself");
+/// Made before anything is done, so that a result that cannot be written stops nothing half way.
+pub fn draft_beside(out: &Path, input: Option<&Path>) -> Result<NamedTempFile> {
+    let is_input =
+        out.exists() && std::fs::canonicalize(out).ok() == input.and_then(|input| std::fs::canonicalize(input).ok());
+    ensure!(!is_input && !out.is_dir(), "--out must name a file other than the one that is read");
     NamedTempFile::new_in(std::path::absolute(out)?.parent().unwrap_or(out))
         .with_context(|| format!("could not write {}", out.display()))
 }
 
-fn request(args: &SheetArgs, journal: Option<Value>) -> Result<Value> {
-    let name = args.file.file_name().unwrap_or_default().to_string_lossy();
+fn request(args: &SheetArgs, journal: Option<KeptJournal>) -> Result<Call> {
+    let name = args.file.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let skipped = args.skip.iter().map(|column| (column.clone(), String::new()));
     let fields: BTreeMap<String, String> = args.map.iter().cloned().chain(skipped).collect();
     let notations: BTreeMap<&String, &str> = args.text.iter().map(|column| (column, "text")).collect();
     let fallbacks: Vec<Value> =
         [json!(args.dates), json!(args.decimal)].into_iter().filter(|way| !way.is_null()).collect();
-    let retry: Vec<Value> = args.retry.iter().map(|status| json!(status)).chain([json!("failed")]).collect();
-    Ok(json!({
-        "name": name,
-        "reason": format!("Enter the rows of {name}"),
-        "base64": folders::encoded(&args.file, MAX_SHEET_MB)?,
-        "reading": { "worksheet": args.worksheet, "headerRow": args.header_row, "notations": notations, "fallbacks": fallbacks },
-        "terms": { "fields": fields, "text": args.goal },
-        "journal": journal,
-        "retry": retry,
-        "forget": args.again,
-    }))
+    let retried =
+        |status: &cli::Retry| if matches!(status, cli::Retry::Doubt) { Retry::Doubt } else { Retry::Rejected };
+    let terms = args.start.terms(args.goal.as_deref().unwrap_or_default(), (Scope::Submit, 60))?;
+    Ok(Call::Sheet(Box::new(SheetErrand {
+        start: Start { reason: Some(format!("Enter the rows of {name}")), ..terms },
+        name,
+        base64: folders::encoded(&args.file, MAX_SHEET_MB)?,
+        reading: json!({ "worksheet": args.worksheet, "headerRow": args.header_row, "notations": notations, "fallbacks": fallbacks }),
+        terms: json!({ "fields": fields, "text": args.goal }),
+        journal,
+        retry: args.retry.iter().map(retried).chain([Retry::Failed]).collect(),
+        forget: args.again,
+    })))
+}
+
+struct Keeper {
+    journal: Option<Journal>,
+}
+
+impl Listener for Keeper {
+    fn progress(&mut self, Progress { text, .. }: Progress) {
+        eprintln!("{}", report::plain(&text));
+    }
+
+    fn store(&mut self, entries: &[Value]) -> Result<()> {
+        self.journal.as_mut().context("there is no journal file")?.write(entries)
+    }
 }
 
 pub async fn enter(args: SheetArgs) -> Result<Exit> {
     let start = &args.start;
-    let draft = args.out.as_deref().map(|out| draft_beside(out, &args.file)).transpose()?;
+    let draft = args.out.as_deref().map(|out| draft_beside(out, Some(&args.file))).transpose()?;
     let usual = || start.browser.wants_throwaway().then(|| journal::usual_path(&start.url));
     let path = args.journal.clone().map(Ok).or_else(usual).transpose()?;
-    let (mut journal, kept) = path.as_deref().map(Journal::open).transpose()?.unzip();
-    let store = |entries: Vec<Value>| journal.as_mut().context("there is no journal file")?.write(&entries);
-    let mut result = start.call("sheet", request(&args, kept)?, store).await.map_err(with_flags)?;
+    let (journal, kept) = path.as_deref().map(Journal::open).transpose()?.unzip();
+    let call = request(&args, kept.map(serde_json::from_value).transpose()?)?;
+    let mut result = start.call("sheet", call, &mut Keeper { journal }).await.map_err(with_flags)?;
     let Some(Value::String(csv)) = result.as_object_mut().and_then(|members| members.remove("csv")) else {
         return Ok(run::conclude(start.json, &result));
     };

@@ -25,10 +25,13 @@ pub struct Job(Stage);
 
 #[wasm_bindgen]
 impl Job {
-    pub fn run(setup: &str, approve: bool, approve_all: bool, resume: &str, supervised: bool) -> Thrown<Job> {
-        let mut options = RunOptions::default();
-        (options.approve, options.approve_all, options.resume) = (approve, approve_all, read(resume, "resume")?);
-        options.supervised = supervised;
+    /// `abilities` names the options that are on.
+    pub fn run(setup: &str, resume: &str, abilities: &str) -> Thrown<Job> {
+        let (mut options, has) = (RunOptions::default(), |name| abilities.split(' ').any(|own| own == name));
+        (options.approve, options.approve_all, options.approve_plan) =
+            (has("approve"), has("approveAll"), has("approvePlan"));
+        (options.supervised, options.downloads, options.resume) =
+            (has("supervisor"), has("downloader"), read(resume, "resume")?);
         Ok(Self(stage(foxpaw_core::run_task(Setup::state(setup)?, options))))
     }
 

@@ -16,6 +16,7 @@ export type Effect =
   | { kind: "choose"; of: { requirement: Requirement; controls: Control[] } }
   | { kind: "approve"; of: Press }
   | { kind: "attempt"; of: Attempt }
+  | { kind: "download"; of: "expect" | "collect" | { link: string } }
   | { kind: "hear"; of: { last: boolean } }
   | { kind: "steps"; of: StepRecord[] };
 

@@ -33,6 +33,7 @@ export type Step =
   | { submit: true }
   | { move: string; to: string }
   | { read: string | true; where?: Record<string, Plain>; as?: string }
+  | { download: Target; confirm?: string }
   | { expect: Condition; in?: Row }
   | { if: Condition; in?: Row; then: readonly Step[]; else?: readonly Step[] }
   | { each: Row; except?: readonly Row[]; do: readonly Step[] }

@@ -21,10 +21,12 @@ export type {
   FormPlan,
   Goal,
   PlannedField,
+  PlannedWrite,
   Press,
   Receipt,
   RefusalRecord,
   Requirement,
+  Selection,
   StepRecord,
   Table,
   Verdict,
@@ -92,6 +94,16 @@ export interface Supervisor {
   hear(last: boolean): Promise<{ receipts: readonly Receipt[]; changed: boolean }>;
 }
 
+/** Saves the files of `download` steps. `fetch` and `collect` give the file's name, or reject with why there is none. */
+export interface Downloader {
+  /** Saves the file at a link's address. */
+  fetch(url: string): Promise<string>;
+  /** The next press is to bring a file. */
+  expect(): Promise<void>;
+  /** Waits for that file, and saves it. */
+  collect(): Promise<string>;
+}
+
 /** How a run is carried out. */
 export interface RunOptions extends PreviewOptions {
   /** The most attempts. By default 40, and more with each value, page and record of the plan. */
@@ -107,6 +119,10 @@ export interface RunOptions extends PreviewOptions {
   approve?: ((press: Press) => boolean | Promise<boolean>) | undefined;
   /** Ask `approve` before any other press that may change something on the site, too. */
   approveAll?: boolean | undefined;
+  /** Show `approve` a plan's later writes with its first, in `press.writes`, and do not ask again for those. */
+  approvePlan?: boolean | undefined;
+  /** Without one, a plan with a `download` step is not begun. */
+  downloader?: Downloader | undefined;
   /** The files that the goal names. */
   files?: readonly Attachment[] | undefined;
   /** From the result of a run of the same goal that handed over to a person. */

@@ -18,12 +18,16 @@ async function pursue(
   options: RunOptions,
   group: TabGroupStatus | null,
 ): Promise<Outcome> {
-  const { chooser = ruleChooser(), signal, read, approve, onStep, supervisor } = options;
+  const { chooser = ruleChooser(), signal, read, approve, approveAll, approvePlan, onStep, supervisor, downloader } = options;
   const tab = new Tab(tabId, options.browser, options.files);
   const world = async (effect: Effect): Promise<Answer> => {
     if (effect.kind === "choose") return { reply: await ask(chooser, effect.of) };
     if (effect.kind === "approve") return { reply: { approved: (await approve?.(effect.of)) === true } };
     if (effect.kind === "hear") return { reply: { heard: await supervisor?.hear(effect.of.last) } };
+    if (effect.kind === "download") {
+      if (effect.of === "expect") return Promise.resolve(downloader?.expect()).then(() => ({ reply: "done" }));
+      return { reply: { saved: await (effect.of === "collect" ? downloader?.collect() : downloader?.fetch(effect.of.link)) } };
+    }
     if (effect.kind === "attempt") {
       const leave = await supervisor?.attempt(effect.of);
       return { reply: leave === "follow" ? leave : { approved: leave === true } };
@@ -45,13 +49,9 @@ async function pursue(
   const aborted = new Promise<Answer>((resolve) =>
     signal?.addEventListener("abort", () => resolve(ABORTED), { signal: done.signal }),
   );
-  const job = core().Job.run(
-    await setupOf(goal, chooser, options),
-    approve !== undefined,
-    options.approveAll === true,
-    json(options.resume),
-    supervisor !== undefined,
-  );
+  const isOn = { approve, supervisor, downloader, approveAll: approveAll === true, approvePlan: approvePlan === true };
+  const abilities = Object.entries(isOn).flatMap(([name, own]) => (own ? [name] : []));
+  const job = core().Job.run(await setupOf(goal, chooser, options), json(options.resume), abilities.join(" "));
   // An action under way is seen through, so that its step is on record; any wait is cut short.
   const abortable = (effect: Effect): Promise<Answer> => {
     if (effect.kind === "hear" && effect.of.last) return world(effect);

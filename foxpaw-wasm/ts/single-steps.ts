@@ -36,15 +36,20 @@ export async function act(
   return driveOrThrow(job, (effect) => tab.answer(effect, 0));
 }
 
-/** Waits until the page is calm, and gives the time spent. It never rejects. */
+/**
+ * Waits until the page is calm, and gives the time spent. It never rejects. With `workMs`, it first waits that long at
+ * most for the requests and timers that the last `act` has started.
+ */
 export async function settle(
   tabId: number,
-  options: { frameId?: number; listFor?: number } = {},
+  options: { frameId?: number; listFor?: number; workMs?: number } = {},
   browser?: ScriptingApi,
 ): Promise<number> {
   const start = performance.now();
   try {
-    await new Tab(tabId, browser).settle(options.frameId ?? 0, options.listFor);
+    const [tab, { frameId = 0, listFor, workMs = 0 }] = [new Tab(tabId, browser), options];
+    while (performance.now() - start < workMs && (await tab.isBusy(frameId)));
+    await tab.settle(frameId, listFor);
   } catch {
     // A page that has gone is as calm as it will get.
   }

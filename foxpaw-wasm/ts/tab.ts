@@ -11,6 +11,7 @@ import type { Attachment } from "./run-data.ts";
 const ANSWER_MS = 4500;
 const SETTLE_MS = 2800;
 const FRAME_MS = 1500;
+const BUSY_MS = 30;
 const LOADING_MS = 10_000;
 /** A run reads further, as a message may stand low on a long page. */
 export const RUN_TEXT = 100_000;
@@ -189,6 +190,12 @@ export class Tab {
     if (effect.kind !== "read") return { reply: "done" };
     const isBlank = (reports: string): boolean => reports.startsWith('[{"frame":{"url":"about:blank"');
     return { reply: "done", reports: await this.patiently(() => this.reports(RUN_TEXT), isBlank, signal) };
+  }
+
+  /** Waits a moment for the last action's work, and says whether it still goes on. */
+  async isBusy(frameId: number): Promise<boolean> {
+    const { reply } = await this.#observe(frameId, { op: "watch", ms: BUSY_MS, textLimit: 0 }, ANSWER_MS);
+    return (reply as { observed: { performed: { activity: { busy?: boolean } } } }).observed.performed.activity.busy === true;
   }
 
   async settle(frameId: number, listFor: number | undefined): Promise<void> {

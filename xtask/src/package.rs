@@ -9,7 +9,7 @@ use crate::build::{self, EDITIONS};
 use crate::process::{command, progress, root, run};
 use crate::toolchain::Toolchain;
 
-const CRATES: [&str; 4] = ["foxgate-shim", "foxlend-core", "foxpaw-core", "foxpaw-mcp"];
+const CRATES: [&str; 5] = ["foxgate-shim", "foxlend-core", "foxpaw-bridge", "foxpaw-core", "foxpaw-mcp"];
 
 /// Builds, then packs each npm package, each extension and each crate.
 pub fn write(tools: &Toolchain) -> Result<()> {

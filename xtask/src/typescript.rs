@@ -1,9 +1,10 @@
-//! Writes the npm packages' types for the data that the cores serialise, with its doc comments.
+//! Writes TypeScript types for the data that the cores serialise and for the bridge's messages, with their doc comments.
 //!
 //! It reads the source, as the cores are `no_std` and the crates that derive such types need `std`.
 
 use anyhow::{Context, Result, bail};
-use heck::{ToKebabCase, ToLowerCamelCase};
+use heck::{ToKebabCase, ToLowerCamelCase, ToSnakeCase};
+use syn::ext::IdentExt;
 use syn::{Attribute, Fields, GenericArgument, Item, ItemEnum, PathArguments, Type, Visibility};
 
 use crate::process::root;
@@ -17,7 +18,18 @@ struct Package {
     exports: &'static str,
 }
 
-const PACKAGES: [Package; 3] = [
+/// The bridge leaves out every member that has no value.
+const BRIDGE: &str = "extension/bridge";
+
+const PACKAGES: [Package; 4] = [
+    Package {
+        folder: "extension",
+        crates: &[BRIDGE],
+        exports: "Call Answer FromClient Numbered Line FromHost Introduction Addressed Nothing Hello RequestLoan OfLoan \
+                  OfTab Upload Task Open Look Act ReadPage Download Revoke SignIn Start Errand KeptJournal SheetErrand \
+                  Format Greeting Loan Loans Tab Tabs Page Receipt Check Outcome Export Picture File Failure \
+                  Downloaded BlockedHost Blocked",
+    },
     Package {
         folder: "foxlend-wasm/gate",
         crates: &["foxgate-shim"],
@@ -33,12 +45,13 @@ const PACKAGES: [Package; 3] = [
         folder: "foxpaw-wasm",
         crates: &["foxpaw-core"],
         exports: "SelectOption Control FrameState Region Snapshot Write Receipt Attempt Table Op=Operation ActRequest Refusal ActResult Requirement Goal \
-                  Choice StepRecord RefusalRecord Check Verdict PlannedField Press FormPlan Change RunResult=RunOutcome",
+                  Choice StepRecord RefusalRecord Check Verdict PlannedField PlannedWrite Selection Press FormPlan Change RunResult=RunOutcome",
     },
 ];
 
 /// Members whose promise to callers is not what Rust's type says: narrower, or optional in data that callers build.
-const MEMBERS: [(&str, &str); 10] = [
+const MEMBERS: [(&str, &str); 11] = [
+    ("Addressed.message", ": Line"),
     ("Rule.scope", r#": "read" | "submit""#),
     ("StepRecord.operation", r#": "CLICK" | "TYPE_TEXT" | "SELECT" | "CHECK" | "SET_DATE" | "PRESS_ENTER""#),
     ("Snapshot.errors", "?: string[]"),
@@ -56,9 +69,11 @@ pub fn write() -> Result<()> {
     for Package { folder, crates, exports } in PACKAGES {
         let items = crates.iter().map(|name| source::items(name)).collect::<Result<Vec<_>>>()?.concat();
         let exports = exports.split_whitespace().map(|name| name.split_once('=').unwrap_or((name, name))).collect();
-        let writer = Writer { items, exports };
+        let writer = Writer { items, exports, drops_nulls: crates == [BRIDGE] };
         let text =
             writer.exports.iter().map(|(rust, name)| writer.declaration(rust, name)).collect::<Result<String>>()?;
+        let protocol = format!("export const PROTOCOL = {};\n", foxpaw_bridge::PROTOCOL);
+        let text = if writer.drops_nulls { text + &protocol } else { text };
         let path = root().join(folder).join("generated/data.ts");
         if std::fs::read_to_string(&path).ok().as_ref() != Some(&text) {
             std::fs::write(path, text)?;
@@ -70,6 +85,7 @@ pub fn write() -> Result<()> {
 struct Writer {
     items: Vec<Item>,
     exports: Vec<(&'static str, &'static str)>,
+    drops_nulls: bool,
 }
 
 fn comment(attrs: &[Attribute], indent: &str) -> String {
@@ -77,11 +93,16 @@ fn comment(attrs: &[Attribute], indent: &str) -> String {
     if text.is_empty() { text } else { format!("{indent}/** {text} */\n") }
 }
 
+fn is_flat(field: &syn::Field) -> bool {
+    setting(&field.attrs, "serde", "flatten").is_some()
+}
+
 fn spelled(name: &syn::Ident, own: &[Attribute], rule: Option<&str>) -> String {
-    let name = name.to_string();
+    let name = name.unraw().to_string();
     setting(own, "serde", "rename").unwrap_or_else(|| match rule {
         Some("camelCase") => name.to_lower_camel_case(),
         Some("kebab-case") => name.to_kebab_case(),
+        Some("snake_case") => name.to_snake_case(),
         Some(_) => name.to_lowercase(),
         None => name,
     })
@@ -102,7 +123,13 @@ impl Writer {
         Ok(match self.item(rust)? {
             Item::Struct(own) => {
                 let members = self.members(rust, &own.fields, setting(&own.attrs, "serde", "rename_all").as_deref())?;
-                format!("{}export interface {name} {{\n{members}}}\n", comment(&own.attrs, ""))
+                let comment = comment(&own.attrs, "");
+                match own.fields.iter().find(|field| is_flat(field)).map(|field| self.type_of(&field.ty)).transpose()? {
+                    Some(base) if !base.starts_with("Record") => {
+                        format!("{comment}export type {name} = {base} & {{\n{members}}};\n")
+                    }
+                    _ => format!("{comment}export interface {name} {{\n{members}}}\n"),
+                }
             }
             Item::Enum(own) => format!("{}export type {name} = {};\n", comment(&own.attrs, ""), self.union(own)?),
             _ => bail!("{rust} is not data"),
@@ -114,7 +141,9 @@ impl Writer {
             let name = spelled(field.ident.as_ref().context("a member needs a name")?, &field.attrs, rule);
             let rest = match MEMBERS.iter().find(|(path, _)| *path == format!("{owner}.{name}")) {
                 Some((_, rest)) => (*rest).to_owned(),
-                None if setting(&field.attrs, "serde", "skip_serializing_if").is_some() => {
+                None if setting(&field.attrs, "serde", "skip_serializing_if").is_some()
+                    || (self.drops_nulls && self.type_of(&field.ty)?.ends_with(" | null")) =>
+                {
                     format!("?: {}", self.type_of(&field.ty)?.trim_end_matches(" | null"))
                 }
                 None => format!(": {}", self.type_of(&field.ty)?),
@@ -124,17 +153,23 @@ impl Writer {
         // The fields of an enum's variant have no visibility of their own.
         fields
             .iter()
-            .filter(|field| owner.is_empty() || matches!(field.vis, Visibility::Public(_)))
+            .filter(|field| (owner.is_empty() || matches!(field.vis, Visibility::Public(_))) && !is_flat(field))
             .map(member)
             .collect()
     }
 
     fn union(&self, own: &ItemEnum) -> Result<String> {
-        let [rule, member_rule, tag] =
-            ["rename_all", "rename_all_fields", "tag"].map(|key| setting(&own.attrs, "serde", key));
+        let [rule, member_rule, tag, content, untagged] =
+            ["rename_all", "rename_all_fields", "tag", "content", "untagged"]
+                .map(|key| setting(&own.attrs, "serde", key));
         let variant = |variant: &syn::Variant| {
             let name = spelled(&variant.ident, &variant.attrs, rule.as_deref());
             Ok(match (&tag, variant.fields.iter().next()) {
+                (Some(tag), Some(only)) if let Some(content) = &content => {
+                    format!("{{ {tag}: \"{name}\"; {content}: {} }}", self.type_of(&only.ty)?)
+                }
+                (None, Some(only)) if untagged.is_some() && only.ident.is_none() => self.type_of(&only.ty)?,
+                (None, Some(_)) if untagged.is_some() => format!("{{\n{}}}", self.members("", &variant.fields, None)?),
                 (Some(tag), _) => format!(
                     "{{\n  {tag}: \"{name}\";\n{}}}",
                     self.members("", &variant.fields, member_rule.as_deref())?
@@ -159,7 +194,7 @@ impl Writer {
             _ => bail!("a kind of type has no TypeScript spelling"),
         };
         let inner = || match &last.arguments {
-            PathArguments::AngleBracketed(list) if let Some(GenericArgument::Type(inner)) = list.args.first() => {
+            PathArguments::AngleBracketed(list) if let Some(GenericArgument::Type(inner)) = list.args.last() => {
                 self.type_of(inner)
             }
             _ => bail!("{} needs an argument", last.ident),
@@ -168,11 +203,15 @@ impl Writer {
         Ok(match (name.as_str(), self.exports.iter().find(|(rust, _)| *rust == name)) {
             (_, Some((_, exported))) => (*exported).into(),
             ("String" | "str" | "Host" | "Pattern" | "Date", _) => "string".into(),
-            ("u16" | "u32" | "u64" | "usize" | "i64" | "f32" | "f64", _) => "number".into(),
+            ("NonZeroU16" | "u16" | "u32" | "u64" | "usize" | "i64" | "f32" | "f64", _) => "number".into(),
             ("bool", _) => "boolean".into(),
             ("Canonical", _) => "Record<string, unknown>".into(),
             ("Option", _) => format!("{} | null", inner()?),
+            ("Vec", _) if inner()?.contains(" | ") && self.drops_nulls => format!("({})[]", inner()?),
             ("Vec", _) => format!("{}[]", inner()?),
+            ("Map" | "BTreeMap", _) => format!("Record<string, {}>", inner()?),
+            ("Box", _) => inner()?,
+            ("Value", _) => "unknown".into(),
             _ if let Item::Enum(own) = self.item(&name)? => self.union(own)?,
             _ => bail!("{name} must be exported too"),
         })

@@ -1,24 +1,31 @@
 // One action of an agent's on one control. Rust rules on it, the gate and the user allow it, and the wire holds it.
 
-import { type ActResult, act, type Control, type Receipt, type Snapshot, settle } from "foxpaw";
+import { type ActResult, act, type Control, type Snapshot, settle } from "foxpaw";
+import type { Page, Upload } from "../../generated/data.ts";
 import type { Bounds } from "../bounds.ts";
 import { change, type Deed, json, outline, type Ruling, rule } from "../core.ts";
 import { boundsOf } from "../loan-bounds.ts";
 import { arrival } from "../navigation.ts";
 import type { Call, Seat } from "./agent.ts";
+import { approved, attachments } from "./approving.ts";
 import { wipeAutofill } from "./autofill.ts";
 import { lastPage, read, show } from "./sight.ts";
-import { approved, attachments, type Upload } from "./tasks.ts";
+import { Traffic } from "./traffic.ts";
 
-interface Scene {
+interface Extras {
+  files?: Upload[] | undefined;
+  /** Called once the action is allowed, and once it has been done. The second takes the place of waiting for the page. */
+  around?: { before(): Promise<void>; after(): Promise<void> };
+}
+
+interface Scene extends Extras {
   call: Call;
   seat: Seat;
   bounds: Bounds;
-  files: Upload[] | undefined;
 }
 
-/** A receipt as an agent is told it. What a page sends by itself is left out. */
-const told = (receipts: readonly Receipt[]): Receipt[] => receipts.filter(({ reason }) => reason !== "site");
+/** How long the requests and timers that an action has started are waited for. */
+const WORK_MS = 30_000;
 
 async function permit({ call, seat, bounds }: Scene, { needs, press }: Ruling): Promise<void> {
   const why = await bounds.shortfall(needs);
@@ -30,7 +37,7 @@ async function permit({ call, seat, bounds }: Scene, { needs, press }: Ruling): 
 
 /** Gives nothing where a link's address was loaded. */
 async function perform(scene: Scene, page: Snapshot, deed: Deed, isCommand: boolean): Promise<ActResult | undefined> {
-  const { call, seat, bounds, files } = scene;
+  const { call, seat, bounds, files, around } = scene;
   const ruling = rule(json(page), deed, isCommand);
   const control = page.controls.find(({ id }) => id === deed.ref) as Control;
   await permit(scene, ruling);
@@ -38,27 +45,36 @@ async function perform(scene: Scene, page: Snapshot, deed: Deed, isCommand: bool
   const { follows } = await bounds.begin({ number: 1, action: control.label, approved: isApproved });
   await wipeAutofill(seat.tab);
   if (ruling.link && follows) return void (await call.agent.open(ruling.link, call.signal, seat));
-  const result = await act(seat.tab, control, ruling.request, page, undefined, attachments(files));
+  await around?.before();
+  const request = around ? { ...ruling.request, hold: false } : ruling.request;
+  const result = await act(seat.tab, control, request, page, undefined, attachments(files));
   const isMenu = deed.op === "select" && !control.options && result.reason === "submit";
   if (isMenu && !isCommand) return perform(scene, await read(seat), deed, true);
-  if (ruling.press || control.href || !ruling.request.hold) await settle(seat.tab);
+  const mayStart = ruling.press || control.href || !request.hold || deed.op === "click";
+  if (around && result.ok) await around.after();
+  else if (mayStart) await settle(seat.tab, { frameId: control.frameId, workMs: WORK_MS });
   return result;
 }
 
-export async function doDeed(call: Call, seat: Seat, deed: Deed, files: Upload[] | undefined): Promise<object> {
+export async function doDeed(call: Call, seat: Seat, deed: Deed, extras: Extras): Promise<Page> {
   const { agent, signal } = call;
   const [page, bounds] = [lastPage(agent, seat), await boundsOf(seat.tab)];
+  const traffic = new Traffic(seat.tab);
   try {
-    const result = await perform({ call, seat, bounds, files }, page, deed, false);
+    const result = await perform({ call, seat, bounds, ...extras }, page, deed, false);
     await bounds.hear(false, signal);
     if ((await browser.tabs.get(seat.tab)).status === "loading")
       await arrival(seat.tab, page.url, signal).catch(() => undefined);
-    const receipts = told((await bounds.hear(true, signal)).receipts);
-    const sight = await show(agent, seat, result ? (now) => change(json(page), now, deed.ref) : outline);
-    const isBlocked = receipts.some(({ sent, type }) => !sent && type !== "ping" && type !== "csp_report");
+    // What a page sends by itself is left out.
+    const heard = (await bounds.hear(true, signal)).receipts.filter(({ reason }) => reason !== "site");
+    const receipts = bounds.isHeld ? heard : traffic.writes();
+    const hasPosted = receipts.some(({ sent }) => sent);
+    const sight = await show(agent, seat, (now) => (result ? change(json(page), now, deed.ref, hasPosted) : outline(now, {})));
+    const isBlocked = heard.some(({ sent, type }) => !sent && type !== "ping" && type !== "csp_report");
     const refusal = isBlocked ? "blocked" : result?.reason;
     return { ok: !isBlocked && (result?.ok ?? true), refusal, ...(receipts.length > 0 && { receipts }), ...sight };
   } finally {
+    traffic.end();
     bounds.end();
   }
 }

@@ -2,6 +2,7 @@
 
 import type { Loan } from "foxlend";
 import type { Resume, Snapshot } from "foxpaw";
+import type { File, Line } from "../../generated/data.ts";
 import { noteTerms } from "../activity.ts";
 import { json, mayCallPerson, route } from "../core.ts";
 import { holders, lender } from "../loans.ts";
@@ -18,9 +19,11 @@ export interface Call {
   agent: Agent;
   /** Aborted when it is cancelled, or the agent goes. */
   signal: AbortSignal;
-  report(progress: string): void;
+  report(progress: string, facts?: Pick<Line, "waits" | "rows">): void;
   /** Has the client write journal entries to its own disk. */
   store(entries: unknown[]): Promise<void>;
+  /** Has the client save a file, and gives the name that it got. */
+  save(file: File): Promise<string>;
 }
 
 /** One of an agent's tabs. */
@@ -48,6 +51,8 @@ export class Agent {
   readonly #memories = new Map<number, Memory>();
   readonly mask = new CookieMask();
   hasBorrowed = false;
+  /** The version of the bridge that its client speaks. */
+  protocol = 1;
 
   async #take(berth: Berth): Promise<string> {
     const { store } = berth;

@@ -1,7 +1,8 @@
 // An agent's requests for a loan, a higher scope or more hosts. Only the user's answer in the sidebar grants any.
 
-import { parsePattern, type Scope } from "foxgate";
+import { parsePattern } from "foxgate";
 import type { Loan } from "foxlend";
+import type { RequestLoan } from "../../generated/data.ts";
 import { shortfall } from "../core.ts";
 import { publicSuffix } from "../grants.ts";
 import { raise } from "../loan-bounds.ts";
@@ -12,16 +13,6 @@ import { changed } from "../serve.ts";
 import { settings } from "../settings.ts";
 import { survey } from "../survey.ts";
 import type { Call } from "./agent.ts";
-
-export interface LoanRequest {
-  site?: string;
-  loan?: string;
-  reason?: string;
-  scope?: Scope;
-  minutes?: number;
-  hosts?: string[];
-  assetHosts?: string[];
-}
 
 const REASON_CHARS = 300;
 const MOST_HOSTS = 20;
@@ -34,7 +25,7 @@ function spelled(entry: string): string {
   return `${kind === "subdomains" ? "*." : ""}${host}${port}`;
 }
 
-export async function requestLoan({ agent, signal, report }: Call, request: LoanRequest): Promise<Loan> {
+export async function requestLoan({ agent, signal, report }: Call, request: RequestLoan): Promise<Loan> {
   if (settings.throwaway) throw new Error("this is a throwaway Firefox, which has no login to lend");
   const { site, scope = "read", hosts = [], assetHosts = [] } = request;
   if (hosts.length + assetHosts.length > MOST_HOSTS) throw new Error(`ask for at most ${MOST_HOSTS} hosts at once`);
@@ -45,7 +36,7 @@ export async function requestLoan({ agent, signal, report }: Call, request: Loan
   ];
   const [by, reason] = [agent.name, (request.reason ?? "").slice(0, REASON_CHARS)];
   const denied = new Error("the user did not approve the request");
-  report("Waiting for the user to answer in Firefox's sidebar");
+  report("Waiting for the user to answer in Firefox's sidebar", { waits: true });
 
   if (request.loan !== undefined) {
     const held = await agent.loan(request.loan);

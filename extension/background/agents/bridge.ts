@@ -1,26 +1,28 @@
 // The native host's port. The host carries lines of JSON between its clients and this page, and says which client
 // each came from; nothing in a line is trusted.
 
+import type { Addressed, FromClient, FromHost, Introduction, Line } from "../../generated/data.ts";
 import { messageOf, ready } from "../core.ts";
 import { changed } from "../serve.ts";
 import { settings } from "../settings.ts";
 import { Agent, type Call } from "./agent.ts";
 import { endLeftovers } from "./containers.ts";
+import type { Handlers } from "./messages.ts";
 import { SHELL } from "./shell.ts";
 import { TOOLS } from "./tools.ts";
 
-/** A line comes in parts, as a message from a native host may not pass 1 MB. */
-type FromHost = { ready: true } | { client: number; part: string; last: boolean } | { client: number; gone: true };
-
-type FromClient = { id: number; method: string; params: never } | { cancel: number } | { stored: number };
+interface Pending {
+  stopper: AbortController;
+  stored?: (name: string) => void;
+}
 
 interface Client {
   agent: Agent;
   parts: string[];
-  calls: Map<number, { stopper: AbortController; stored?: () => void }>;
+  calls: Map<number, Pending>;
 }
 
-const METHODS: Record<string, (call: Call, params: never) => unknown> = { ...TOOLS, ...SHELL };
+const METHODS: Handlers = { ...TOOLS, ...SHELL };
 const RECONNECT_MS = 1000;
 
 const clients = new Map<number, Client>();
@@ -33,30 +35,35 @@ export const bridge = (): { ready: boolean; agents: string[] } => ({
   agents: [...clients.values()].map(({ agent }) => agent.name),
 });
 
-async function perform({ agent, calls }: Client, line: string, say: (message: object) => void): Promise<void> {
+async function perform({ agent, calls }: Client, line: string, say: (line: Line) => void): Promise<void> {
   const message: FromClient = JSON.parse(line);
   if ("cancel" in message) return calls.get(message.cancel)?.stopper.abort();
-  if ("stored" in message) return calls.get(message.stored)?.stored?.();
+  if ("stored" in message) return calls.get(message.stored)?.stored?.(String(message.name ?? ""));
   const { id, method, params } = message;
-  const own: { stopper: AbortController; stored?: () => void } = { stopper: new AbortController() };
-  const signal = AbortSignal.any([own.stopper.signal, agent.gone]);
-  const store = (entries: unknown[]): Promise<void> =>
+  const own: Pending = { stopper: new AbortController() };
+  const hand = (what: Pick<Line, "store" | "file">): Promise<string> =>
     new Promise((resolve, reject) => {
-      const fail = (): void => reject(new Error("the journal could not be written"));
+      const fail = (): void => reject(new Error(`the ${what.file ? "file" : "journal"} could not be written`));
       if (agent.gone.aborted) return fail();
       agent.gone.addEventListener("abort", fail);
-      own.stored = () => resolve(agent.gone.removeEventListener("abort", fail));
-      say({ id, store: entries });
+      own.stored = (name) => {
+        agent.gone.removeEventListener("abort", fail);
+        what.file && !name ? fail() : resolve(name);
+      };
+      say({ id, ...what });
     });
+  const call: Call = {
+    agent,
+    signal: AbortSignal.any([own.stopper.signal, agent.gone]),
+    report: (progress, facts) => say({ id, progress, ...facts }),
+    store: async (store) => void (await hand({ store })),
+    save: (file) => hand({ file }),
+  };
   calls.set(id, own);
   try {
     await ready;
     if (!Object.hasOwn(METHODS, method)) throw new Error("this foxlend has no such method: update the extension");
-    say({
-      id,
-      result:
-        (await METHODS[method]?.({ agent, signal, store, report: (progress) => say({ id, progress }) }, params)) ?? {},
-    });
+    say({ id, result: await METHODS[method](call, params as never) });
   } catch (error) {
     say({ id, error: await agent.mask.apply(messageOf(error)) });
   } finally {
@@ -81,7 +88,7 @@ function hear(message: FromHost, from: browser.runtime.Port): unknown {
   const client = clients.get(id) ?? { agent: new Agent(), parts: [], calls: new Map() };
   clients.set(id, client).get(id)?.parts.push(message.part);
   if (!message.last) return undefined;
-  const say = (reply: object): unknown => port === from && from.postMessage({ client: id, message: reply });
+  const say = (message: Line): unknown => port === from && from.postMessage({ client: id, message } satisfies Addressed);
   return perform(client, client.parts.splice(0).join(""), say).catch(() =>
     say({ error: "the message is not a JSON request" }),
   );
@@ -109,7 +116,7 @@ export function connect(): void {
     if (settings.throwaway)
       browser.windows.getAll().then((all) => all.map(({ id = -1 }) => browser.windows.remove(id)));
   });
-  Promise.all([profileId(), leftoversEnded]).then(([profile]) => port === own && own.postMessage({ profile }));
+  Promise.all([profileId(), leftoversEnded]).then(([profile]) => port === own && own.postMessage({ profile } satisfies Introduction));
 }
 
 const leftoversEnded = endLeftovers();

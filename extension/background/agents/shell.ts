@@ -1,8 +1,8 @@
 // What the `foxpaw` commands do. They are bound like any agent, except that `loans` and `revoke` see every loan:
 // they are the user's own, `foxpaw mcp` does not offer them, and neither opens anything.
 
-import type { Scope } from "foxgate";
-import { preview, type RunResult, settle, snapshot } from "foxpaw";
+import { type PlanInput, preview, type RunResult, settle, snapshot } from "foxpaw";
+import type { Start } from "../../generated/data.ts";
 import type { Entry, Reading, RowStatus, Terms } from "../core.ts";
 import { beforeScope, boundsOf } from "../loan-bounds.ts";
 import { lender, loanViews } from "../loans.ts";
@@ -11,31 +11,9 @@ import { journalOf } from "../sheet-store.ts";
 import type { Call, Seat } from "./agent.ts";
 import { wipeAutofill } from "./autofill.ts";
 import { requestLoan } from "./borrowing.ts";
+import type { Handlers, ShellMethod } from "./messages.ts";
 import { runTask, type TaskRequest, type TaskResult } from "./tasks.ts";
 import { loanSummary } from "./tools.ts";
-
-interface Start extends Omit<TaskRequest, "goal" | "steps" | "tab"> {
-  url: string;
-  /** Borrow the user's login with this scope. Without it, the container is clean. */
-  scope?: Scope;
-  minutes?: number;
-  reason?: string;
-  signIn?: { goal: string; url?: string };
-}
-
-type Task = Pick<TaskRequest, "goal" | "steps">;
-
-interface SheetRequest extends Start {
-  name: string;
-  base64: string;
-  reading: Reading;
-  terms: Omit<Terms, "url">;
-  /** The client's own journal, for a profile that will not last. */
-  journal?: { key: string; entries: Entry[] };
-  /** Rows to enter again. */
-  retry: RowStatus[];
-  forget: boolean;
-}
 
 const TROUBLES_TOLD = 1000;
 
@@ -80,10 +58,10 @@ async function enterSheet(call: Call, job: SheetJob, { tab }: Seat): Promise<str
   return (await job.approveRest(place)) ? job.work(place) : "The other rows were not approved.";
 }
 
-export const SHELL = {
+export const SHELL: Handlers<ShellMethod> = {
   loans: async () => ({ loans: (await loanViews()).map((loan) => ({ ...loanSummary(loan), holder: loan.holder })) }),
 
-  async revoke(_: Call, { which }: { which?: string }) {
+  async revoke(_, { which }) {
     const loans = (await lender.listLoans()).filter(
       ({ id, site }) => which === undefined || which === id || which === site,
     );
@@ -91,8 +69,8 @@ export const SHELL = {
     return { loans: loans.map(loanSummary) };
   },
 
-  async run(call: Call, request: Start & Task) {
-    const { goal: _goal, steps: _steps, ...start } = request;
+  async run(call, request) {
+    const { goal: _goal, steps: _steps, export: _export, ...start } = request;
     const { failed, ...place } = await prepare(call, start);
     if (failed) return { ...failed, stage: "sign-in" };
     const { url, ...rest } = request;
@@ -100,7 +78,7 @@ export const SHELL = {
     return patiently(call, { ...rest, ...place, ...(!(request.scope && !request.signIn) && { url }) });
   },
 
-  async preview(call: Call, { goal = "", steps, ...start }: Start & Task) {
+  async preview(call, { goal = "", steps, ...start }) {
     const { failed, tab } = await prepare(call, start);
     if (failed) return { ...failed, stage: "sign-in" };
     const given = tab === undefined ? undefined : await call.agent.seat(tab);
@@ -109,16 +87,16 @@ export const SHELL = {
     await wipeAutofill(seat.tab);
     const { locale, allowHosts, secrets } = start;
     return call.agent.mask.apply(
-      await preview(await snapshot(seat.tab), steps ?? goal, { locale, allowHosts, secrets }),
+      await preview(await snapshot(seat.tab), (steps as PlanInput | undefined) ?? goal, { locale, allowHosts, secrets }),
     );
   },
 
-  async sheet(given: Call, { name, base64, reading, terms, journal, retry, forget, ...start }: SheetRequest) {
+  async sheet(given, { name, base64, reading, terms, journal, retry, forget, ...start }) {
     const timeouts = start.timeout ? [AbortSignal.timeout(start.timeout * 1000)] : [];
     const call = { ...given, signal: AbortSignal.any([given.signal, ...timeouts]) };
     const { url, allowHosts } = start;
-    const kept = journal ? { ...journal, write: call.store } : await journalOf(url);
-    const sheet = { name, bytes: Uint8Array.fromBase64(base64), reading, terms: { ...terms, url }, allowHosts };
+    const kept = journal ? { key: journal.key, entries: journal.entries as Entry[], write: call.store } : await journalOf(url);
+    const sheet = { name, bytes: Uint8Array.fromBase64(base64), reading: reading as Reading, terms: { ...(terms as Terms), url }, allowHosts };
     const job = new SheetJob(sheet, forget ? { ...kept, entries: [] } : kept);
     try {
       for (const status of retry) await job.settle(status, undefined, false);

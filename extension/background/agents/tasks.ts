@@ -1,43 +1,25 @@
 // An agent's run of a goal.
 
-import type { Attachment, PlanInput, RunResult } from "foxpaw";
-import { messageOf, type Press, targetOf } from "../core.ts";
+import type { Downloader, PlanInput, RunResult } from "foxpaw";
+import type { Errand, Export, Task } from "../../generated/data.ts";
+import { exportRows, json, messageOf, targetOf } from "../core.ts";
 import { boundsOf } from "../loan-bounds.ts";
-import { ask } from "../questions.ts";
 import { exclusively, runBound } from "../runs.ts";
-import { settings } from "../settings.ts";
 import type { Call, Seat } from "./agent.ts";
+import { approved, attachments } from "./approving.ts";
+import { Files } from "./files.ts";
 
-export interface Upload {
-  name: string;
-  type?: string;
-  base64: string;
-}
+export type TaskRequest = Omit<Task, "steps"> & Pick<Errand, "steps" | "secrets">;
 
-export interface TaskRequest {
-  goal?: string;
-  steps?: PlanInput;
-  url?: string;
-  tab?: number;
-  locale?: string;
-  allowHosts?: string[];
-  files?: Upload[];
-  secrets?: Record<string, string>;
-  /** In seconds. */
-  timeout?: number;
-}
-
-export type TaskResult = RunResult & { tab?: number; metrics: Record<string, number> };
+export type TaskResult = RunResult & { tab?: number; metrics: Record<string, number>; export?: Export };
 
 const TIMEOUT_S = 600;
 
-export const attachments = (files: Upload[] = []): Attachment[] =>
-  files.map(({ base64, ...file }) => ({ ...file, data: Uint8Array.fromBase64(base64) }));
-
-export async function approved({ agent, signal, report }: Call, tabId: number, press: Press): Promise<boolean> {
-  if (!settings.throwaway) report("Waiting for the user to approve a press");
-  return Boolean(await ask({ kind: "press", url: press.url, press, tabId, by: agent.name }, signal));
-}
+const downloaderOf = (files: Files, { save }: Call): Downloader => ({
+  fetch: (url) => files.at(url).then(save),
+  expect: () => files.expect(),
+  collect: () => files.collect().then(save),
+});
 
 /** The result of a task that did not get as far as its page. */
 const unstarted = (message: string, status: RunResult["status"]): RunResult => ({
@@ -63,8 +45,9 @@ export async function runTask(
     if (!own) throw new Error("give a url or a tab");
     seat = own;
     const memory = agent.memory(own.tab);
+    const caught = new Files(call, own);
     const run = (): Promise<RunResult> =>
-      runBound(own.tab, steps ?? goal, {
+      runBound(own.tab, (steps as PlanInput | undefined) ?? goal, {
         locale: options.locale,
         allowHosts: options.allowHosts,
         secrets: options.secrets,
@@ -73,11 +56,13 @@ export async function runTask(
         by: agent.name,
         signal,
         approveAll: true,
+        approvePlan: true,
+        downloader: options.saves ? downloaderOf(caught, call) : undefined,
         resume: url === undefined && memory.handover?.goal === task ? memory.handover.resume : undefined,
         approve: (press) => approved(call, own.tab, press).finally(() => approvals++),
         onStep: ({ step, operation }) => report(`Step ${step}: ${operation}`),
       });
-    const result = await exclusively(own.tab, run);
+    const result = await exclusively(own.tab, () => run().finally(() => caught.end()));
     memory.handover = result.resume && { goal: task, resume: result.resume };
     return result;
   };
@@ -87,5 +72,7 @@ export async function runTask(
   );
   const late = deadline.aborted && !result.verified ? { message: `it took longer than ${timeout} s` } : {};
   const metrics = { steps: result.steps.length, approvals, modelCalls: 0, tokensIn: 0, tokensOut: 0 };
-  return { ...result, ...late, ...(seat && { tab: seat.tab }), metrics };
+  const table = options.export && result.verified ? result.data?.pop() : undefined;
+  const exported = table && options.export && { export: exportRows(json(await agent.mask.apply(table)), options.export) };
+  return { ...result, ...late, ...exported, ...(seat && { tab: seat.tab }), metrics };
 }

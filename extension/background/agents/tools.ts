@@ -1,22 +1,24 @@
 // What each MCP tool does. Rust rules on every address and action; the tab must be the agent's own.
 
 import type { Loan } from "foxlend";
-import { blockedWrites, noteIn } from "../activity.ts";
+import { type Loan as LoanSummary, PROTOCOL } from "../../generated/data.ts";
+import { blockedWrites } from "../activity.ts";
 import { blocked } from "../blocked-log.ts";
-import { type Deed, json, linkOf, outline, text } from "../core.ts";
+import { brief, json, outline, pictureScale, text } from "../core.ts";
 import { exclusively } from "../runs.ts";
 import { changed } from "../serve.ts";
 import { doDeed } from "./acting.ts";
 import type { Call } from "./agent.ts";
-import { type LoanRequest, requestLoan } from "./borrowing.ts";
-import { download } from "./download.ts";
-import { lastPage, read, show } from "./sight.ts";
-import { runTask, type TaskRequest, type Upload } from "./tasks.ts";
+import { requestLoan } from "./borrowing.ts";
+import { download } from "./files.ts";
+import type { Handlers, ToolMethod } from "./messages.ts";
+import { read, show } from "./sight.ts";
+import { runTask, type TaskRequest } from "./tasks.ts";
 
 const WHOLE_TEXT = { maxText: 1_000_000 };
 const NAME_CHARS = 60;
 
-export const loanSummary = ({ id, site, scope, expiresAt, patterns, assets = [], tabId }: Loan) => ({
+export const loanSummary = ({ id, site, scope, expiresAt, patterns, assets = [], tabId }: Loan): LoanSummary => ({
   loan: id,
   site,
   scope,
@@ -26,69 +28,78 @@ export const loanSummary = ({ id, site, scope, expiresAt, patterns, assets = [],
   tab: tabId,
 });
 
-const BARE_TOOLS = {
-  hello({ agent }: Call, { name, hasBorrowed = false }: { name: string; hasBorrowed?: boolean }) {
-    // A server that outlives a restart of Firefox says what its agent has already seen.
+async function picture(tab: number): Promise<string> {
+  const { width = 0, height = 0 } = await browser.tabs.get(tab);
+  let base64 = "";
+  for (let scale = pictureScale(width, height); scale; scale = pictureScale(width, height, scale, base64.length * 0.75))
+    base64 = (await browser.tabs.captureTab(tab, { format: "png", scale })).split(",")[1] ?? "";
+  return base64;
+}
+
+const BARE_TOOLS: Handlers<ToolMethod> = {
+  async hello({ agent }, { name, hasBorrowed = false, protocol = 1 }) {
     agent.hasBorrowed ||= hasBorrowed;
     agent.name = String(name).slice(0, NAME_CHARS) || agent.name;
+    agent.protocol = protocol;
     changed();
-    const { version } = browser.runtime.getManifest();
-    return browser.permissions.contains({ origins: ["<all_urls>"] }).then((hostAccess) => ({ version, hostAccess }));
+    const hostAccess = await browser.permissions.contains({ origins: ["<all_urls>"] });
+    return { version: browser.runtime.getManifest().version, hostAccess, protocol: PROTOCOL };
   },
 
-  request_loan: async (call: Call, request: LoanRequest) => loanSummary(await requestLoan(call, request)),
+  request_loan: async (call, request) => loanSummary(await requestLoan(call, request)),
 
-  return_loan: async ({ agent }: Call, { loan }: { loan: string }) =>
-    agent.end((await agent.loan(loan)).cookieStoreId ?? ""),
-
-  list_loans: async ({ agent }: Call) => ({ loans: (await agent.loans()).map(loanSummary) }),
-
-  async run_task(call: Call, { secrets: _, ...request }: TaskRequest) {
-    const result = await runTask(call, request);
-    const seat = result.tab === undefined ? undefined : await call.agent.seat(result.tab).catch(() => undefined);
-    if (seat) call.agent.callPerson(seat, result.url, result.needs);
-    return result;
+  async return_loan({ agent }, { loan }) {
+    await agent.end((await agent.loan(loan)).cookieStoreId ?? "");
+    return {};
   },
 
-  async open({ agent, signal }: Call, { url, tab }: { url: string; tab?: number }) {
-    if (tab === undefined) return show(agent, await agent.open(url, signal), outline);
+  list_loans: async ({ agent }) => ({ loans: (await agent.loans()).map(loanSummary) }),
+
+  async run_task(call, { secrets: _, ...request }: TaskRequest) {
+    const [{ agent }, result] = [call, await runTask(call, request)];
+    const seat = result.tab === undefined ? undefined : await agent.seat(result.tab).catch(() => undefined);
+    if (seat) agent.callPerson(seat, result.url, result.needs);
+    // A server of protocol 1 would put the page into the text that its callers read as JSON.
+    if (!seat || result.verified || result.needs || call.signal.aborted || agent.protocol < 2) return result;
+    const sight = await show(agent, seat, (page) => brief(page, result.candidates ?? [])).catch(() => undefined);
+    return { ...result, page: sight?.page };
+  },
+
+  async open({ agent, signal }, { url, tab }) {
+    const whole = (page: string) => outline(page, {});
+    if (tab === undefined) return show(agent, await agent.open(url, signal), whole);
     const seat = await agent.seat(tab);
-    return exclusively(tab, async () => show(agent, await agent.open(url, signal, seat), outline));
+    return exclusively(tab, async () => show(agent, await agent.open(url, signal, seat), whole));
   },
 
-  tabs: async ({ agent }: Call) => ({
+  tabs: async ({ agent }) => ({
     tabs: (await agent.tabs()).map(({ tab, loan, url, title }) => ({ tab, loan: loan?.id, url, title })),
   }),
 
-  snapshot: async ({ agent }: Call, { tab }: { tab: number }) => show(agent, await agent.seat(tab), outline),
+  snapshot: async ({ agent }, { tab, ...narrowing }) =>
+    show(agent, await agent.seat(tab), (page) => outline(page, narrowing)),
 
-  async act(call: Call, { tab, files, ...deed }: Deed & { tab: number; files?: Upload[] }) {
+  async act(call, { tab, files, ref, op, value }) {
     const seat = await call.agent.seat(tab);
-    return exclusively(tab, () => doDeed(call, seat, deed, files));
+    return exclusively(tab, () => doDeed(call, seat, { ref, op, value }, { files }));
   },
 
-  async read_page({ agent }: Call, { tab, from = 0 }: { tab: number; from?: number }) {
+  async read_page({ agent }, { tab, from = 0 }) {
     const seat = await agent.seat(tab);
     return { tab, ...text(json(await read(seat, WHOLE_TEXT)), from) };
   },
 
-  async screenshot({ agent }: Call, { tab }: { tab: number }) {
+  async screenshot({ agent }, { tab }) {
     const seat = await agent.seat(tab);
     return exclusively(tab, async () => {
       await agent.mask.mayPicture(await read(seat, WHOLE_TEXT));
-      return { base64: (await browser.tabs.captureTab(tab, { format: "png", scale: 1 })).split(",")[1] };
+      return { base64: await picture(tab) };
     });
   },
 
-  async download({ agent, signal }: Call, { tab, url, ref }: { tab: number; url?: string; ref?: string }) {
-    const seat = await agent.seat(tab);
-    const target = url ?? linkOf(json(lastPage(agent, seat)), ref ?? "");
-    const file = await download(target, await agent.containerFor(target, signal, seat), signal);
-    await noteIn(seat.store, { kind: "download", url: file.url, bytes: Math.floor(file.base64.length * 0.75) });
-    return file;
-  },
+  download,
 
-  async blocked({ agent }: Call) {
+  async blocked({ agent }) {
     const own = new Set((await agent.loans()).map(({ id }) => id));
     // A path may hold what the page tried to leak, so only each request's type is told.
     const hosts = (await blocked()).filter(({ loanId }) => own.has(loanId));
@@ -113,4 +124,6 @@ const masked =
     return { ...(await call.agent.mask.apply(words)), base64 };
   };
 
-export const TOOLS = Object.fromEntries(Object.entries(BARE_TOOLS).map(([name, tool]) => [name, masked(tool)]));
+export const TOOLS = Object.fromEntries(
+  Object.entries(BARE_TOOLS).map(([name, tool]) => [name, masked(tool)]),
+) as Handlers<ToolMethod>;

@@ -7,6 +7,7 @@ use tsify::Tsify;
 
 use crate::Error;
 use crate::hosts::web_url;
+use crate::outline::{self, Narrowing};
 
 const MOST_CONTROL_LINES: usize = 150;
 const PAGE_CHARS: usize = 20_000;
@@ -56,21 +57,45 @@ fn sight(page: &Snapshot, text: &str, next: Option<usize>) -> Sight {
     Sight { page: format!("<untrusted-data>\n{text}\n</untrusted-data>"), needs: wall(page), next }
 }
 
-/// The page's controls, with its headings and errors in place of its whole text.
-pub fn outline(page: &Snapshot) -> Sight {
-    let mut brief = page.clone();
-    // A short page is nearly always an answer, which the agent would only have to ask for next.
-    if page.text.len() > 400 {
-        brief.text = page.headings.iter().take(12).chain(&page.errors).cloned().collect::<Vec<_>>().join("\n");
+/// A select shows the label of its choice, as a person sees it, and not the value behind that.
+fn labelled(page: &Snapshot) -> Snapshot {
+    let mut own = page.clone();
+    for select in own.controls.iter_mut().filter(|control| control.options.is_some()) {
+        select.value = select.entry().map(|entry| entry.value).unwrap_or_default();
     }
-    brief.frames.clear();
-    sight(page, &page_text(&brief, MOST_CONTROL_LINES), None)
+    own
 }
 
-/// What an action on `target` changed.
-pub fn change(before: &Snapshot, after: &Snapshot, target: &str) -> Sight {
-    let change = change_text(before, after, MOST_CONTROL_LINES, Some(target));
-    if change.full { outline(after) } else { sight(after, &change.text, None) }
+/// The page as a tree, or the part of it that is asked for.
+pub fn outline(page: &Snapshot, narrowing: &Narrowing) -> Result<Sight, Error> {
+    outline::outline(&labelled(page), narrowing).map(|(text, next)| sight(page, &text, next))
+}
+
+/// The part of the page that a step which has failed could have used.
+pub fn brief(page: &Snapshot, candidates: &[String]) -> Sight {
+    sight(page, &outline::brief(&labelled(page), candidates), None)
+}
+
+/// What an action on `target` changed. A page may look the same after it `has_posted`.
+pub fn change(before: &Snapshot, after: &Snapshot, target: &str, has_posted: bool) -> Result<Sight, Error> {
+    let change = change_text(&labelled(before), &labelled(after), MOST_CONTROL_LINES, Some(target));
+    if change.full {
+        return outline(after, &Narrowing::default());
+    }
+    let sent = "A request that may write was sent: see receipts. The page itself looks the same.";
+    let told = |line| if has_posted && line == "Nothing on the page changed." { sent } else { line };
+    Ok(sight(after, &change.text.lines().map(told).collect::<Vec<_>>().join("\n"), None))
+}
+
+/// The scale for a picture of a view of this size. `last` is the scale and the bytes of one that has been taken, and
+/// `None` says that it will do. Clients shrink or refuse what is over 1,568 pixels long, or about 1 MB.
+pub fn picture_scale(width: f64, height: f64, last: Option<(f64, usize)>) -> Option<f64> {
+    const LONGEST: f64 = 1568.0;
+    const MOST_BYTES: f64 = 700_000.0;
+    match last {
+        None => Some((LONGEST / width.max(height)).min(1.0)),
+        Some((scale, bytes)) => (bytes as f64 > MOST_BYTES).then(|| scale * (MOST_BYTES / bytes as f64).sqrt() * 0.95),
+    }
 }
 
 /// The page's text, from its line `from` on.
@@ -87,20 +112,4 @@ pub fn text(page: &Snapshot, from: usize) -> Sight {
     let part: Vec<&str> = lines.iter().skip(from).take_while(fits).copied().collect();
     let end = from.saturating_add(part.len());
     sight(page, &part.join("\n"), (end < lines.len()).then_some(end))
-}
-
-/// Whether Firefox would save a response with these headers, where it would show a page.
-pub fn is_file(content_type: &str, disposition: &str) -> bool {
-    let shown = [
-        "text/html",
-        "text/plain",
-        "text/xml",
-        "image/",
-        "application/xhtml",
-        "application/json",
-        "application/xml",
-        "application/pdf",
-    ];
-    let [kind, disposition] = [content_type, disposition].map(|header| header.trim().to_ascii_lowercase());
-    disposition.starts_with("attachment") || !(kind.is_empty() || shown.iter().any(|start| kind.starts_with(start)))
 }

@@ -1,6 +1,7 @@
 //! The crate as the background page calls it. Nothing is decided here.
 
 mod activity;
+mod agent;
 
 use foxlend_core::Scope;
 use foxpaw_core::Snapshot;
@@ -9,7 +10,6 @@ use serde::de::DeserializeOwned;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::agent::{self, Route, Sight};
 use crate::cookies::Cookies;
 use crate::hosts::{self, Resource, Suggestion, Target};
 use crate::scope::{self, Deed, Press, Ruling};
@@ -63,10 +63,12 @@ pub fn rule(page: &str, deed: Ts<Deed>, is_command: bool) -> Thrown<Ts<Ruling>> 
     give(scope::rule(&read(page)?, deed.to_rust()?, is_command)?)
 }
 
+/// The address of a link. A button has none.
 #[wasm_bindgen(js_name = linkOf)]
-pub fn link_of(page: &str, id: &str) -> Thrown<String> {
+pub fn link_of(page: &str, id: &str) -> Thrown<Option<String>> {
     let page: Snapshot = read(page)?;
-    scope::target_of(&page, scope::control_of(&page, id)?).ok_or_else(|| JsError::new("that control is not a link"))
+    let control = scope::control_of(&page, id)?;
+    Ok(scope::target_of(&page, control).filter(|_| control.href.as_ref().is_some_and(|href| !href.starts_with('#'))))
 }
 
 #[wasm_bindgen(js_name = targetOf)]
@@ -77,36 +79,6 @@ pub fn target_of(site: &str) -> Thrown<Ts<Target>> {
 #[wasm_bindgen]
 pub fn suggest(page: &str, resources: Vec<Ts<Resource>>) -> Thrown<Vec<Ts<Suggestion>>> {
     give_all(hosts::suggest(page, &take_all(resources)?))
-}
-
-#[wasm_bindgen]
-pub fn route(url: &str, loans: &str, has_borrowed: bool, now: f64) -> Thrown<Ts<Route>> {
-    give(agent::route(url, read(loans)?, has_borrowed, now)?)
-}
-
-#[wasm_bindgen]
-pub fn outline(page: &str) -> Thrown<Ts<Sight>> {
-    give(agent::outline(&read(page)?))
-}
-
-#[wasm_bindgen]
-pub fn change(before: &str, after: &str, target: &str) -> Thrown<Ts<Sight>> {
-    give(agent::change(&read(before)?, &read(after)?, target))
-}
-
-#[wasm_bindgen]
-pub fn text(page: &str, from: usize) -> Thrown<Ts<Sight>> {
-    give(agent::text(&read(page)?, from))
-}
-
-#[wasm_bindgen(js_name = mayCallPerson)]
-pub fn may_call_person(needs: &str, is_lent: bool) -> bool {
-    agent::may_call_person(needs, is_lent)
-}
-
-#[wasm_bindgen(js_name = isFile)]
-pub fn is_file(content_type: &str, disposition: &str) -> bool {
-    agent::is_file(content_type, disposition)
 }
 
 #[wasm_bindgen(js_name = Cookies)]

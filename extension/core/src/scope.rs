@@ -1,7 +1,9 @@
 //! What a loan's scope lets a run or a single action do. Here each scope includes the ones below it.
 
 use foxlend_core::{Scope, scope_includes};
-use foxpaw_core::{ActRequest, Control, Op, Reach, Role, Snapshot, reach, risky};
+use foxpaw_core::{
+    ActRequest, Control, Op, PlannedWrite, Reach, Role, SelectOption, Selection, Snapshot, reach, risky, selection,
+};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 use url::Url;
@@ -34,6 +36,14 @@ pub struct Press {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[tsify(optional)]
     pub card: bool,
+    /// The rows of a list that it acts on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[tsify(optional, type = "import('foxpaw').Selection")]
+    pub selection: Option<Selection>,
+    /// Every write of a plan that a yes covers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[tsify(optional, type = "import('foxpaw').PlannedWrite[]")]
+    pub writes: Vec<PlannedWrite>,
 }
 
 /// One field of a [`Press`].
@@ -114,11 +124,27 @@ pub fn target_of(page: &Snapshot, link: &Control) -> Option<String> {
     matches!(url.scheme(), "http" | "https").then(|| url.into())
 }
 
+/// The value behind the label that a snapshot lists. The value itself will do too.
+fn option_named(options: &[SelectOption], wanted: &str) -> Result<String, Error> {
+    let is_like = |own: &&SelectOption| own.label.to_lowercase() == wanted.trim().to_lowercase();
+    let labelled: Vec<&SelectOption> = options.iter().filter(|own| own.label == wanted).collect();
+    if labelled.iter().any(|own| own.value != labelled[0].value) {
+        return Err(Error("several of its options have that label, so none is chosen".into()));
+    }
+    let valued = || options.iter().find(|own| own.value == wanted);
+    let found = labelled.first().copied().or_else(valued).or_else(|| options.iter().find(is_like));
+    Ok(found.map_or(wanted, |own| &own.value).into())
+}
+
 /// Rules on one action. `is_command` says that a choice from a list has turned out to be a command, and no value.
 pub fn rule(page: &Snapshot, deed: Deed, is_command: bool) -> Result<Ruling, Error> {
     let control = control_of(page, &deed.r#ref)?;
     let op = if deed.op == Op::Key && deed.value.as_deref() == Some("Enter") { Op::Enter } else { deed.op };
-    let mut request = ActRequest::new(op, deed.value);
+    let value = match (&control.options, deed.value) {
+        (Some(options), Some(wanted)) if op == Op::Select => Some(option_named(options, &wanted)?),
+        (_, value) => value,
+    };
+    let mut request = ActRequest::new(op, value);
     let is_shortcut = op == Op::Key && !MOVING_KEYS.contains(&request.value.as_deref().unwrap_or(""));
     let reach = match reach(page, control, &request) {
         _ if is_shortcut || is_command => Reach::Commits,
@@ -147,7 +173,9 @@ fn press_of(page: &Snapshot, control: &Control, request: &ActRequest) -> Press {
         (Some(button), _) => format!("{} ({})", button.label, button.near),
         (None, _) => format!("Enter in {}", control.label),
     };
-    let form = || page.controls.iter().filter(|other| other.goes_with(control));
+    let selection = selection(page, button.unwrap_or(control));
+    let is_row = |other: &Control| selection.as_ref().is_some_and(|own| own.boxes.contains(&other.id));
+    let form = || page.controls.iter().filter(|other| other.goes_with(control) && !is_row(other));
     let shown = |own: &Control| {
         let field = own.entry()?;
         Some(FieldValue {
@@ -163,5 +191,7 @@ fn press_of(page: &Snapshot, control: &Control, request: &ActRequest) -> Press {
         destination: control.action.clone().or_else(|| target_of(page, control)),
         fields: form().filter_map(shown).collect(),
         card: form().any(Control::holds_card),
+        selection,
+        writes: Vec::new(),
     }
 }

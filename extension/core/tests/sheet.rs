@@ -127,6 +127,8 @@ fn press(label: &str, host: &str) -> Press {
         destination: None,
         fields: vec![],
         card: false,
+        selection: None,
+        writes: vec![],
     }
 }
 

@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use hashbrown::{HashMap, HashSet};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::page::control::{Control, Role};
 use crate::page::snapshot::Snapshot;
@@ -17,7 +17,7 @@ use crate::words::text::fold_identifier;
 const MOST_NEW_CHARS: usize = 1200;
 
 /// A value, and the field that it goes to.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PlannedField {
     /// The field's label.
@@ -36,8 +36,8 @@ pub struct Change {
     pub text: String,
 }
 
-/// Callers wrap page text in `<untrusted-data>`, so a page may not close that tag.
-fn inert(text: &str) -> String {
+/// A page's text on one line. Callers wrap it in `<untrusted-data>`, so it cannot close that tag.
+pub fn inert(text: &str) -> String {
     let one_line: String =
         text.chars().map(|c| if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') { ' ' } else { c }).collect();
     let opens_tag = |rest: &str| {
@@ -59,6 +59,11 @@ pub(crate) fn is_hidden_value(control: &Control) -> bool {
 }
 
 impl Control {
+    /// Its line in [`page_text`], with a secret masked.
+    pub fn line(&self) -> String {
+        line(self)
+    }
+
     /// Whether it holds the number of an account. That is kept from an agent, but is what a person has to check.
     pub fn holds_account(&self) -> bool {
         !self.secret && !self.piece && !self.value.is_empty() && self.asks_for(Concept::BankAccount)

@@ -34,7 +34,7 @@ pub type Member = (&'static str, Shape, &'static str);
 
 const IN: Member = ("in", Shape::Row, "The record to keep to.");
 /// Each kind of step, the members that it needs besides, and those that it may have.
-pub const STEPS: [(Member, &[Member], &[Member]); 14] = [
+pub const STEPS: [(Member, &[Member], &[Member]); 15] = [
     (("go", Shape::Text, "Load an address of the same site."), &[], &[]),
     (("open", Shape::Target, "Find a section, a tab or a record, and open it. This only looks."), &[], &[]),
     (("create", Shape::Text, "Bring up the form for a new record of this kind."), &[], &[]),
@@ -55,6 +55,11 @@ pub const STEPS: [(Member, &[Member], &[Member]); 14] = [
         ("read", Shape::List, "Return the rows of this list, or with true of the page's own, from all its pages."),
         &[],
         &[("where", Shape::Cells, "Only rows with these cells."), ("as", Shape::Text, "The name of the result.")],
+    ),
+    (
+        ("download", Shape::Target, "Save the file that this link or button brings."),
+        &[],
+        &[("confirm", Shape::Text, "Words of a question to agree to, whatever else it asks.")],
     ),
     (("expect", Shape::Condition, "Stop unless the page shows this."), &[], &[IN]),
     (

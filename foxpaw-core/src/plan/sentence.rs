@@ -57,6 +57,7 @@ impl PlanStep {
             StepKind::Create(kind) => format!("start a new {kind}"),
             StepKind::Say(clauses) => clauses.iter().map(clause_sentence).collect::<Vec<_>>().join(", "),
             StepKind::Within(record) => format!("find the record \"{}\"", record.text()),
+            StepKind::Press(pressing) if pressing.downloads => format!("download {}", pressing.target.text()),
             StepKind::Press(pressing) => format!("press {}", pressing.target.text()),
             StepKind::Submit => "send the form".into(),
             StepKind::Close => "send what that fills in".into(),

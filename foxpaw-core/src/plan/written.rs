@@ -200,6 +200,7 @@ impl Written {
 
     fn step(&mut self, kind: &str, step: &Value, place: &str, depth: usize) -> Result<Vec<StepKind>, PlanError> {
         let (own, record) = (&step[kind], row(&step["in"]));
+        self.agenda.limits.downloads |= kind == "download";
         let mut inner = |name: &str| {
             self.steps(step[name].as_array().map_or(&[], Vec::as_slice), &format!("{place}.{name}."), depth + 1)
         };
@@ -208,7 +209,8 @@ impl Written {
             "go" => StepKind::Go(said(kind)),
             "open" => StepKind::Open(target(own)),
             "create" => StepKind::Create(said(kind)),
-            "press" => StepKind::Press(Pressing {
+            "press" | "download" => StepKind::Press(Pressing {
+                downloads: kind == "download",
                 target: target(own),
                 confirm: text(&step["confirm"]),
                 answer: text(&step["answer"]),

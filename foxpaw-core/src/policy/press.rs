@@ -19,6 +19,9 @@ const ACTING_ADDRESS: Phrases = Phrases(
 /// What an address needs only if it changes something.
 const TOKEN: Phrases = Phrases("token|csrf|csrftoken|nonce|wpnonce|sectok|sesskey|authenticity");
 
+/// What only ticks or unticks a list's rows.
+pub(crate) const SELECTING: Phrases = Phrases("select all|select none|deselect all|unselect all|clear selection");
+
 /// Whether a click on this control may change something on the site. Any button may, unless it plainly only opens
 /// or closes something; a link may if it leads nowhere or its words say so.
 pub fn commits(control: &Control) -> bool {
@@ -31,6 +34,7 @@ pub fn commits(control: &Control) -> bool {
         || !matches!(&*control.popup, "" | "false")
         || matches!(control.role, Role::Tab | Role::Option | Role::Gridcell)
         || EDIT.has(&label)
+        || SELECTING.opening(&label).is_some()
         || DISMISS.has(&label);
     control.is_pressable() && (control.submit || risky(&control.label).is_some() || !only_shows)
 }

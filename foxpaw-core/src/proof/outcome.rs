@@ -212,3 +212,14 @@ impl Aftermath<'_> {
         unthanked.find(|line| is_message(line) && self.pressed.is_doubt(line)).map(|line| self.says(line))
     }
 }
+
+/// What a page has to say of the last thing that was done: its alerts, and its sentences of success or failure.
+pub fn messages(page: &Snapshot) -> Vec<String> {
+    const MOST: usize = 6;
+    let reader = message::Pressed { button: String::new(), values: Vec::new() };
+    let is_sentence = |line: &&str| line.len() < 240 && line.contains(' ') && line.ends_with(['.', '!']);
+    let tells = |line: &&str| reader.is_success(line) || reader.is_failure(line) || reader.is_complaint(line);
+    let is_new = |line: &&str| !page.errors.iter().any(|error| error.contains(line));
+    let said = page.lines().take(400).filter(is_sentence).filter(is_new).filter(tells).take(MOST).map(String::from);
+    page.errors.iter().cloned().chain(said).collect()
+}

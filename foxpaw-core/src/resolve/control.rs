@@ -11,7 +11,7 @@ use crate::page::snapshot::Snapshot;
 use crate::plan::target::{Sort, Target};
 use crate::words::reason::Reason;
 use crate::words::risk::risky;
-use crate::words::stem::{content, has_kind};
+use crate::words::stem::{content, has_kin, has_kind};
 use crate::words::text::{Phrases, fold, fold_identifier, is_number, singular, words};
 use crate::words::vocabulary::chores::{LABEL_FILLER, LABEL_WIDER, SAME_ACTION};
 
@@ -185,6 +185,22 @@ pub fn offers(pool: &[&Control]) -> Vec<String> {
     let mut labels: Vec<String> = Vec::new();
     for control in pool.iter().filter(|c| matches!(c.role, Role::Button | Role::Menuitem) && !c.label.is_empty()) {
         if labels.len() < MOST_CANDIDATES && !labels.contains(&control.label) {
+            labels.push(control.label.clone());
+        }
+    }
+    labels
+}
+
+/// The labels that might have been meant by words that fit none: those that share a word, then fields and buttons.
+pub fn nearest_controls(page: &Snapshot, words: &str) -> Vec<String> {
+    const MOST: usize = 12;
+    let wanted = content(words);
+    let shares = |own: &&Control| content(&own.label).iter().any(|word| has_kin(&wanted, word));
+    let named = || page.controls.iter().filter(|own| !own.label.is_empty() && !own.disabled);
+    let own = named().filter(|own| own.role != Role::Link && !(own.is_toggle() && page.record_of(own).is_some()));
+    let mut labels: Vec<String> = Vec::new();
+    for control in named().filter(shares).take(MOST / 2).chain(own) {
+        if labels.len() < MOST && !labels.contains(&control.label) {
             labels.push(control.label.clone());
         }
     }

@@ -37,11 +37,18 @@ pub struct Action {
     pub placement: Option<usize>,
     /// The part of the goal that it serves.
     pub part: Option<String>,
+    /// It is to bring a file.
+    #[serde(default)]
+    pub downloads: bool,
+    /// It says yes to the question that the last press brought up.
+    #[serde(default)]
+    pub agrees: bool,
 }
 
 impl Action {
     pub fn new(control: &Control, request: ActRequest, warrant: Warrant) -> Self {
-        Self { intent: Intent::new(control, request, warrant), effect: ActEffect::Done, placement: None, part: None }
+        let intent = Intent::new(control, request, warrant);
+        Self { intent, effect: ActEffect::Done, placement: None, part: None, downloads: false, agrees: false }
     }
 
     /// A click that must not send a form.

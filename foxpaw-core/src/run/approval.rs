@@ -1,5 +1,7 @@
 //! Which presses are put to the caller first, and what the caller is shown of them.
 
+use alloc::vec::Vec;
+
 use super::Run;
 use super::action::{ActEffect, Action};
 use super::effect::Press;
@@ -8,6 +10,7 @@ use crate::page::snapshot::Snapshot;
 use crate::page::text::PlannedField;
 use crate::policy::gate::Warrant;
 use crate::policy::press::{commits, says_act};
+use crate::resolve::selection::{Selection, selection};
 use crate::words::risk::risky;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,7 +47,11 @@ impl Approval {
         };
         let placed = desk.draft.placements.iter().zip(desk.draft.fields(page));
         let is_placed = |other: &Control| desk.draft.placements.iter().any(|own| own.key() == page.key_of(other));
-        let others = page.controls.iter().filter(|other| is_all && other.goes_with(control) && !is_placed(other));
+        let selection = selection(page, control)
+            .map(|own| Selection { names: own.names.iter().map(|name| desk.secrets.scrub(name)).collect(), ..own });
+        let is_row = |other: &Control| selection.as_ref().is_some_and(|own| own.boxes.contains(&other.id));
+        let is_other = |other: &&Control| is_all && other.goes_with(control) && !is_placed(other) && !is_row(other);
+        let others = page.controls.iter().filter(is_other);
         let row = page
             .record_of(control)
             .filter(|_| crate::resolve::focus::is_anothers(page, control))
@@ -62,6 +69,8 @@ impl Approval {
                 .chain(others.filter_map(|own| Some(shown(Some(own), own.entry()?))))
                 .collect(),
             card: page.controls.iter().any(|other| other.goes_with(control) && other.holds_card()),
+            selection,
+            writes: Vec::new(),
         })
     }
 }

@@ -13,6 +13,7 @@ use super::gather::Table;
 use super::log::Log;
 use super::phase::{Phase, Turn};
 use super::tally::Tally;
+use super::trail::Trail;
 use crate::page::action::ActResult;
 use crate::page::activity::{Activity, Question};
 use crate::page::control::Control;
@@ -48,6 +49,9 @@ pub struct Terms {
     pub asks_caller: bool,
     /// Whoever carries the run out can load an address.
     pub can_go: bool,
+    /// Whoever carries the run out can save a file.
+    #[serde(default)]
+    pub can_save: bool,
     /// Nothing will be carried out.
     pub is_dry: bool,
 }
@@ -98,6 +102,11 @@ pub struct Desk {
     pub found: Option<usize>,
     /// Something has been put in a cart, so the way to the checkout may be taken.
     pub is_shopping: bool,
+    /// The name of the file that the last action brought, or why it brought none.
+    #[serde(skip)]
+    pub file: Option<Result<String, String>>,
+    #[serde(skip)]
+    pub trail: Trail,
     /// The page that has had all the time that it gets to load.
     waited_out: u32,
     /// The controls that something was cleared away for, and those that cleared it.

@@ -7,9 +7,10 @@ use alloc::vec::Vec;
 use super::action::{ActEffect, Action};
 use super::approval::Approval;
 use super::desk::{Clock, Seen};
-use super::effect::{Batch, Effect, Halt, Observed, Performed, Reply, World};
+use super::effect::{Batch, Effect, Fetch, Halt, Observed, Performed, Reply, World};
 use super::report::RunResult;
-use super::supervision::{Supervision, link_of, only_reads};
+use super::slate::Slate;
+use super::supervision::{Supervision, file_link_of, link_of, only_reads};
 use super::{Move, Run};
 use crate::page::action::{ActResult, Refusal};
 use crate::page::control::Control;
@@ -33,6 +34,8 @@ pub struct Driver {
     /// Whether each attempt is reported.
     pub reports: bool,
     pub supervision: Option<Supervision>,
+    /// Present if one approval may cover several of the plan's writes.
+    pub slate: Option<Slate>,
     /// A choice from a list must be no command.
     pub only_picks: bool,
     /// The last action was approved, and so is a repeat of it that answers its own question.
@@ -58,6 +61,7 @@ impl Driver {
             approval: Approval::None,
             reports: true,
             supervision: None,
+            slate: None,
             only_picks: false,
             is_approved: false,
             inspected: BTreeSet::new(),
@@ -193,13 +197,22 @@ impl Driver {
         if !self.run.desk.gate.agreed.is_empty() {
             return Ok(None);
         }
-        self.is_approved = false;
+        let was_approved = core::mem::take(&mut self.is_approved);
         let press = self.approval.press_for(&self.run, page, action);
         // Under a supervisor, a search needs no approval.
         let reads =
             || self.supervision.is_some() && intent.warrant != Warrant::Edit && only_reads(&self.run, page, action);
-        let Some(press) = press.filter(|press| press.risk.is_some() || press.card || !reads()) else { return Ok(None) };
+        let Some(mut press) = press.filter(|press| press.risk.is_some() || press.card || !reads()) else {
+            return Ok(None);
+        };
         let label = press.label.clone();
+        if let Some(slate) = &mut self.slate {
+            self.is_approved = slate.spend(&self.run, page, action, &press, was_approved);
+            if self.is_approved {
+                return Ok(None);
+            }
+            press.writes = slate.renew(&self.run, page, action, &press);
+        }
         match self.world.ask(Effect::Approve(press)).await {
             Reply::Approved(is_approved) => self.is_approved = is_approved,
             other => return Err(other.into()),
@@ -226,8 +239,38 @@ impl Driver {
             self.run.withhold(&actions, Reason::Unapproved(label));
             return Ok(());
         }
+        if first.downloads {
+            return self.download(batch).await;
+        }
         let (_, page) = self.perform(batch, link).await?;
         self.await_work(page).await
+    }
+
+    async fn save(&mut self, fetch: Fetch) -> Result<(), Halt> {
+        self.run.desk.file = match self.world.ask(Effect::Download(fetch)).await {
+            Reply::Done => None,
+            Reply::Saved(name) => Some(Ok(name)),
+            Reply::Failed(why) => Some(Err(why)),
+            other => return Err(other.into()),
+        };
+        Ok(())
+    }
+
+    /// A link's file is fetched by its address, and the page stays as it is. Anything else is pressed.
+    async fn download(&mut self, batch: Vec<(Action, Targeted)>) -> Result<(), Halt> {
+        let Some((action, _)) = batch.first() else { return Ok(()) };
+        if let Some(link) = file_link_of(&self.run, &self.page, action) {
+            self.run.begin(action, &self.page);
+            self.run.record(action, &ActResult::done(), &self.page);
+            return self.save(Fetch::Link(link)).await;
+        }
+        self.save(Fetch::Expect).await?;
+        let (results, _) = self.perform(batch, None).await?;
+        if results.iter().all(|own| own.ok) && self.run.desk.seen.questions.iter().all(|own| own.answered) {
+            self.save(Fetch::Collect).await?;
+        }
+        self.run.desk.seen.activity.busy = false;
+        self.await_work(None).await
     }
 
     /// Runs until the run has ended.

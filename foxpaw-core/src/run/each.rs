@@ -11,7 +11,9 @@ use super::find::{Find, Sought};
 use super::pager::{Batch, Pager};
 use super::phase::{Phase, Turn, Turned};
 use super::say::Say;
+use super::slate::Forecast;
 use super::step::Step;
+use super::trail::Trail;
 use crate::page::snapshot::Snapshot;
 use crate::plan::Each;
 use crate::plan::part::Clause;
@@ -19,6 +21,7 @@ use crate::plan::target::Subject;
 use crate::resolve::control::for_action;
 use crate::resolve::record::{self, Many};
 use crate::resolve::rows;
+use crate::resolve::selection::noun_of;
 use crate::words::reason::Reason;
 use crate::words::stem::content;
 
@@ -57,6 +60,9 @@ pub struct Every {
     /// Names that the goal lists, and that have yet to be found.
     names: Vec<Subject>,
     done: usize,
+    /// What the list calls its records.
+    #[serde(default)]
+    noun: String,
 }
 
 /// The fewest of a row's cells that tell it from the others. Later cells are the likelier to change.
@@ -83,11 +89,22 @@ impl Every {
             excepted,
             names,
             done: 0,
+            noun: String::new(),
         }
     }
 
     pub fn of_names(self, names: Vec<Subject>) -> Self {
         Self { names, stage: Stage::Sought, ..self }
+    }
+
+    /// Adds the writes for the records that have not been begun.
+    pub fn forecast(&self, forecast: &mut Forecast) {
+        forecast.noun = Some(self.noun.clone());
+        for Member { subject, .. } in self.members.iter().skip(self.done) {
+            let mut trail = Trail::at(subject, self.clauses.as_deref());
+            forecast.note(&trail, false);
+            forecast.walk(&self.each.body, &mut trail, false);
+        }
     }
 
     fn enlist(&mut self, page: &Snapshot, list: &[usize]) -> Result<(), Reason> {
@@ -198,10 +215,10 @@ impl Every {
             self.list(scene)?;
             let names: Vec<String> = self.members.iter().take(20).map(|member| member.subject.text()).collect();
             scene.desk.tally.prove(self.check, format!("{} records: {}", self.members.len(), names.join("; ")));
-            self.stage = Stage::Returning;
+            (self.stage, self.noun) = (Stage::Returning, noun_of(page));
         }
         let Some(Member { subject, url }) = self.members.get(self.done).cloned() else {
-            scene.desk.focus = None;
+            (scene.desk.focus, scene.desk.trail) = Default::default();
             return Ok(Turn::DONE);
         };
         let is_here = !record::find(page, &subject, Many::One).is_empty();
@@ -209,7 +226,11 @@ impl Every {
             Stage::Returning if !is_here && scene.desk.terms.can_go => {
                 self.stage = Stage::Finding;
                 // Rows move up as others leave a list, so it may be on an earlier page by now.
-                Turn::Go(if self.done == 0 { url } else { self.members[0].url.clone() })
+                Turn::Go(if self.done == 0 || scene.desk.ledger.writes().next().is_none() {
+                    url
+                } else {
+                    self.members[0].url.clone()
+                })
             }
             Stage::Returning | Stage::Finding => {
                 self.stage = Stage::Acting;
@@ -217,6 +238,7 @@ impl Every {
             }
             _ => {
                 (self.stage, self.done) = (Stage::Returning, self.done + 1);
+                scene.desk.trail = Trail::at(&subject, self.clauses.as_deref());
                 Turn::Push(self.body(scene, &subject.text()))
             }
         })

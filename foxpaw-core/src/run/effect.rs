@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::log::StepRecord;
+use super::slate::PlannedWrite;
 use super::supervision::{Attempt, Hearing};
 use crate::machine::{Port, Step};
 use crate::page::action::ActResult;
@@ -16,6 +17,7 @@ use crate::page::snapshot::Snapshot;
 use crate::page::text::PlannedField;
 use crate::plan::part::Requirement;
 use crate::policy::permit::{Targeted, Visit};
+use crate::resolve::selection::Selection;
 
 /// A run, or a part of one, under way.
 pub type Operation<T> = Step<Effect, Reply, T>;
@@ -56,6 +58,12 @@ pub struct Press {
     /// Whether the form holds a payment card.
     #[serde(skip_serializing_if = "core::ops::Not::not")]
     pub card: bool,
+    /// The rows of a list that it acts on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selection: Option<Selection>,
+    /// With `approvePlan`: every write that a yes covers, this one first. Empty if there is no other.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub writes: Vec<PlannedWrite>,
 }
 
 /// Something for the caller to do. Any effect may be answered with [`Reply::Failed`] or [`Reply::Aborted`].
@@ -76,12 +84,27 @@ pub enum Effect {
     Choose { requirement: Requirement, controls: Vec<Control> },
     /// Ask whether to go ahead: [`Reply::Approved`].
     Approve(Press),
+    /// Save a file: [`Reply::Saved`], or [`Reply::Done`] for [`Fetch::Expect`].
+    Download(Fetch),
     /// Report attempts: [`Reply::Done`].
     Steps(Vec<StepRecord>),
     /// Tell the supervisor what is about to be done: [`Reply::Approved`], or [`Reply::Follow`].
     Attempt(Attempt),
     /// Have the supervisor wait for held requests, and at the `last` for answers: [`Reply::Heard`].
     Hear { last: bool },
+}
+
+/// A part of saving a file.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Fetch {
+    /// Save the file at a link's address.
+    Link(Visit),
+    /// The next press is to bring a file: get ready to catch it.
+    Expect,
+    /// Wait for that file, and save it.
+    Collect,
 }
 
 /// What came of an [`Effect`].
@@ -105,6 +128,8 @@ pub enum Reply {
     Follow,
     /// What the supervisor has seen.
     Heard(Hearing),
+    /// The name that a file was saved under.
+    Saved(String),
     /// The caller has stopped the run.
     Aborted,
     /// It could not be done.

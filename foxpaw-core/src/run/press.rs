@@ -36,6 +36,8 @@ pub struct Pressing {
     is_chore: bool,
     check: usize,
     has_sought: bool,
+    #[serde(default)]
+    awaits_file: bool,
     reveal: Reveal,
 }
 
@@ -94,7 +96,9 @@ impl Pressing {
 
     /// The record's list may offer the action for the rows that are ticked.
     fn by_its_list(&self, scene: &Scene) -> Result<(), Turn> {
-        let focus = scene.desk.focus.as_ref().filter(|focus| focus.is_strict && (self.is_chore || self.has_sought));
+        let focus = scene.desk.focus.as_ref().filter(|focus| focus.is_strict && !self.step.downloads);
+        let is_of_each = scene.desk.trail.is_of_each();
+        let focus = focus.filter(|_| self.is_chore || self.has_sought || is_of_each);
         let bulk = focus.and_then(|focus| Bulk::on(scene.page, focus, &self.step.target.name));
         bulk.map_or(Ok(()), |bulk| Err(Turn::turn_into(bulk(self.check))))
     }
@@ -157,11 +161,14 @@ impl Pressing {
     }
 
     pub fn turn(&mut self, scene: &mut Scene) -> Turned {
+        if self.awaits_file {
+            return super::download::conclude(scene, self.check);
+        }
         scene.await_load()?;
         let page = scene.page;
         let Some(control) = self.locate(scene)? else { return self.look_further(scene) };
         let part = scene.desk.tally.claims.get(self.check).map(|claim| claim.part.clone()).unwrap_or_default();
-        if matches!(control.role, Role::Checkbox | Role::Radio) {
+        if matches!(control.role, Role::Checkbox | Role::Radio) && !self.step.downloads {
             if control.checked == Some(true) {
                 scene.desk.tally.prove(self.check, control.title());
                 return Ok(Turn::DONE);
@@ -183,6 +190,11 @@ impl Pressing {
         (action.intent.words, action.intent.confirm) = (self.step.target.name.clone(), self.step.confirm.clone());
         if !scene.desk.terms.is_dry {
             scene.desk.draft.read_back(page, scene.desk.terms.calendar.today);
+        }
+        if self.step.downloads {
+            let turn = super::download::begin(scene, action);
+            self.awaits_file = turn.is_ok();
+            return turn;
         }
         if Self::is_the_send(scene, control) {
             return send_by(scene, action, Some(self.check));

@@ -16,6 +16,7 @@ use crate::page::problem::problem_of;
 use crate::page::snapshot::Snapshot;
 use crate::proof::ledger::{Delivery, Write};
 use crate::proof::receipt::Receipt;
+use crate::resolve::control::nearest_controls;
 use crate::words::reason::{Handover, Reason};
 
 /// How a run ended. Only `verified` says that it succeeded.
@@ -162,6 +163,10 @@ impl Run {
         desk.ledger.each_text(scrub);
         let cause = failure.clone().or_else(|| desk.tally.claims.iter().find_map(|claim| claim.proof.clone()?.err()));
         let unmatched = desk.tally.claims.iter().filter(|claim| claim.is_unmatched && has_read);
+        let mut candidates = cause.as_ref().map(Reason::candidates).unwrap_or_default();
+        if let Some(claim) = unmatched.clone().next().filter(|_| candidates.is_empty()) {
+            candidates = nearest_controls(page, &claim.part);
+        }
         for step in &mut desk.log.history {
             (step.requirement, step.text) = (step.requirement.as_deref().map(scrub), step.text.as_deref().map(scrub));
         }
@@ -181,7 +186,7 @@ impl Run {
             receipts: Vec::new(),
             plan: sentences.iter().map(|sentence| scrub(sentence)).collect(),
             advice: cause.as_ref().and_then(Reason::advice),
-            candidates: cause.iter().flat_map(Reason::candidates).map(|name| scrub(&name)).collect(),
+            candidates: candidates.iter().map(|name| scrub(name)).collect(),
             http_status: http_status.filter(|status| *status >= 400),
             needs,
             resume,

@@ -52,7 +52,7 @@ pub fn unmet(page: &Snapshot, desk: &Desk, button: &Control) -> Option<Reason> {
 }
 
 /// Why the draft may not go by `sender`, if it may not.
-fn objection(page: &Snapshot, desk: &Desk, sender: &Control, is_named: bool) -> Option<Reason> {
+pub fn objection(page: &Snapshot, desk: &Desk, sender: &Control, is_named: bool) -> Option<Reason> {
     let (unsent, is_sensitive) = (desk.draft.unsent(page), desk.draft.is_sensitive(page));
     let is_named = is_named || (has_phrase(&fold(&desk.gate.goal), &fold(&sender.label)) && sender.is_pressable());
     // Filling the form is what usually enables its button.

@@ -76,6 +76,7 @@ impl Step {
             desk.tally.marks.resize(number + 1, (desk.tally.claims.len(), desk.ledger.count()));
         }
         desk.gate.step += 1;
+        desk.trail.follow(&kind);
         desk.log.allow(if matches!(kind, StepKind::Close) { 0 } else { ATTEMPTS });
         let mut check = || desk.tally.open(&text);
         let phase: Phase = match kind {

@@ -12,7 +12,7 @@ use super::action::Action;
 use crate::page::snapshot::Snapshot;
 use crate::policy::gate::Warrant;
 use crate::policy::permit::Visit;
-use crate::policy::press::is_plain_link;
+use crate::policy::press::{commits, is_plain_link};
 use crate::policy::reach::{Reach, is_filter, reach};
 use crate::proof::receipt::Receipt;
 use crate::words::reason::Reason;
@@ -71,15 +71,24 @@ pub struct Supervision {
 pub fn only_reads(run: &Run, page: &Snapshot, action: &Action) -> bool {
     let field = action.placement.and_then(|at| run.desk.draft.placements.get(at)?.locate(page));
     action.intent.warrant == Warrant::Look
+        || file_link_of(run, page, action).is_some()
         || (action.intent.warrant == Warrant::Edit && field.is_some_and(|field| is_filter(page, field)))
         || reach(page, &action.intent.control, &action.intent.request) == Reach::Reads
 }
 
 /// The address that a click on a plain link of the top frame would load.
 pub fn link_of(run: &Run, page: &Snapshot, action: &Action) -> Option<Visit> {
-    let (control, is_click) = (&action.intent.control, action.intent.is_press() && action.placement.is_none());
+    let (control, is_click) =
+        (&action.intent.control, action.intent.is_press() && action.placement.is_none() && !action.downloads);
     let is_plain = is_click && control.frame_id == 0 && control.expanded.is_none() && is_plain_link(page, control);
     run.desk.gate.admit_visit(page, control.address().filter(|_| is_plain)?).ok()
+}
+
+/// The address of the file that an action is to save, if it is on a link that only leads there.
+pub fn file_link_of(run: &Run, page: &Snapshot, action: &Action) -> Option<Visit> {
+    let control = &action.intent.control;
+    let address = control.address().filter(|own| action.downloads && !own.starts_with('#') && !commits(control))?;
+    run.desk.gate.admit_visit(page, &page.resolve(control.frame_id, address)?).ok()
 }
 
 impl Supervision {

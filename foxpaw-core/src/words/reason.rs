@@ -50,6 +50,10 @@ pub enum Reason {
     TooMany(usize),
     #[error("the list goes on past what was read")]
     Incomplete,
+    #[error("the plan downloads a file, and no folder has been named for downloads")]
+    CannotSave,
+    #[error("no file was saved: {0}")]
+    NoFile(String),
     #[error("the form is still loading")]
     Loading,
     #[error("not reached, as an earlier step did not succeed")]

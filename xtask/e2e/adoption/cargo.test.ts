@@ -66,9 +66,10 @@ test("the Rust that the README names is the one that the crates state", () => {
   }
 });
 
-// The packaged library stands in for the published one, in the binary's lock file too.
-const PUBLISHED = ["--config", `patch.crates-io.foxpaw-core.path="${packaged("foxpaw-core")}"`];
-await cargo(packaged("foxpaw-mcp"), "update", "foxpaw-core", ...PUBLISHED);
+// The packaged libraries stand in for the published ones, in the binary's lock file too.
+const NEEDED = ["foxpaw-bridge", "foxpaw-core"];
+const PUBLISHED = NEEDED.flatMap((name) => ["--config", `patch.crates-io.${name}.path="${packaged(name)}"`]);
+await cargo(packaged("foxpaw-mcp"), "update", ...NEEDED, ...PUBLISHED);
 
 for (const [from, args] of [
   ["its package", ["--path", packaged("foxpaw-mcp"), ...PUBLISHED]],

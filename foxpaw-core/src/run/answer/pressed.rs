@@ -166,6 +166,7 @@ impl Pressed {
         (action.intent.words, action.intent.record) =
             (format!("{} {}", self.words, self.control.label), self.record.clone());
         action.intent.confirm.clone_from(&self.confirm);
+        action.agrees = true;
         action.part = scene.desk.tally.claims.get(self.check).map(|claim| claim.part.clone());
         let mut departure = Departure::new(scene.page, button, &[]);
         departure.button.clone_from(&self.control.label);

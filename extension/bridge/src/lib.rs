@@ -1,0 +1,20 @@
+//! The messages between the `foxpaw` binary and the foxlend extension. The extension's TypeScript types are made from
+//! these, and so are the schemas of the MCP tools.
+//!
+//! This crate is a part of the binary, and promises no Rust API. The messages themselves only ever gain members, so
+//! an older side can read what it knows of.
+#![allow(missing_docs, reason = "a comment here is shown to agents, so a member whose name says it all has none")]
+
+mod answers;
+mod calls;
+mod lines;
+mod shell;
+
+pub use answers::*;
+pub use calls::*;
+pub use lines::*;
+pub use shell::*;
+
+/// Goes up whenever a call gains something that an older extension would silently pass over. Version 0.2.0 names no
+/// protocol, and speaks 1.
+pub const PROTOCOL: u32 = 2;
