@@ -7,6 +7,8 @@ const FINISH_MS = 3000;
 const IDLE_LOOKS = 100;
 /** A page that is busy, or shows a dialog, does not answer. */
 const ANSWER_MS = 1000;
+/** Firefox gives an idle process to the next page of its site for a moment. */
+const PROCESS_END_MS = 1000;
 
 export const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -64,6 +66,20 @@ export async function load(tabId: number, url: string, signal: AbortSignal): Pro
   }
   await browser.tabs.update(tabId, { url, loadReplace: true });
   return arrival(tabId, url, signal, isOld);
+}
+
+/** Ends the process behind a tab, if no other tab uses it. The tab keeps its id and its session storage. */
+export async function refresh(tabId: number, url: string, signal: AbortSignal): Promise<void> {
+  // Firefox loads the tab's last page again, so that must not be the answer to a form.
+  await load(tabId, url, signal);
+  const { active, windowId } = await browser.tabs.get(tabId);
+  // The tab in front cannot be unloaded.
+  const cover = active ? await browser.tabs.create({ url: "about:blank", windowId }) : undefined;
+  await browser.tabs.discard(tabId);
+  await pause(PROCESS_END_MS);
+  await (cover ? browser.tabs.update(tabId, { active }) : browser.tabs.reload(tabId));
+  if (cover) await browser.tabs.remove(cover.id ?? -1);
+  await arrival(tabId, url, signal);
 }
 
 /** Opens a page in a new tab, and gives the tab once it can be read. */

@@ -20,6 +20,7 @@ export interface Terms {
 export type Subject = { by?: string | undefined; url: string } & (
   | { kind: "press"; press: Press; effects: string[]; tabId: number }
   | { kind: "rows"; file: string; count: number; presses: string[] }
+  | { kind: "again"; file: string; count: number }
   | { kind: "loan"; reason: string; survey: Survey; terms: Terms }
   | { kind: "hosts"; reason: string; allow: string[]; assets: string[] }
   | { kind: "scope"; reason: string; held: Scope; scope: Scope }
@@ -85,7 +86,12 @@ export async function ask(subject: Subject, signal: AbortSignal): Promise<Consen
   const domain = new URL(subject.url).hostname.replace(/^\[.*/, "ipv6.invalid");
   // A plan's list of writes may be longer than what foxgate takes as arguments.
   const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(JSON.stringify(subject)));
-  const action: Action = { tool: subject.kind, scope: "submit", domain, args: { shown: new Uint8Array(digest).toHex() } };
+  const action: Action = {
+    tool: subject.kind,
+    scope: "submit",
+    domain,
+    args: { shown: new Uint8Array(digest).toHex() },
+  };
   const { gate, host } = createFoxgate({ tools: { [subject.kind]: "submit" }, requestTtlMs: PATIENCE_MS });
   await host.addGrant({ scope: "submit", domains: [domain], approval: "always", maxUses: 1 });
   const ruling = await gate.check(action);

@@ -11,6 +11,7 @@ import {
   type Supervisor,
 } from "foxpaw";
 import type { BoundsOf } from "./bounds.ts";
+import { withoutReuse } from "./connections.ts";
 import { type Press, scopeOfPress } from "./core.ts";
 
 export interface BoundOptions extends Omit<RunOptions, "approve" | "supervisor"> {
@@ -27,7 +28,7 @@ const busy = new Set<number>();
 export async function exclusively<Result>(tabId: number, work: () => Promise<Result>): Promise<Result> {
   if (busy.has(tabId)) throw new Error("something else is running in that tab: wait for it to end");
   busy.add(tabId);
-  return work().finally(() => busy.delete(tabId));
+  return withoutReuse(tabId, work).finally(() => busy.delete(tabId));
 }
 
 export async function runBound(

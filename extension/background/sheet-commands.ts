@@ -14,15 +14,29 @@ import {
   Table,
   type Tally,
 } from "./core.ts";
-import { openTab } from "./navigation.ts";
+import { load, openTab } from "./navigation.ts";
+import { exclusively } from "./runs.ts";
 import { changed } from "./serve.ts";
 import { SheetJob } from "./sheet-job.ts";
-import { forgetJournal, journalOf, keepSheet, keepTrust, keptSheet, type Sheet } from "./sheet-store.ts";
+import {
+  forgetJournal,
+  headersOf,
+  journalOf,
+  keepMapping,
+  keepSheet,
+  keepTrust,
+  keptMapping,
+  keptSheet,
+  type Remembered,
+  type Sheet,
+} from "./sheet-store.ts";
 
 /** A file beside the form that it is meant for. */
 export interface Draft extends Mapping {
   outline: Outline;
   url: string;
+  /** Where the columns of such a file went the last time. */
+  remembered: Remembered | undefined;
 }
 
 export interface SheetView {
@@ -42,7 +56,13 @@ async function draft(tabId: number, bytes: Uint8Array, reading: Reading): Promis
   const page = await snapshot(tabId);
   const table = new Table(bytes, reading);
   try {
-    return { outline: table.outline(), url: page.url, ...table.mapping(json(page)) };
+    const outline = table.outline();
+    return {
+      outline,
+      url: page.url,
+      ...table.mapping(json(page)),
+      remembered: await keptMapping(page.url, headersOf(outline)),
+    };
   } finally {
     table.free();
   }
@@ -53,6 +73,7 @@ export function sheetCommands(boundsOf: BoundsOf) {
   /** A sheet that is on record, but whose file is not. */
   let absent: Sheet | undefined;
   let note: string | undefined;
+  let headers = "";
   let stopper: AbortController | undefined;
   let restored: Promise<void> | undefined;
 
@@ -60,7 +81,10 @@ export function sheetCommands(boundsOf: BoundsOf) {
     const journal = await journalOf(sheet.terms.url);
     job?.close();
     job = undefined;
-    job = new SheetJob(sheet, journal);
+    const table = new Table(sheet.bytes ?? new Uint8Array(), sheet.reading);
+    headers = headersOf(table.outline());
+    job = new SheetJob(sheet, table, journal);
+    await job.write([]);
     [absent, note] = [undefined, undefined];
     return job;
   }
@@ -123,6 +147,7 @@ export function sheetCommands(boundsOf: BoundsOf) {
       const sheet = { ...given, store: (await browser.tabs.get(tabId)).cookieStoreId };
       const { batch } = await open(sheet);
       await keepSheet(batch.holdsSecrets() ? { ...sheet, bytes: undefined } : sheet);
+      await keepMapping(sheet.terms.url, headers, sheet.terms);
     }),
 
     closeSheet: idle(async (_, forget: boolean) => {
@@ -134,10 +159,24 @@ export function sheetCommands(boundsOf: BoundsOf) {
     }),
 
     settleRows: idle(async (_, from: RowStatus, only: number | undefined, wasSent: boolean) =>
-      job?.settle(from, only, wasSent),
+      job?.write(job.batch.settle(from, only, wasSent)),
     ),
 
-    /** Tries one row; or, once one has been verified, asks for the rest and enters them. */
+    skipRow: idle(async (_, index: number) => job?.write([job.batch.skip(index)])),
+
+    correctRow: idle(async (_, { index, line }: RowReport, cells: [string, string][]) => {
+      const [own, { sheet }] = [job, await keptSheet()];
+      if (!own || !sheet) return;
+      const entry = own.batch.correct(index, json(cells));
+      const added = cells.map(([column, text]): [number, string, string] => [line, column, text]);
+      await keepSheet({
+        ...sheet,
+        terms: { ...sheet.terms, corrections: [...(sheet.terms.corrections ?? []), ...added] },
+      });
+      await Promise.all([keepTrust(own.batch.trust), own.write([entry])]);
+    }),
+
+    /** Tries rows until one has been verified; or, once one has, asks for the rest and enters them. */
     enterRows: idle(async (signal, offered: number | undefined) => {
       const own = job;
       const isTrial = own?.batch.stage() === "trial";
@@ -145,7 +184,10 @@ export function sheetCommands(boundsOf: BoundsOf) {
       if (!own || !(isTrial || (await own.approveRest({ signal })))) return;
       await keepTrust(own.batch.trust);
       const tabId = await tabFor(own.sheet, offered, signal);
-      note = await own.work({ tabId, boundsOf, signal, onRow: changed }, () => isTrial);
+      const place = { tabId, boundsOf, signal, onRow: changed };
+      if (isTrial)
+        await exclusively(tabId, () => load(tabId, own.sheet.terms.url, signal).then(() => own.check(place)));
+      note = await own.work(place, () => own.batch.stage() === "tried");
       await keepTrust(own.batch.trust);
     }),
   };

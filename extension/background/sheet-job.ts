@@ -1,11 +1,11 @@
 // Carries a batch out: a fresh form, a run and a journal entry for each row.
 
-import type { RunResult } from "foxpaw";
+import { type GoalInput, type RunResult, settle, snapshot } from "foxpaw";
 import type { BoundsOf } from "./bounds.ts";
-import { Batch, json, messageOf, type Press, type RowStatus, Table, type Task } from "./core.ts";
-import { load } from "./navigation.ts";
+import { Batch, type Entry, json, messageOf, type Press, type RowStatus, type Table, type Task } from "./core.ts";
+import { load, refresh } from "./navigation.ts";
 import { ask, askAboutPress } from "./questions.ts";
-import { exclusively, runBound } from "./runs.ts";
+import { type BoundOptions, exclusively, runBound } from "./runs.ts";
 import { formOf, type Journal, type Sheet } from "./sheet-store.ts";
 
 export interface Workplace {
@@ -20,6 +20,9 @@ export interface Workplace {
   mask?(result: RunResult): Promise<RunResult>;
 }
 
+/** A page's process grows with each form that it loads, and gives little of that back while it lives. */
+const ROWS_IN_A_PROCESS = 100;
+
 /** Two jobs on one form would each work from a journal that the other is changing. */
 const claimed = new Set<string>();
 
@@ -27,10 +30,12 @@ export class SheetJob {
   readonly batch: Batch;
   readonly sheet: Sheet;
   readonly #write: Journal["write"];
+  #turns = 0;
 
-  constructor({ bytes = new Uint8Array(), ...sheet }: Sheet, { key, entries, write }: Journal) {
+  /** Uses the table up. */
+  constructor({ bytes: _, ...sheet }: Sheet, table: Table, { key, entries, write }: Journal) {
     if (claimed.has(formOf(sheet.terms.url))) throw new Error("another sheet is open for this form: close it first");
-    this.batch = new Batch(new Table(bytes, sheet.reading), sheet.terms, key, json(entries));
+    this.batch = new Batch(table, sheet.terms, key, json(entries));
     [this.sheet, this.#write] = [sheet, write];
     claimed.add(formOf(sheet.terms.url));
   }
@@ -40,16 +45,43 @@ export class SheetJob {
     this.batch.free();
   }
 
-  settle(from: RowStatus, only: number | undefined, wasSent: boolean): Promise<unknown> {
-    return this.#write(this.batch.settle(from, only, wasSent));
+  /** Stores entries, and with the first of them those that have been migrated. */
+  write(entries: Entry[]): Promise<unknown> {
+    const all = [...this.batch.takeMigrated(), ...entries];
+    return all.length > 0 ? this.#write(all) : Promise.resolve();
+  }
+
+  #run(tabId: number, { goal }: Task, submit: boolean, options: BoundOptions): Promise<RunResult> {
+    const { allowHosts, secrets: all = {} } = this.sheet;
+    const secrets = Object.fromEntries(Object.entries(all).filter(([name]) => goal.secrets.includes(name)));
+    const values: GoalInput = { text: goal.text, blank: goal.blank, values: Object.fromEntries(goal.values), submit };
+    return runBound(tabId, values, { ...options, approveAll: true, allowHosts, secrets });
+  }
+
+  /** Rejects if a column has no field, and gives the columns that may have one on a later page. It sends nothing. */
+  async check({ tabId, boundsOf, signal, by }: Workplace): Promise<string[]> {
+    await settle(tabId);
+    const page = await snapshot(tabId);
+    const doubts = this.batch.objectionTo(page.url) ? [] : this.batch.doubtsAbout(json(page));
+    const lost: string[] = [];
+    for (const { column, field, trial } of doubts) {
+      if (!trial) continue;
+      await load(tabId, this.sheet.terms.url, signal);
+      const tried = await this.#run(tabId, trial, false, { boundsOf, by, signal, approve: async () => false });
+      // At a sign-in, or where the form is yet to be opened, nothing fits.
+      const isForm = !tried.needs && tried.steps.length > 0 && (tried.status === "done" || tried.unmatched.length > 0);
+      if (isForm && !this.sheet.terms.text && tried.unmatched.some((part) => part.startsWith(`${field}:`)))
+        lost.push(`"${column}"`);
+    }
+    if (lost.length > 0)
+      throw new Error(`the form has no field for the column ${lost.join(", ")}: give it one, or leave it out`);
+    return doubts.filter(({ trial }) => !trial).map(({ column }) => column);
   }
 
   /** Enters one row, and gives the reason to pause, if there is one. */
-  async #enter(
-    { index, line, goal }: Task,
-    { tabId, boundsOf, signal, by, onRow, mask }: Workplace,
-  ): Promise<string | undefined> {
-    const { terms, allowHosts } = this.sheet;
+  async #enter(task: Task, { tabId, boundsOf, signal, by, onRow, mask }: Workplace): Promise<string | undefined> {
+    const [{ index, line }, { terms }] = [task, this.sheet];
+    if (++this.#turns % ROWS_IN_A_PROCESS === 0) await refresh(tabId, terms.url, signal);
     const objection = this.batch.objectionTo(await load(tabId, terms.url, signal));
     if (objection) return objection;
     let isSending = false;
@@ -63,15 +95,15 @@ export class SheetJob {
         return false;
       }
       isSending = true;
-      await this.#write([this.batch.sending(index, press)]);
+      await this.write([this.batch.sending(index, press)]);
       return true;
     };
-    const values = { ...goal, values: Object.fromEntries(goal.values) };
-    const options = { boundsOf, by, approve, approveAll: true, allowHosts, signal: early.signal };
-    const running = runBound(tabId, values, options).finally(() => signal.removeEventListener("abort", stopEarly));
+    const running = this.#run(tabId, task, true, { boundsOf, by, approve, signal: early.signal }).finally(() =>
+      signal.removeEventListener("abort", stopEarly),
+    );
     const result = await running.then(mask);
     const { entry, pause } = this.batch.record(index, json(refusal ? { ...result, status: "stopped" } : result));
-    await this.#write([entry]);
+    await this.write([entry]);
     await onRow(line, entry.status);
     return refusal ?? pause;
   }
@@ -86,7 +118,9 @@ export class SheetJob {
       }
       return undefined;
     };
-    return exclusively(tabId, loop).catch((error) => (signal.aborted ? "Paused." : messageOf(error)));
+    return exclusively(tabId, () => loop().finally(() => this.batch.abandon())).catch((error) =>
+      signal.aborted ? "Paused." : messageOf(error),
+    );
   }
 
   /** Asks once for all the rows that are left. */

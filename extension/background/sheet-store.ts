@@ -1,7 +1,7 @@
 // Keeps each form's journal, and the sheet that the sidebar is working through, across restarts.
 
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
-import type { Entry, Reading, Terms, Trust } from "./core.ts";
+import type { Entry, Outline, Reading, Terms, Trust } from "./core.ts";
 
 /** A file, and everything that a person has said about it. */
 export interface Sheet {
@@ -13,7 +13,12 @@ export interface Sheet {
   allowHosts?: string[] | undefined;
   /** The container that the rows are entered in. */
   store?: string | undefined;
+  /** The values behind each `{{NAME}}`. They are never stored. */
+  secrets?: Record<string, string> | undefined;
 }
+
+/** Where the columns of files with the same headers went, in one form. */
+export type Remembered = Pick<Terms, "fields" | "text">;
 
 /** One form's journal. */
 export interface Journal {
@@ -25,7 +30,7 @@ export interface Journal {
 
 interface Schema extends DBSchema {
   entries: { key: [string, string]; value: Entry };
-  desk: { key: "key" | "sheet" | "trust"; value: string | Sheet | Trust };
+  desk: { key: "key" | "sheet" | "trust" | `mapping ${string}`; value: string | Sheet | Trust | Remembered };
 }
 
 let opened: Promise<IDBPDatabase<Schema>> | undefined;
@@ -60,11 +65,24 @@ export async function journalOf(url: string): Promise<Journal> {
 
 export const forgetJournal = async (url: string): Promise<void> => (await database()).delete("entries", rangeOf(url));
 
+/** Names a file's headers, in any order. */
+export const headersOf = ({ columns }: Outline): string => JSON.stringify(columns.map(({ name }) => name).sort());
+
+export const keepMapping = async (url: string, headers: string, { fields, text }: Remembered): Promise<unknown> =>
+  (await database()).put("desk", { fields, text }, `mapping ${formOf(url)} ${headers}`);
+
+export const keptMapping = async (url: string, headers: string): Promise<Remembered | undefined> =>
+  (await database()).get("desk", `mapping ${formOf(url)} ${headers}`) as Promise<Remembered | undefined>;
+
 export const keepTrust = async (trust: Trust): Promise<unknown> => (await database()).put("desk", trust, "trust");
 
 export async function keepSheet(sheet: Sheet | undefined): Promise<void> {
   const { store, done } = (await database()).transaction("desk", "readwrite");
-  await Promise.all([sheet ? store.put(sheet, "sheet") : store.delete("sheet"), store.delete("trust"), done]);
+  await Promise.all([
+    sheet ? store.put({ ...sheet, secrets: undefined }, "sheet") : store.delete("sheet"),
+    store.delete("trust"),
+    done,
+  ]);
 }
 
 export async function keptSheet(): Promise<{ sheet: Sheet | undefined; trust: Trust }> {

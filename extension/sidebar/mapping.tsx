@@ -71,34 +71,46 @@ export function Mapping({ front }: { front: Front | undefined }): VNode {
   const [fields, setFields] = useState(new Map<string, string>());
   const [text, setText] = useState("");
   const [hosts, setHosts] = useState("");
+  const [secrets, setSecrets] = useState<Record<string, string>>({});
   const { doing, problem, isBusy } = useAction();
+  const inWords = [...text.matchAll(/\{\{(\w+)\}\}/g)].map(([, name = ""]) => name);
+  const wanted = [...new Set([...(draft?.outline.secrets ?? []), ...inWords])];
 
   async function read(next: Reading, bytes = file?.bytes): Promise<void> {
     setReading(next);
     const tabId = pageOf(front).id;
     const fresh = bytes && call("draft", tabId, bytes, next);
-    await fresh
-      ?.then((own) => setDraft({ ...own, tabId }))
-      .catch((error) => {
-        setDraft(undefined);
-        throw error;
-      });
+    const own = await fresh?.catch((error) => {
+      setDraft(undefined);
+      throw error;
+    });
+    const isNew = bytes !== file?.bytes || own?.outline.worksheet !== draft?.outline.worksheet || !draft;
+    if (isNew) setFields(new Map(Object.entries(own?.remembered?.fields ?? {})));
+    if (isNew && own?.remembered) setText(own.remembered.text ?? "");
+    setDraft(own && { ...own, tabId });
   }
   async function pick(picked: File | undefined): Promise<void> {
     if (!picked) return;
     const bytes = new Uint8Array(await picked.slice(0, BYTES_READ).arrayBuffer());
     setFile({ name: picked.name, bytes });
-    setFields(new Map());
     await read({}, bytes);
   }
   const confirm = doing(() => {
     if (!file || !draft) return undefined;
     const { outline, url, tabId } = draft;
     const kept = [...fields].filter(([name]) => outline.columns.some((column) => column.name === name));
-    const terms = { url, text, fields: Object.fromEntries(kept) };
+    const missing = inWords.find((name) => !secrets[name]);
+    if (missing) throw new Error(`Give the value of ${missing}.`);
+    const terms = {
+      url,
+      text,
+      fields: Object.fromEntries(kept),
+      secrets: outline.secrets.filter((name) => secrets[name]),
+    };
     return call("openSheet", tabId, {
       ...file,
       terms,
+      secrets,
       allowHosts: listed(hosts),
       reading: { ...reading, worksheet: outline.worksheet },
     });
@@ -107,12 +119,12 @@ export function Mapping({ front }: { front: Front | undefined }): VNode {
   const { worksheets = [], worksheet, headerRow, columns = [], rows = 0 } = draft?.outline ?? {};
   return (
     <form class="stack" onSubmit={confirm}>
-      <Field label="A CSV, TSV or XLSX file">
+      <Field label="A CSV, TSV or XLSX file (or XLS, ODS)">
         {(id) => (
           <input
             id={id}
             type="file"
-            accept=".csv,.tsv,.txt,.xlsx"
+            accept=".csv,.tsv,.txt,.xlsx,.xls,.ods"
             onChange={({ currentTarget }) => doing(() => pick(currentTarget.files?.[0]))()}
           />
         )}
@@ -135,6 +147,14 @@ export function Mapping({ front }: { front: Front | undefined }): VNode {
           <h2>
             {counted(rows, "row")} for {new URL(draft.url).host}
           </h2>
+          {draft.outline.notes.map((note) => (
+            <p key={note} class="note warn">
+              {note}
+            </p>
+          ))}
+          {Object.keys(draft.remembered?.fields ?? {}).length > 0 && (
+            <p class="quiet">The columns go where they went the last time.</p>
+          )}
           <ul class="rows">
             {columns.map((column, at) => (
               <ColumnRow
@@ -142,7 +162,7 @@ export function Mapping({ front }: { front: Front | undefined }): VNode {
                 column={column}
                 found={draft.found[at]}
                 labels={draft.labels}
-                field={fields.get(column.name) ?? column.name}
+                field={fields.get(column.name) ?? (column.hidden ? "" : column.name)}
                 onField={(field) => setFields(new Map(fields).set(column.name, field))}
                 onNotation={(way) =>
                   doing(() => read({ ...reading, notations: { ...reading.notations, [column.name]: way } }))()
@@ -172,6 +192,19 @@ export function Mapping({ front }: { front: Front | undefined }): VNode {
           <Line label="Other hosts or addresses that it may send to" value={hosts} onEdit={setHosts} />
         </details>
       )}
+      {wanted.map((name) => (
+        <Field key={name} label={`The secret ${name}, which is not stored`}>
+          {(id) => (
+            <input
+              id={id}
+              type="password"
+              autocomplete="off"
+              value={secrets[name] ?? ""}
+              onInput={({ currentTarget }) => setSecrets({ ...secrets, [name]: currentTarget.value })}
+            />
+          )}
+        </Field>
+      ))}
       {problem}
       {file && (
         <div class="buttons">

@@ -46,6 +46,15 @@ function wordingOf(question: Question, terms: Terms | undefined, onEdit: (terms:
       );
       return { title: `Send ${counted(question.count, "more row")} to ${host}?`, body, yes: "Approve all" };
     }
+    case "again": {
+      const body = (
+        <p class="note warn">
+          {host} has had {counted(question.count, "row")}, or may have. Entering {question.file} could store each a
+          second time.
+        </p>
+      );
+      return { title: `Forget that ${counted(question.count, "row")} went to ${host}?`, body, yes: "Forget" };
+    }
     case "loan": {
       const { survey, terms: asked } = question;
       const body = <LendForm survey={survey} asked={asked} terms={terms ?? asked} onEdit={onEdit} />;
@@ -115,7 +124,9 @@ function Card({ question, place }: { question: Question; place: number }): VNode
       <h2 id={id}>{title}</h2>
       {"reason" in question && question.reason && <blockquote>{question.reason}</blockquote>}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard */}
-      <div class="stack details" tabIndex={0}>{body}</div>
+      <div class="stack details" tabIndex={0}>
+        {body}
+      </div>
       <div class="buttons">
         <button
           type="button"

@@ -2,70 +2,16 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { RowReport, RowStatus, Tally } from "../background/core.ts";
+import type { RowStatus, Tally } from "../background/core.ts";
 import type { SheetView as Progress } from "../background/sheet-commands.ts";
 import { call } from "./background.ts";
 import { Mapping } from "./mapping.tsx";
 import { counted, Problem, saveCsv, Tick, useAction } from "./parts.tsx";
+import { Troubles, WORDS } from "./troubles.tsx";
 import type { Front, World } from "./world.ts";
-
-const WORDS: Record<RowStatus, string> = {
-  sent: "sent",
-  pending: "to go",
-  doubt: "in doubt",
-  rejected: "rejected",
-  failed: "failed",
-  skipped: "skipped",
-};
 
 const saveResults = async (name: string): Promise<void> =>
   saveCsv(`${name.replace(/\.\w+$/, "")}-results.csv`, (await call("exportSheet")) ?? "");
-
-function Troubles({ rows, tally, running }: { rows: RowReport[]; tally: Tally; running: boolean | undefined }): VNode {
-  const { doing, problem } = useAction();
-  const settling = (words: string, from: RowStatus, row: RowReport | undefined, wasSent: boolean): VNode => (
-    <button
-      type="button"
-      disabled={running}
-      aria-label={row ? `Row ${row.line}: ${words}` : words}
-      onClick={doing(() => call("settleRows", from, row?.index, wasSent))}
-    >
-      {words}
-    </button>
-  );
-  const unlisted = tally.doubt + tally.rejected + tally.failed + tally.skipped - rows.length;
-  return (
-    <section class="card" aria-label="Rows that need you">
-      <h2>Rows that need you</h2>
-      <ul class="rows">
-        {rows.map((row) => (
-          <li key={row.index}>
-            <p>
-              <strong>
-                Row {row.line}, {WORDS[row.status]}
-              </strong>{" "}
-              <small>{row.title}</small>
-            </p>
-            <p class="quiet">{row.reason}</p>
-            {row.status === "doubt" && (
-              <div class="buttons small">
-                {settling("It was sent", "doubt", row, true)}
-                {settling("It was not: send it", "doubt", row, false)}
-              </div>
-            )}
-          </li>
-        ))}
-      </ul>
-      {unlisted > 0 && <p class="quiet">The exported results have {counted(unlisted, "more row")}.</p>}
-      <div class="buttons small">
-        {tally.failed > 0 && settling("Retry the failed", "failed", undefined, false)}
-        {tally.rejected > 0 && settling("Retry the rejected", "rejected", undefined, false)}
-        {tally.doubt > 5 && settling("None in doubt was sent: send them all", "doubt", undefined, false)}
-      </div>
-      {problem}
-    </section>
-  );
-}
 
 function Rows({ sheet, tally, front }: { sheet: Progress; tally: Tally; front: Front | undefined }): VNode {
   const { name, url, troubles = [], running, stage = "trial", note } = sheet;
@@ -88,7 +34,7 @@ function Rows({ sheet, tally, front }: { sheet: Progress; tally: Tally; front: F
         <div role="status">
           {note && <p class="note warn">{note}</p>}
           {!running && tally.sent + tally.skipped === total && (
-            <p class="note good">Every row has been sent and verified.</p>
+            <p class="note good">Every row {tally.skipped > 0 && "that was not skipped "}has been sent and verified.</p>
           )}
         </div>
         <div class="buttons">

@@ -66,6 +66,7 @@ pub use proof::outcome::messages;
 pub use proof::receipt::Receipt;
 pub use resolve::matching::FLOOR;
 pub use resolve::selection::{Selection, selection};
+pub use resolve::sender::goes_on;
 pub use run::action::ActEffect;
 pub use run::effect::{Batch, Choice, Effect, Fetch, Observed, Operation, Performed, Press, Reply};
 pub use run::gather::Table;

@@ -32,7 +32,7 @@ pub enum Command {
     /// Read the rows of a list, from all of its pages, as CSV or JSON
     #[command(after_help = EXIT_CODES)]
     Extract(Box<ExtractArgs>),
-    /// Enter each row of a CSV, TSV or XLSX file into a form, once
+    /// Enter each row of a CSV, TSV, XLSX, XLS or ODS file into a form, once
     #[command(after_help = EXIT_CODES)]
     Sheet(Box<SheetArgs>),
     /// Print the JSON Schema of a plan
@@ -229,6 +229,9 @@ pub struct SheetArgs {
     /// Enter a column as it is written, even if it looks like dates or numbers
     #[arg(long, value_name = "COLUMN")]
     pub text: Vec<String>,
+    /// Let a cell that is just {{NAME}} stand for that environment variable, which is kept secret
+    #[arg(long, value_name = "NAME")]
+    pub secret: Vec<String>,
     /// How to read 04/06/2027, where a column does not show it
     #[arg(long, value_enum)]
     pub dates: Option<DateOrder>,

@@ -1,6 +1,7 @@
 //! A form's journal in a file, for a profile that will not last: a line with the key, then a line for each entry.
-//! The entries are the extension's own, and hold digests in place of cells.
+//! The entries are the extension's own, and know a row by digests.
 
+use std::collections::BTreeMap;
 use std::fs::{File, OpenOptions};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
@@ -57,6 +58,37 @@ impl Journal {
     pub fn write(&mut self, entries: &[Value]) -> Result<()> {
         let lines: String = entries.iter().map(|entry| format!("{entry}\n")).collect();
         self.0.write_all(lines.as_bytes()).and_then(|()| self.0.sync_data()).context("could not write the journal")
+    }
+}
+
+type Fields = BTreeMap<String, String>;
+
+/// Where the columns of earlier files went, by their headers. It is kept beside the journal.
+pub struct Mappings {
+    path: PathBuf,
+    pub all: BTreeMap<String, Fields>,
+}
+
+impl Mappings {
+    pub fn beside(journal: &Path) -> Result<Self> {
+        let path = journal.with_added_extension("mappings");
+        let all = match std::fs::read(&path) {
+            Ok(bytes) => {
+                serde_json::from_slice(&bytes).with_context(|| format!("{} is damaged: remove it", path.display()))?
+            }
+            Err(_) => BTreeMap::new(),
+        };
+        Ok(Self { path, all })
+    }
+
+    pub fn add(mut self, new: BTreeMap<String, Fields>) -> Result<()> {
+        let before = self.all.clone();
+        self.all.extend(new.into_iter().filter(|(_, fields)| !fields.is_empty()));
+        if self.all == before {
+            return Ok(());
+        }
+        std::fs::write(&self.path, json!(self.all).to_string())
+            .with_context(|| format!("could not write {}", self.path.display()))
     }
 }
 

@@ -11,6 +11,7 @@ mod folders;
 mod host;
 mod install;
 mod journal;
+mod keeper;
 mod link;
 mod marionette;
 mod mcp;
@@ -50,6 +51,9 @@ fn main() -> ExitCode {
 }
 
 async fn perform() -> Result<Exit> {
+    if std::env::args_os().nth(1).is_some_and(|first| first == keeper::FLAG) {
+        return keeper::keep(std::env::args_os().skip(2)).await.map(|()| Exit::Verified);
+    }
     // Firefox starts a host with its manifest's path and the extension's id.
     if std::env::args_os().nth(2).is_some_and(|caller| caller == EXTENSION_ID) {
         return host::serve().await.map(|()| Exit::Verified);

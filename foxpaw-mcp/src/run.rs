@@ -23,8 +23,9 @@ fn secrets<'a>(goals: impl IntoIterator<Item = &'a str>) -> Result<BTreeMap<Stri
         let value = std::env::var(name).ok().filter(|value| !value.is_empty());
         Ok((
             name.into(),
-            value
-                .with_context(|| format!("the goal names {{{{{name}}}}}, but that environment variable is not set"))?,
+            value.with_context(|| {
+                format!("the command names {{{{{name}}}}}, but that environment variable is not set")
+            })?,
         ))
     };
     names.map(secret).collect()

@@ -6,11 +6,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use foxpaw_bridge::{Call, KeptJournal, Retry, Scope, SheetErrand, Start};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
 use crate::cli::{self, SheetArgs};
-use crate::journal::{self, Journal};
+use crate::journal::{self, Journal, Mappings};
 use crate::link::{Listener, Progress};
 use crate::report::{self, Exit};
 use crate::{folders, run};
@@ -18,7 +19,9 @@ use crate::{folders, run};
 const MAX_SHEET_MB: u64 = 16;
 
 /// The words by which a question about the file is known, and the flags that answer it.
-const ANSWERS: [(&str, &str); 5] = [
+const ANSWERS: [(&str, &str); 7] = [
+    ("has no field for the column", "--map COLUMN=FIELD, or --skip COLUMN"),
+    ("names the secret", "--secret NAME, or --text COLUMN"),
     ("month comes first", "--dates day-first, --dates month-first, or --text COLUMN"),
     ("decimal mark", "--decimal point, --decimal comma, or --text COLUMN"),
     ("that it is text", "--text COLUMN"),
@@ -50,13 +53,14 @@ fn request(args: &SheetArgs, journal: Option<KeptJournal>) -> Result<Call> {
         [json!(args.dates), json!(args.decimal)].into_iter().filter(|way| !way.is_null()).collect();
     let retried =
         |status: &cli::Retry| if matches!(status, cli::Retry::Doubt) { Retry::Doubt } else { Retry::Rejected };
-    let terms = args.start.terms(args.goal.as_deref().unwrap_or_default(), (Scope::Submit, 60))?;
+    let named = args.secret.iter().map(|name| format!("{{{{{name}}}}}"));
+    let terms = args.start.terms(&args.goal.iter().cloned().chain(named).collect::<String>(), (Scope::Submit, 60))?;
     Ok(Call::Sheet(Box::new(SheetErrand {
         start: Start { reason: Some(format!("Enter the rows of {name}")), ..terms },
         name,
         base64: folders::encoded(&args.file, MAX_SHEET_MB)?,
         reading: json!({ "worksheet": args.worksheet, "headerRow": args.header_row, "notations": notations, "fallbacks": fallbacks }),
-        terms: json!({ "fields": fields, "text": args.goal }),
+        terms: json!({ "fields": fields, "text": args.goal, "secrets": args.secret }),
         journal,
         retry: args.retry.iter().map(retried).chain([Retry::Failed]).collect(),
         forget: args.again,
@@ -65,11 +69,20 @@ fn request(args: &SheetArgs, journal: Option<KeptJournal>) -> Result<Call> {
 
 struct Keeper {
     journal: Option<Journal>,
+    /// Hidden where stderr is no terminal.
+    bar: ProgressBar,
 }
 
 impl Listener for Keeper {
-    fn progress(&mut self, Progress { text, .. }: Progress) {
-        eprintln!("{}", report::plain(&text));
+    fn progress(&mut self, Progress { text, rows, .. }: Progress) {
+        if let Some((done, total)) = rows {
+            self.bar.set_length(total);
+            self.bar.set_position(done);
+        }
+        match rows.is_some() && !self.bar.is_hidden() {
+            true => self.bar.set_message(report::plain(&text)),
+            false => self.bar.suspend(|| eprintln!("{}", report::plain(&text))),
+        }
     }
 
     fn store(&mut self, entries: &[Value]) -> Result<()> {
@@ -83,8 +96,16 @@ pub async fn enter(args: SheetArgs) -> Result<Exit> {
     let usual = || start.browser.wants_throwaway().then(|| journal::usual_path(&start.url));
     let path = args.journal.clone().map(Ok).or_else(usual).transpose()?;
     let (journal, kept) = path.as_deref().map(Journal::open).transpose()?.unzip();
-    let call = request(&args, kept.map(serde_json::from_value).transpose()?)?;
-    let mut result = start.call("sheet", call, &mut Keeper { journal }).await.map_err(with_flags)?;
+    let mut kept: Option<KeptJournal> = kept.map(serde_json::from_value).transpose()?;
+    let mappings = path.as_deref().map(Mappings::beside).transpose()?;
+    kept.iter_mut().for_each(|kept| kept.mappings = mappings.as_ref().map(|own| own.all.clone()));
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} rows, {eta} left  {msg}")?;
+    let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
+    let mut result =
+        start.call("sheet", request(&args, kept)?, &mut Keeper { journal, bar }).await.map_err(with_flags)?;
+    if let Some((mappings, new)) = mappings.zip(result.as_object_mut().and_then(|members| members.remove("mapping"))) {
+        mappings.add(serde_json::from_value(new)?).unwrap_or_else(|error| eprintln!("warning: {error:#}"));
+    }
     let Some(Value::String(csv)) = result.as_object_mut().and_then(|members| members.remove("csv")) else {
         return Ok(run::conclude(start.json, &result));
     };

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Value, json};
@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use crate::cli::{BrowserArgs, RunScope};
 use crate::link::Link;
-use crate::{EXTENSION, install, marionette, socket};
+use crate::{EXTENSION, install, keeper, marionette, socket};
 
 /// Set for the host of a throwaway profile, which ends with its one client.
 pub const MARK: &str = "FOXPAW_THROWAWAY";
@@ -27,7 +27,7 @@ const FIREFOX_NAMES: [&str; 4] = [
     r"C:\Program Files\Mozilla Firefox\firefox.exe",
 ];
 /// Marionette applies its own quiet settings, but only after these have taken effect.
-const PREFS: [(&str, &str); 13] = [
+const PREFS: [(&str, &str); 17] = [
     ("marionette.port", "0"),
     ("app.normandy.enabled", "false"),
     ("app.update.disabledForTesting", "true"),
@@ -39,11 +39,18 @@ const PREFS: [(&str, &str); 13] = [
     ("datareporting.policy.dataSubmissionEnabled", "false"),
     ("network.captive-portal-service.enabled", "false"),
     ("network.connectivity-service.enabled", "false"),
+    // Firefox would send a POST again if its connection closed before the answer. That also rules out the three
+    // features below, each of which falls back by starting a request again.
+    ("network.http.request.max-attempts", "1"),
+    ("network.dns.use_https_rr_as_altsvc", "false"),
+    ("network.http.http3.enable", "false"),
+    ("security.tls.enable_0rtt_data", "false"),
     ("services.settings.server", "data:,#remote-settings-dummy/v1"),
     ("termsofuse.bypassNotification", "true"),
 ];
 
 pub struct Throwaway {
+    /// Firefox's keeper.
     firefox: Child,
     host_name: String,
     /// Held while the folder is in use.
@@ -137,7 +144,8 @@ impl Throwaway {
         unpack_extension(&extension, &host_name, args.scope)?;
         install::register(&root, &host_name)?;
 
-        let mut command = Command::new(&program);
+        let mut command = Command::new(std::env::current_exe()?);
+        command.arg(keeper::FLAG).args([&root, &program]);
         command.args(["--marionette", "--no-remote", "--profile"]).arg(&profile);
         command.args(args.watch.then_some("--new-instance").or(Some("--headless")));
         command.args(cfg!(windows).then_some("--wait-for-browser"));
@@ -152,7 +160,7 @@ impl Throwaway {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let firefox =
-            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(root.join("log"))?).spawn();
+            command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(File::create(root.join("log"))?).spawn();
         let firefox = firefox.with_context(|| format!("could not start {}", program.display()))?;
 
         let mut own = Self { firefox, host_name, lock: Some(lock), folder };
@@ -187,17 +195,11 @@ impl Throwaway {
 
 impl Drop for Throwaway {
     fn drop(&mut self) {
-        #[cfg(windows)]
-        // Windows ends no children with a process, and this one is only Firefox's launcher.
-        drop(Command::new("taskkill").args(["/T", "/F", "/PID", &self.firefox.id().to_string()]).output());
-        _ = self.firefox.kill();
+        // The keeper removes the folder, and Windows lets no open file go.
+        self.lock = None;
+        // This closes its stdin.
         _ = self.firefox.wait();
         _ = install::unregister(self.folder.path(), &self.host_name);
-        self.lock = None;
-        // Firefox's other processes may write for a moment longer.
-        let start = Instant::now();
-        while fs::remove_dir_all(self.folder.path()).is_err() && start.elapsed() < Duration::from_secs(1) {
-            std::thread::sleep(Duration::from_millis(20));
-        }
+        keeper::remove(self.folder.path());
     }
 }

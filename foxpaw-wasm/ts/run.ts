@@ -18,7 +18,17 @@ async function pursue(
   options: RunOptions,
   group: TabGroupStatus | null,
 ): Promise<Outcome> {
-  const { chooser = ruleChooser(), signal, read, approve, approveAll, approvePlan, onStep, supervisor, downloader } = options;
+  const {
+    chooser = ruleChooser(),
+    signal,
+    read,
+    approve,
+    approveAll,
+    approvePlan,
+    onStep,
+    supervisor,
+    downloader,
+  } = options;
   const tab = new Tab(tabId, options.browser, options.files);
   const world = async (effect: Effect): Promise<Answer> => {
     if (effect.kind === "choose") return { reply: await ask(chooser, effect.of) };
@@ -26,7 +36,9 @@ async function pursue(
     if (effect.kind === "hear") return { reply: { heard: await supervisor?.hear(effect.of.last) } };
     if (effect.kind === "download") {
       if (effect.of === "expect") return Promise.resolve(downloader?.expect()).then(() => ({ reply: "done" }));
-      return { reply: { saved: await (effect.of === "collect" ? downloader?.collect() : downloader?.fetch(effect.of.link)) } };
+      return {
+        reply: { saved: await (effect.of === "collect" ? downloader?.collect() : downloader?.fetch(effect.of.link)) },
+      };
     }
     if (effect.kind === "attempt") {
       const leave = await supervisor?.attempt(effect.of);

@@ -12,6 +12,8 @@ const ANSWER_MS = 4500;
 const SETTLE_MS = 2800;
 const FRAME_MS = 1500;
 const BUSY_MS = 30;
+/** A document that is being replaced cannot be read either, but not for this long. */
+const BROKEN_MS = 1000;
 const LOADING_MS = 10_000;
 /** A run reads further, as a message may stand low on a long page. */
 export const RUN_TEXT = 100_000;
@@ -61,6 +63,8 @@ export class Tab {
   readonly #files: readonly Attachment[];
   /** Whether the top document is believed to have the script. */
   #installed = false;
+  /** The origins of the pages that have been read. */
+  readonly #origins = new Set<string | undefined>();
 
   constructor(id: number, api: ScriptingApi | undefined, files: readonly Attachment[] = []) {
     this.#id = id;
@@ -87,6 +91,7 @@ export class Tab {
     const report = top?.result?.report;
     if (!top || !report) throw new Error(`the page could not be read: ${top?.error?.message ?? "it does not answer"}`);
     this.#installed = true;
+    this.#origins.add(URL.parse(report.frame.url)?.origin);
     // One frame that never answers must not hold the others up, so each is asked by itself.
     const visit = async (frameId: number): Promise<string[]> => {
       const [frame] =
@@ -106,6 +111,19 @@ export class Tab {
     } catch {
       throw new Error("the tab was closed");
     }
+  }
+
+  /** No extension may read Firefox's error page, which stands under the address that failed. */
+  async #showsError(error: unknown): Promise<boolean> {
+    const { status, url = "" } = (await this.#state()) ?? {};
+    const { permissions } = this.#api as unknown as Partial<typeof browser>;
+    const site = URL.parse(url);
+    if (!/host permission/i.test(messageOf(error)) || status !== "complete" || !site?.protocol.startsWith("http"))
+      return false;
+    return (
+      this.#origins.has(site.origin) &&
+      ((await permissions?.contains({ origins: [`${site.protocol}//${site.hostname}/*`] })) ?? true)
+    );
   }
 
   /** Tries `read` until the tab has a page to give. */
@@ -129,6 +147,9 @@ export class Tab {
       } catch (error) {
         await this.#state();
         if (/Invalid tab ID/.test(messageOf(error))) throw new Error("the tab was closed");
+        const isBroken = performance.now() - start > BROKEN_MS && (await this.#showsError(error));
+        if (isBroken)
+          throw new Error("the connection was dropped, or the site did not answer: Firefox shows its error page");
         if (isLast) throw error;
       }
       await pause(delay);
@@ -195,7 +216,9 @@ export class Tab {
   /** Waits a moment for the last action's work, and says whether it still goes on. */
   async isBusy(frameId: number): Promise<boolean> {
     const { reply } = await this.#observe(frameId, { op: "watch", ms: BUSY_MS, textLimit: 0 }, ANSWER_MS);
-    return (reply as { observed: { performed: { activity: { busy?: boolean } } } }).observed.performed.activity.busy === true;
+    return (
+      (reply as { observed: { performed: { activity: { busy?: boolean } } } }).observed.performed.activity.busy === true
+    );
   }
 
   async settle(frameId: number, listFor: number | undefined): Promise<void> {

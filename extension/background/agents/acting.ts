@@ -69,7 +69,9 @@ export async function doDeed(call: Call, seat: Seat, deed: Deed, extras: Extras)
     const heard = (await bounds.hear(true, signal)).receipts.filter(({ reason }) => reason !== "site");
     const receipts = bounds.isHeld ? heard : traffic.writes();
     const hasPosted = receipts.some(({ sent }) => sent);
-    const sight = await show(agent, seat, (now) => (result ? change(json(page), now, deed.ref, hasPosted) : outline(now, {})));
+    const sight = await show(agent, seat, (now) =>
+      result ? change(json(page), now, deed.ref, hasPosted) : outline(now, {}),
+    );
     const isBlocked = heard.some(({ sent, type }) => !sent && type !== "ping" && type !== "csp_report");
     const refusal = isBlocked ? "blocked" : result?.reason;
     return { ok: !isBlocked && (result?.ok ?? true), refusal, ...(receipts.length > 0 && { receipts }), ...sight };

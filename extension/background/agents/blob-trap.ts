@@ -41,7 +41,11 @@ export function blobTrap(order: "set" | "look" | "end", mostBytes: number): Prom
     trap?.offers.push(isMade ? read(offer).catch(() => offer) : Promise.resolve(offer));
     return true;
   }
-  function wrap(owner: unknown, name: string, around: (proceed: () => unknown, self: unknown, first: unknown) => unknown) {
+  function wrap(
+    owner: unknown,
+    name: string,
+    around: (proceed: () => unknown, self: unknown, first: unknown) => unknown,
+  ) {
     const [target, original] = [owner as object, Reflect.get(owner as object, name) as Callable];
     const isOwn = Object.hasOwn(target, name);
     const ours = exportFunction(function (...args) {
@@ -70,7 +74,8 @@ export function blobTrap(order: "set" | "look" | "end", mostBytes: number): Prom
   // The page's own handlers may give the link its address, so it is looked at after them.
   const onClick = (event: Event): void => {
     const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
-    const last = (own: Event): unknown => own === event && !own.defaultPrevented && catches(link) && own.preventDefault();
+    const last = (own: Event): unknown =>
+      own === event && !own.defaultPrevented && catches(link) && own.preventDefault();
     link?.addEventListener("click", last, { once: true });
   };
   addEventListener("click", onClick, true);

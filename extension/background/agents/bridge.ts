@@ -88,7 +88,8 @@ function hear(message: FromHost, from: browser.runtime.Port): unknown {
   const client = clients.get(id) ?? { agent: new Agent(), parts: [], calls: new Map() };
   clients.set(id, client).get(id)?.parts.push(message.part);
   if (!message.last) return undefined;
-  const say = (message: Line): unknown => port === from && from.postMessage({ client: id, message } satisfies Addressed);
+  const say = (message: Line): unknown =>
+    port === from && from.postMessage({ client: id, message } satisfies Addressed);
   return perform(client, client.parts.splice(0).join(""), say).catch(() =>
     say({ error: "the message is not a JSON request" }),
   );
@@ -116,7 +117,9 @@ export function connect(): void {
     if (settings.throwaway)
       browser.windows.getAll().then((all) => all.map(({ id = -1 }) => browser.windows.remove(id)));
   });
-  Promise.all([profileId(), leftoversEnded]).then(([profile]) => port === own && own.postMessage({ profile } satisfies Introduction));
+  Promise.all([profileId(), leftoversEnded]).then(
+    ([profile]) => port === own && own.postMessage({ profile } satisfies Introduction),
+  );
 }
 
 const leftoversEnded = endLeftovers();

@@ -28,7 +28,10 @@ export class Catcher {
   readonly #receive = (response: browser.webRequest._OnHeadersReceivedDetails): browser.webRequest.BlockingResponse => {
     const [headers, isTop] = [response.responseHeaders, response.type === "main_frame"];
     if (isRedirect(response) || this.#taken) return {};
-    if (response.statusCode !== 200 || isPage(header(headers, "content-type"), header(headers, "content-disposition"))) {
+    if (
+      response.statusCode !== 200 ||
+      isPage(header(headers, "content-type"), header(headers, "content-disposition"))
+    ) {
       this.#hasNewPage ||= isTop;
       return {};
     }
@@ -40,9 +43,14 @@ export class Catcher {
 
   async #trap(order: "set" | "look" | "end"): Promise<Offer[]> {
     const target = { tabId: this.#tab, allFrames: true };
-    const asking = browser.scripting.executeScript({ target, func: blobTrap as never, args: [order, MAX_BYTES], injectImmediately: true });
+    const asking = browser.scripting.executeScript({
+      target,
+      func: blobTrap as never,
+      args: [order, MAX_BYTES],
+      injectImmediately: true,
+    });
     const frames = await Promise.race([asking.catch(() => undefined), pause(order === "look" ? SILENCE_MS : 1000)]);
-    return frames?.flatMap((frame) => frame?.result ?? []) ?? [];
+    return frames?.flatMap((frame) => (frame?.result as Offer[] | undefined) ?? []) ?? [];
   }
 
   async set(): Promise<void> {
@@ -60,11 +68,16 @@ export class Catcher {
     await this.#trap("end");
   }
 
-  async #opened({ name, href, type = "", base64, size = 0 }: Offer, fetchLink: (url: string) => Promise<Caught>): Promise<Caught> {
+  async #opened(
+    { name, href, type = "", base64, size = 0 }: Offer,
+    fetchLink: (url: string) => Promise<Caught>,
+  ): Promise<Caught> {
     const disposition = `attachment; filename*=UTF-8''${encodeURIComponent(name.toWellFormed() || "download")}`;
     if (href.startsWith("http")) {
       const caught = await fetchLink(href);
-      return name && !caught.disposition.includes("filename") && !isPage(caught.type, "") ? { ...caught, disposition } : caught;
+      return name && !caught.disposition.includes("filename") && !isPage(caught.type, "")
+        ? { ...caught, disposition }
+        : caught;
     }
     if (base64 === undefined) throw new Error(size > MAX_BYTES ? TOO_LARGE : "the page's file could not be read");
     // A script saves whatever its request got, an error too.
@@ -88,7 +101,9 @@ export class Catcher {
       const status = this.#traffic.failure();
       const patience = status ? NAMING_MS : SILENCE_MS;
       if (!this.#taken && (now - stirredAt > patience || now - start > LONGEST_MS)) {
-        const page = this.#hasNewPage ? "the site answered with a web page, and not with a file" : "the press brought no file";
+        const page = this.#hasNewPage
+          ? "the site answered with a web page, and not with a file"
+          : "the press brought no file";
         throw new Error(status ? `the server answered HTTP ${status}` : page);
       }
     }

@@ -70,7 +70,10 @@ async function byButton(call: Call, seat: Seat, files: Files, ref: string): Prom
   throw new Error(`the press was refused (${refusal})`);
 }
 
-export async function download(call: Call, { tab, ref, url, refs = [], urls = [], name }: Download): Promise<Downloaded> {
+export async function download(
+  call: Call,
+  { tab, ref, url, refs = [], urls = [], name }: Download,
+): Promise<Downloaded> {
   const seat = await call.agent.seat(tab);
   const files = new Files(call, seat);
   const addressOf = (ref: string): string | undefined => linkOf(json(lastPage(call.agent, seat)), ref);
@@ -80,10 +83,15 @@ export async function download(call: Call, { tab, ref, url, refs = [], urls = []
     return file.catch((error) => Promise.reject(new Error(`the download failed: ${messageOf(error)}`)));
   }
   if (refs.length + urls.length > MOST_FILES) throw new Error(`ask for at most ${MOST_FILES} files at once`);
-  const [wanted, failed] = [[...refs.map((own) => [own, addressOf(own)]), ...urls.map((own) => [own, own])], [] as Failure[]];
+  const [wanted, failed] = [
+    [...refs.map((own) => [own, addressOf(own)]), ...urls.map((own) => [own, own])],
+    [] as Failure[],
+  ];
   for (const [at, [of = "", address]] of wanted.entries()) {
     call.report(`File ${at + 1} of ${wanted.length}`);
-    const file = address ? files.at(address) : Promise.reject(new Error("it is no link: ask for a button's file by itself"));
+    const file = address
+      ? files.at(address)
+      : Promise.reject(new Error("it is no link: ask for a button's file by itself"));
     await file.then(call.save).catch((error) => failed.push({ of, error: messageOf(error) }));
   }
   return { failed };

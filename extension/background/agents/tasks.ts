@@ -1,7 +1,7 @@
 // An agent's run of a goal.
 
 import type { Downloader, PlanInput, RunResult } from "foxpaw";
-import type { Errand, Export, Task } from "../../generated/data.ts";
+import type { Errand, Outcome, Task } from "../../generated/data.ts";
 import { exportRows, json, messageOf, targetOf } from "../core.ts";
 import { boundsOf } from "../loan-bounds.ts";
 import { exclusively, runBound } from "../runs.ts";
@@ -11,7 +11,7 @@ import { Files } from "./files.ts";
 
 export type TaskRequest = Omit<Task, "steps"> & Pick<Errand, "steps" | "secrets">;
 
-export type TaskResult = RunResult & { tab?: number; metrics: Record<string, number>; export?: Export };
+export type TaskResult = RunResult & Pick<Outcome, "delivery" | "tab" | "export"> & { metrics: Record<string, number> };
 
 const TIMEOUT_S = 600;
 
@@ -73,6 +73,7 @@ export async function runTask(
   const late = deadline.aborted && !result.verified ? { message: `it took longer than ${timeout} s` } : {};
   const metrics = { steps: result.steps.length, approvals, modelCalls: 0, tokensIn: 0, tokensOut: 0 };
   const table = options.export && result.verified ? result.data?.pop() : undefined;
-  const exported = table && options.export && { export: exportRows(json(await agent.mask.apply(table)), options.export) };
-  return { ...result, ...late, ...exported, ...(seat && { tab: seat.tab }), metrics };
+  const exported = table &&
+    options.export && { export: exportRows(json(await agent.mask.apply(table)), options.export) };
+  return { delivery: "unknown", ...result, ...late, ...exported, ...(seat && { tab: seat.tab }), metrics };
 }

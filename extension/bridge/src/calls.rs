@@ -39,6 +39,15 @@ impl Call {
             Self::RunTask(task) if task.steps.is_some() => "steps",
             Self::Run(errand) if errand.steps.is_some() => "steps",
             Self::Preview(_) => "a dry run",
+            Self::Sheet(own)
+                if own
+                    .start
+                    .secrets
+                    .as_ref()
+                    .is_some_and(|all| all.len() > usize::from(own.start.sign_in.is_some())) =>
+            {
+                "secrets in a sheet"
+            }
             Self::RequestLoan(own) if own.loan.is_some() && own.scope.is_some() => "raising a loan's scope",
             Self::Snapshot(Look { region, find, from, links, .. })
                 if region.is_some() || find.is_some() || from.is_some() || links.is_some() =>

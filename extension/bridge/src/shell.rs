@@ -59,6 +59,8 @@ pub struct Errand {
 pub struct KeptJournal {
     pub key: String,
     pub entries: Vec<Value>,
+    /// By a file's headers, the field that each of its columns went to.
+    pub mappings: Option<BTreeMap<String, BTreeMap<String, String>>>,
 }
 
 /// The rows that may be entered again. Those that were sent never are.

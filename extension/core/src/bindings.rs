@@ -2,6 +2,7 @@
 
 mod activity;
 mod agent;
+mod sheet;
 
 use foxlend_core::Scope;
 use foxpaw_core::Snapshot;
@@ -13,9 +14,6 @@ use wasm_bindgen::prelude::*;
 use crate::cookies::Cookies;
 use crate::hosts::{self, Resource, Suggestion, Target};
 use crate::scope::{self, Deed, Press, Ruling};
-use crate::sheet::{
-    Batch, Entry, Mapping, Outline, Reading, Recorded, RowReport, RowStatus, Stage, Table, Tally, Task, Terms, Trust,
-};
 
 type Thrown<T> = Result<T, JsError>;
 
@@ -105,98 +103,5 @@ impl JsCookies {
     #[wasm_bindgen(js_name = mayPicture)]
     pub fn may_picture(&self, page: &str) -> Thrown<()> {
         Ok(self.0.may_picture(&read(page)?)?)
-    }
-}
-
-#[wasm_bindgen(js_name = Table)]
-pub struct JsTable(Table);
-
-#[wasm_bindgen(js_class = Table)]
-impl JsTable {
-    #[wasm_bindgen(constructor)]
-    pub fn new(bytes: &[u8], reading: Ts<Reading>) -> Thrown<JsTable> {
-        Ok(Self(Table::read(bytes, &reading.to_rust()?)?))
-    }
-
-    pub fn outline(&self) -> Thrown<Ts<Outline>> {
-        Ok(Ts::from_rust(&self.0.outline)?)
-    }
-
-    pub fn mapping(&self, page: &str) -> Thrown<Ts<Mapping>> {
-        give(Mapping::of(&self.0, read(page)?))
-    }
-}
-
-#[wasm_bindgen(js_name = Batch)]
-pub struct JsBatch(Batch);
-
-#[wasm_bindgen(js_class = Batch)]
-impl JsBatch {
-    /// Uses the table up.
-    #[wasm_bindgen(constructor)]
-    pub fn new(table: JsTable, terms: Ts<Terms>, key: &str, journal: &str) -> Thrown<JsBatch> {
-        let journal = read(journal).map_err(|_| JsError::new("the journal is damaged, so no row is sent"))?;
-        Ok(Self(Batch::new(table.0, terms.to_rust()?, key, journal)?))
-    }
-
-    #[wasm_bindgen(js_name = holdsSecrets)]
-    pub fn holds_secrets(&self) -> bool {
-        self.0.holds_secrets()
-    }
-
-    pub fn task(&self) -> Thrown<Option<Ts<Task>>> {
-        self.0.task().map(give).transpose()
-    }
-
-    #[wasm_bindgen(js_name = objectionTo)]
-    pub fn objection_to(&self, landed: &str) -> Option<String> {
-        self.0.objection_to(landed).map(String::from)
-    }
-
-    #[wasm_bindgen(getter)]
-    pub fn trust(&self) -> Thrown<Ts<Trust>> {
-        Ok(Ts::from_rust(&self.0.trust)?)
-    }
-
-    #[wasm_bindgen(setter)]
-    pub fn set_trust(&mut self, trust: Ts<Trust>) -> Thrown<()> {
-        self.0.trust = trust.to_rust()?;
-        Ok(())
-    }
-
-    pub fn stage(&self) -> Thrown<Ts<Stage>> {
-        give(self.0.trust.stage())
-    }
-
-    pub fn approve(&mut self) {
-        self.0.trust.approve();
-    }
-
-    pub fn covers(&self, press: Ts<Press>) -> Thrown<bool> {
-        Ok(self.0.trust.covers(&press.to_rust()?))
-    }
-
-    pub fn sending(&mut self, index: usize, press: Ts<Press>) -> Thrown<Ts<Entry>> {
-        give(self.0.sending(index, press.to_rust()?))
-    }
-
-    pub fn record(&mut self, index: usize, result: &str) -> Thrown<Ts<Recorded>> {
-        give(self.0.record(index, read(result)?))
-    }
-
-    pub fn settle(&mut self, from: Ts<RowStatus>, only: Option<usize>, was_sent: bool) -> Thrown<Vec<Ts<Entry>>> {
-        give_all(self.0.settle(from.to_rust()?, only, was_sent))
-    }
-
-    pub fn tally(&self) -> Thrown<Ts<Tally>> {
-        give(self.0.tally())
-    }
-
-    pub fn troubles(&self, most: usize) -> Thrown<Vec<Ts<RowReport>>> {
-        give_all(self.0.troubles(most))
-    }
-
-    pub fn export(&self) -> String {
-        self.0.export()
     }
 }

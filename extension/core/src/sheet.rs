@@ -7,16 +7,17 @@ mod header;
 mod journal;
 mod mapping;
 mod notation;
+mod totals;
 mod trust;
 mod workbook;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foxpaw_core::Goal;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-pub use self::batch::{Batch, Outcome, Recorded, RowGoal, RowReport, Tally, Task, Terms};
+pub use self::batch::{Batch, Doubt, Outcome, Recorded, RowGoal, RowReport, Tally, Task, Terms};
 pub use self::journal::{Entry, RowStatus};
 pub use self::mapping::Mapping;
 pub use self::notation::Notation;
@@ -64,6 +65,8 @@ pub struct Column {
     pub notation: Option<Notation>,
     /// What a person must settle before that is known.
     pub question: Option<String>,
+    /// The worksheet hides it, so it is left out unless it is given a field.
+    pub hidden: bool,
 }
 
 /// What a person confirms before any row is entered.
@@ -80,6 +83,10 @@ pub struct Outline {
     pub columns: Vec<Column>,
     /// How many rows follow.
     pub rows: usize,
+    /// What has been left out or assumed.
+    pub notes: Vec<String>,
+    /// The secrets that its cells name, as `{{NAME}}`.
+    pub secrets: Vec<String>,
 }
 
 /// A file, read.
@@ -97,6 +104,10 @@ struct Cell {
     is_typed: bool,
     /// Why the row cannot be entered as it stands, such as `#N/A`.
     flaw: Option<&'static str>,
+    /// Its formula sums up, counts or averages the cells above it.
+    is_total: bool,
+    /// It is merged across several columns.
+    spans: bool,
 }
 
 struct Row {
@@ -110,13 +121,15 @@ struct Row {
 struct Grid {
     rows: Vec<Row>,
     weight: usize,
+    hidden_columns: Vec<usize>,
+    notes: Vec<String>,
 }
 
 impl Grid {
     fn put(&mut self, line: u32, column: usize, mut cell: Cell) -> Result<(), Error> {
         let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}');
         cell.text = cell.text.trim_matches(is_padding).replace("\r\n", "\n").replace('\r', "\n");
-        if cell.text.is_empty() {
+        if cell.text.is_empty() && cell.flaw.is_none() {
             return Ok(());
         }
         if column >= MAX_COLUMNS {
@@ -131,12 +144,16 @@ impl Grid {
         let Some(Row { cells, .. }) = self.rows.last_mut() else { return Ok(()) };
         self.weight += cell.text.len() + CELL_WEIGHT * (column + 1).saturating_sub(cells.len());
         if self.weight > MAX_TEXT {
-            refuse!("the sheet unpacks to more than {} MB, which is the limit: split it", MAX_TEXT >> 20);
+            return Err(too_much_text());
         }
         cells.resize(cells.len().max(column + 1), Cell::default());
         cells[column] = cell;
         Ok(())
     }
+}
+
+fn too_much_text() -> Error {
+    Error(format!("the sheet unpacks to more than {} MB, which is the limit: split it", MAX_TEXT >> 20))
 }
 
 fn too_many_rows() -> Error {
@@ -148,16 +165,22 @@ fn is_sensitive(name: &str, value: &str) -> bool {
         .is_ok_and(|goal| goal.requirements.iter().any(foxpaw_core::Requirement::is_sensitive))
 }
 
+/// The name in a cell that is just `{{NAME}}`. Other text in braces, such as a mail template's, stays text.
+fn secret_in(text: &str) -> Option<&str> {
+    let name = text.strip_prefix("{{")?.strip_suffix("}}")?;
+    let is_name = name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
+    (is_name && !name.is_empty()).then_some(name)
+}
+
 impl Table {
-    /// Reads a CSV, TSV or XLSX file.
+    /// Reads a CSV, TSV, XLSX, XLS or ODS file.
     pub fn read(bytes: &[u8], reading: &Reading) -> Result<Self, Error> {
         if bytes.len() > MAX_BYTES {
             refuse!("the file is larger than {} MB, which is the limit: split it", MAX_BYTES >> 20);
         }
         let (worksheets, worksheet, grid) = match bytes {
-            [b'P', b'K', 3, 4, ..] => workbook::read(bytes, reading.worksheet.as_deref())?,
-            [0xd0, 0xcf, 0x11, 0xe0, ..] => {
-                refuse!("this is an old .xls file, or one with a password: save it as .xlsx")
+            [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+                workbook::read(bytes, reading.worksheet.as_deref())?
             }
             _ => (Vec::new(), None, delimited::read(bytes)?),
         };
@@ -165,19 +188,40 @@ impl Table {
         if rows.len() > MAX_ROWS {
             return Err(too_many_rows());
         }
-        let column = |(at, name): (usize, String)| {
+        let column = |(at, (place, name)): (usize, (usize, String))| {
             let (notations, notation, question) = notation::settle(&mut rows, at, &name, reading);
             let mut values = rows.iter().map(|row| row.cells[at].text.as_str()).filter(|text| !text.is_empty());
             let first = values.next().unwrap_or_default();
             let may_be_card =
                 |text: &&str| text.len() >= 13 && text.bytes().all(|b| b.is_ascii_digit() || b" -".contains(&b));
-            let sensitive = is_sensitive(&name, first) || values.filter(may_be_card).any(|text| is_sensitive("", text));
+            let is_named =
+                rows.iter().all(|row| row.cells[at].text.is_empty() || secret_in(&row.cells[at].text).is_some());
+            let sensitive = (is_sensitive(&name, first) && (!is_named || first.is_empty()))
+                || values.filter(may_be_card).any(|text| is_sensitive("", text));
             let sample = if sensitive { export::MASK } else { first }.into();
-            Column { name, sample, sensitive, notations, notation, question }
+            Column {
+                name,
+                sample,
+                sensitive,
+                notations,
+                notation,
+                question,
+                hidden: grid.hidden_columns.contains(&place),
+            }
         };
-        let columns = names.into_iter().enumerate().map(column).collect();
+        let columns: Vec<Column> = names.into_iter().enumerate().map(column).collect();
         let is_worksheet_open = worksheets.len() > 1 && reading.worksheet.is_none();
-        let outline = Outline { worksheets, worksheet, header_row, columns, rows: rows.len() };
+        let hidden = columns.iter().filter(|column| column.hidden);
+        let notes = hidden.map(|column| {
+            format!("Column \"{}\" is hidden, so it is left out unless you give it a field.", column.name)
+        });
+        let notes = grid.notes.into_iter().chain(notes).collect();
+        let named = rows.iter().flat_map(|row| row.cells.iter().zip(&columns));
+        let named = named
+            .filter(|(_, column)| column.notation != Some(Notation::Text))
+            .filter_map(|(cell, _)| secret_in(&cell.text));
+        let secrets = named.map(String::from).collect::<BTreeSet<_>>().into_iter().collect();
+        let outline = Outline { worksheets, worksheet, header_row, columns, rows: rows.len(), notes, secrets };
         Ok(Self { outline, rows, is_worksheet_open })
     }
 

@@ -30,6 +30,7 @@ fn text_files_as_people_save_them_read_like_a_clean_one() {
     let utf16: Vec<u8> =
         format!("\u{feff}{}", CLEAN.replace(',', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(read(utf16).unwrap(), CLEAN);
+    assert_eq!(read(b"Name;City\r\nZo\xe9 M\xfcller;K\xf6ln\r\n").unwrap(), "Name,City\nZoé Müller,Köln\n");
     for file in [
         CLEAN.into(),
         format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
@@ -98,7 +99,7 @@ fn what_is_ambiguous_is_asked_and_never_guessed() {
 fn a_bad_file_is_refused_with_its_cause() {
     refused("", "the file is empty");
     refused("Name,City\n", "no rows below the header");
-    refused(b"Name,City\nAna,K\xf6ln", "line 2 is not UTF-8");
+    refused(b"Name,City\nAna,\0\0", "line 2 is not UTF-8");
     refused("Name,City\nAna,\"Oslo\nBo,Rome\n", "row 2 opens a quotation mark");
     refused("Name,City\nAna,Oslo\nCy,Rome\nBo,Rome,Italy", "row 4 has a value in column C");
     refused("Name,Name\nAna,Bo", "two columns are named");

@@ -255,6 +255,11 @@ impl Control {
         [&self.label, &self.group, &self.hint, &self.name]
             .into_iter()
             .find(|text| !text.is_empty())
-            .map_or(&self.id, |text| text)
+            .map_or(&self.id, |text| without_colon(text))
     }
+}
+
+/// A label, to be followed by a colon of our own.
+pub(crate) fn without_colon(label: &str) -> &str {
+    Some(label.trim_end_matches([':', '：', ' ', '\u{a0}'])).filter(|bare| !bare.is_empty()).unwrap_or(label)
 }

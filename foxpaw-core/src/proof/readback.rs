@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
+use crate::page::control::without_colon;
 use crate::page::snapshot::Snapshot;
 use crate::plan::target::Subject;
 use crate::resolve::condition::{cell_under, is_same};
@@ -81,7 +82,9 @@ pub fn in_row(page: &Snapshot, subject: &Subject, expected: &[Expected], today: 
             |cell: &String, value: &str| cell.lines().chain([cell.as_str()]).any(|piece| is_same(value, piece, today));
         match cell_under(page, row, label) {
             Some(cell) if has(cell, &own.value) => Reading::Shown,
-            Some(cell) if !was.is_empty() && has(cell, was) => Reading::Stale(format!("{label}: {cell}")),
+            Some(cell) if !was.is_empty() && has(cell, was) => {
+                Reading::Stale(format!("{}: {cell}", without_colon(label)))
+            }
             None if own.value.len() > 2 && row.cells.iter().any(|cell| has(cell, &own.value)) => Reading::Shown,
             _ => Reading::Nothing,
         }
@@ -102,6 +105,24 @@ pub fn in_text(page: &Snapshot, news: &[&str], expected: &[Expected], today: Dat
     };
     let texts = || changes.iter().filter(|own| matches!(own.placement.want, Want::Text(_) | Want::Joined(..)));
     if texts().next().is_some() && texts().all(stands) { Reading::Shown } else { Reading::Nothing }
+}
+
+/// Whether a list has gained two rows for the one record that was made. Firefox repeats a request whose connection
+/// breaks, and a site may store both.
+pub fn is_doubled(page: &Snapshot, news: &[&str], expected: &[Expected], today: Date) -> bool {
+    let is_text = |own: &&Expected| own.is_change(today) && matches!(own.placement.want, Want::Text(_));
+    let texts: Vec<&Expected> = expected.iter().filter(is_text).collect();
+    let shown_in = |cells: &[String]| -> Vec<usize> {
+        let shows =
+            |own: &Expected| cells.iter().flat_map(|cell| cell.lines()).any(|cell| is_same(&own.value, cell, today));
+        (0..texts.len()).filter(|at| shows(texts[*at])).collect()
+    };
+    let is_new = texts.len() > 1 && texts.iter().all(|own| own.placement.was.is_empty());
+    let whole = || page.records().filter(|(_, row)| shown_in(&row.cells).len() == texts.len());
+    let lines = || news.iter().filter(|line| texts.iter().all(|own| names_value(line, &own.value)));
+    is_new
+        && lines().count() > 1
+        && whole().any(|(at, row)| whole().any(|(other, own)| other != at && own.parent == row.parent))
 }
 
 /// A new name, as the heading of the record's page.

@@ -10,6 +10,7 @@ use super::matching::field::chosen_list;
 use crate::page::action::Edge;
 use crate::page::control::Control;
 use crate::page::control::Role;
+use crate::page::control::without_colon;
 use crate::page::snapshot::Snapshot;
 use crate::resolve::calendar;
 use crate::words::date::{Date, read_date};
@@ -270,7 +271,7 @@ impl Placement {
         let is_renamed = matches!(self.want, Want::Pick(_) | Want::Picks(_)) && !self.label.is_empty();
         let evidence = format!(
             "{}: {}",
-            if is_renamed { &self.label } else { control.title() },
+            if is_renamed { without_colon(&self.label) } else { control.title() },
             if self.sensitive && !shown.is_empty() { masked(&shown) } else { shown }
         );
         if holds { Ok(evidence) } else { Err(evidence) }

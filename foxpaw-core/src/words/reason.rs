@@ -191,6 +191,8 @@ pub enum Reason {
     NothingFilled,
     #[error("the form goes on, with fields that the goal does not give")]
     GoesOn,
+    #[error("the list shows the new record twice")]
+    Doubled,
     #[error("the record does not show the change: {0}")]
     NotKept(String),
 }
@@ -214,6 +216,7 @@ impl Reason {
                 | Unchanged(_)
                 | InDoubt(_)
                 | GoesOn
+                | Doubled
                 | NotKept(_)
         )
     }

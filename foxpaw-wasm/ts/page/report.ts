@@ -57,7 +57,7 @@ function errorsOf(notices: Element[], found: Found[]): string[] {
     if (notice.ariaInvalid !== "true")
       return boxOf(notice) ? tidy((notice as HTMLElement).innerText, NOTICE_CHARS) : "";
     const own = found.find(({ markup }) => markup.element === notice);
-    return own ? `${own.facts.label}: invalid` : "";
+    return own ? `${own.facts.label.replace(/\s*:$/, "")}: invalid` : "";
   };
   const explained = notices
     .filter((notice) => notice.ariaInvalid === "true")

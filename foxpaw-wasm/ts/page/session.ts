@@ -223,7 +223,7 @@ export function startSession(kind: "fill" | "press" | "listen"): Session {
     const field = target as HTMLInputElement;
     if (session.isDispatching && isPress)
       session.activity.invalid.push(
-        `${tidy(field.labels?.[0]?.textContent) || field.name}: ${field.validationMessage}`.toWellFormed(),
+        `${tidy(field.labels?.[0]?.textContent).replace(/\s*:$/, "") || field.name}: ${field.validationMessage}`.toWellFormed(),
       );
   });
   on(window, "click", (event) => {

@@ -71,7 +71,7 @@ const SKIPPED = new Set([
 ]);
 const PANELS = /^(dialog|alertdialog|listbox|menu|grid|tree)$/;
 /** How sites that use no ARIA mark an error message, in any language. */
-const ERROR_CLASS = /(^|[\s_-])(error|alert-danger|invalid-feedback)([_-](message|msg|text))?(\s|$)/;
+const ERROR_CLASS = /(^|[\s_-])(error|errorlist|alert-danger|invalid-feedback)([_-](message|msg|text|list))?(\s|$)/;
 const SPINNER_CLASS = /(^|[\s_-])(spinner|spinning|spin|skeleton|loading|loader|animate-pulse)(\s|$)/;
 const ROWS = /^(tr|li|article|row|listitem)$/;
 const ANYWHERE: Edges = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };

@@ -18,7 +18,7 @@ const READS: Record<string, Read[]> = {
   ],
   dokuwiki: [
     ["/doku.php", "open Sitemap", /office_hours/],
-    ["/doku.php", "search for holiday", /holiday_policy/],
+    ["/doku.php", "search for holiday", /Fulltext results[\s\S]*Holiday Policy/],
     ["/doku.php?id=office_hours&do=export_raw"],
   ],
   gitea: [

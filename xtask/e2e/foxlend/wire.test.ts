@@ -65,7 +65,11 @@ const site = await serve(({ path, query }, response) => {
 });
 const LENDER = `enforceScope: true, now: () => Date.now() + (globalThis.skew ?? 0),
   askAboutWrite: (write, signal) => ((globalThis.asked ??= []).push(write), globalThis.answer(write, signal))`;
-const prefs = { "browser.send_pings": true, "dom.securecontext.allowlist": "office.test", "security.warn_submit_secure_to_insecure": false };
+const prefs = {
+  "browser.send_pings": true,
+  "dom.securecontext.allowlist": "office.test",
+  "security.warn_submit_secure_to_insecure": false,
+};
 const firefox = await startHarness({ lender: LENDER, prefs });
 after(() => firefox.close().then(site.close));
 const url = `http://office.test:${site.port}/`;

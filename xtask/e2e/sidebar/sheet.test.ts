@@ -1,7 +1,7 @@
 // The Sheet view, clicked through, against the club's own record.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { startDesk } from "../../harness/desk.ts";
@@ -75,13 +75,38 @@ test("a corrected, re-sorted file sends only what is new", async () => {
   await pick(
     "Fee,Name,Area,Plan,Newsletter,Joined,Notes\n1,Cy,9,Junior,no,2027-04-06,\n7,Bo,,,,2027-04-05,\n12.50,Ana,01234,Senior,yes,2027-04-03,x\n",
   );
-  await desk.choose("Area", "Postcode");
-  await desk.choose("Notes", "");
+  await desk.sees(/The columns go where they went the last time/);
   await desk.click("Confirm");
   await desk.sees(/2 sent · 1 to go/);
   await tryOneRow();
   await desk.sees(/Every row has been sent and verified/);
   assert.equal(names(), "Ana,Bo,Cy");
+  await desk.click("Close this sheet");
+});
+
+test("a typo in the first row stalls nothing, and its row can be corrected or skipped", async () => {
+  club.members.length = 0;
+  const file = "Name,Plan,Fee\nEd,Senoir,31\nFay,Junior,32\nGus,Gold,33\nTotal,,96";
+  await pick(file);
+  await desk.click("Confirm");
+  await tryOneRow();
+  await desk.sees(/1 sent · 1 to go · 1 failed · 1 skipped/);
+  await desk.click("Row 2: Correct");
+  await desk.type("Plan", "Senior");
+  await accessible();
+  if (process.env.PICTURES) writeFileSync(join(process.env.PICTURES, "correction.png"), await desk.picture());
+  await desk.click("Row 2: Retry");
+  await sendTheRest();
+  await desk.click("Row 4: Skip");
+  await desk.sees(/2 sent · 2 skipped/);
+  assert.deepEqual(
+    club.members.map(({ name, plan }) => `${name} ${plan}`),
+    ["Fay Junior", "Ed Senior"],
+  );
+  await desk.click("Close this sheet");
+  await pick(file.replace("Senoir", "Senior"));
+  await desk.click("Confirm");
+  await desk.sees(/2 sent · 2 skipped/);
   await desk.click("Close this sheet");
 });
 
@@ -103,7 +128,7 @@ test("it pauses for a 429, a sign-in, three failures and the Pause button, and s
   await desk.click("Resume");
   await desk.sees(/1 sent · 5 to go · 3 rejected[\s\S]*Three rows in a row/);
 
-  club.gate = () => desk.click("Pause");
+  club.gate = () => desk.sees(/1 sent · 5 to go · 3 rejected/).then(() => desk.click("Pause"));
   await desk.click("Resume");
   await desk.sees(/2 sent · 4 to go · 3 rejected[\s\S]*Paused/);
 

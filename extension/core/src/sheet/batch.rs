@@ -3,14 +3,18 @@
 //! The caller stores every [`Entry`] that it is given before it goes on. [`Batch::sending`] gives one before each
 //! press, so that a crash leaves the row in doubt and never pending.
 
-use std::collections::BTreeMap;
+mod amend;
+mod report;
 
-use foxpaw_core::{Check, Delivery, same_site};
+use std::collections::{BTreeMap, HashSet};
+
+use foxpaw_core::{Check, Delivery, Snapshot, same_site};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::journal::{self, Entry, RowStatus};
-use super::{Table, Trust, export, header, is_sensitive};
+pub use self::report::{RowReport, Tally};
+use super::journal::{self, Entry, Namer, Recalled, RowStatus};
+use super::{Notation, Table, Trust, header, is_sensitive, mapping, secret_in, totals};
 use crate::scope::Press;
 use crate::{Error, refuse};
 
@@ -29,6 +33,12 @@ pub struct Terms {
     /// More words for each row's goal, such as "pay the bill".
     #[serde(default)]
     pub text: String,
+    /// The names of the secrets that cells may stand for.
+    #[serde(default)]
+    pub secrets: Vec<String>,
+    /// What a person has corrected: a row's number, a column's name, and its new text.
+    #[serde(default)]
+    pub corrections: Vec<(u32, String, String)>,
 }
 
 /// A goal, as `runTask` takes it.
@@ -40,6 +50,8 @@ pub struct RowGoal {
     pub blank: Vec<String>,
     /// See [`Terms::text`].
     pub text: String,
+    /// The names of the secrets that it may be given.
+    pub secrets: Vec<String>,
 }
 
 /// A row to enter.
@@ -51,6 +63,17 @@ pub struct Task {
     pub line: u32,
     /// What to do.
     pub goal: RowGoal,
+}
+
+/// A column that the form shows no field for.
+#[derive(Serialize, Tsify)]
+pub struct Doubt {
+    /// Its name.
+    pub column: String,
+    /// The name that its field goes by.
+    pub field: String,
+    /// A row to fill in without sending it, which settles that. There is none if the form has more pages.
+    pub trial: Option<Task>,
 }
 
 /// What is read of a run's result.
@@ -76,33 +99,6 @@ pub struct Recorded {
     pub pause: Option<String>,
 }
 
-/// How many rows stand where.
-#[derive(Debug, Default, PartialEq, Serialize, Tsify)]
-#[allow(missing_docs, reason = "one field for each RowStatus")]
-pub struct Tally {
-    pub pending: usize,
-    pub sent: usize,
-    pub failed: usize,
-    pub rejected: usize,
-    pub doubt: usize,
-    pub skipped: usize,
-}
-
-/// A row that needs a person's eye.
-#[derive(Serialize, Tsify)]
-pub struct RowReport {
-    /// Its place among the rows.
-    pub index: usize,
-    /// Its number in the file.
-    pub line: u32,
-    /// Its first value that is no secret.
-    pub title: String,
-    /// Where it stands.
-    pub status: RowStatus,
-    /// Why.
-    pub reason: String,
-}
-
 /// A table on its way into a form.
 pub struct Batch {
     /// What a person has agreed to.
@@ -115,6 +111,15 @@ pub struct Batch {
     failures: u8,
     /// The presses of the row in hand.
     presses: Vec<Press>,
+    /// The row that is being sent. The journal has it in doubt, but nobody need look at it yet.
+    in_hand: Option<usize>,
+    namer: Namer,
+    /// Why each row is a total, if it is one.
+    totals: Vec<Option<&'static str>>,
+    /// Entries that have been migrated, until they are taken to be stored.
+    pub migrated: Vec<Entry>,
+    /// The names of sent rows that the table does not hold.
+    others: HashSet<String>,
 }
 
 impl Batch {
@@ -124,7 +129,7 @@ impl Batch {
         if table.is_worksheet_open {
             refuse!("say which worksheet to enter: {}", outline.worksheets.join(", "));
         }
-        if journal.iter().any(|entry| entry.v != journal::VERSION) {
+        if journal.iter().any(|entry| entry.v > journal::VERSION) {
             refuse!("the journal was written by a later version of foxpaw: update this one");
         }
         if let Some(name) = terms.fields.keys().find(|name| outline.columns.iter().all(|column| column.name != **name))
@@ -133,7 +138,11 @@ impl Batch {
         }
         let mut fields: Vec<(usize, String)> = Vec::new();
         for (at, column) in outline.columns.iter().enumerate() {
-            let field = terms.fields.get(&column.name).unwrap_or(&column.name).trim();
+            let field = terms
+                .fields
+                .get(&column.name)
+                .map_or(if column.hidden { "" } else { &column.name }, String::as_str)
+                .trim();
             match &column.question {
                 _ if field.is_empty() => {}
                 Some(question) => refuse!("{question}"),
@@ -145,12 +154,24 @@ impl Batch {
             refuse!("every column is left out, so there is nothing to enter");
         }
         for (at, field) in &fields {
-            table.outline.columns[*at].sensitive |= is_sensitive(field, "any");
+            let (column, texts) = (&mut table.outline.columns[*at], table.rows.iter().map(|row| &row.cells[*at].text));
+            let mut named =
+                texts.clone().filter_map(|text| secret_in(text)).filter(|_| column.notation != Some(Notation::Text));
+            if let Some(name) = named.find(|name| terms.secrets.iter().all(|own| own != name)) {
+                refuse!(
+                    "Column \"{}\" names the secret {name}: give its value, or say that the column is text",
+                    column.name
+                );
+            }
+            column.sensitive |=
+                is_sensitive(field, "any") && texts.clone().any(|text| !text.is_empty() && secret_in(text).is_none());
         }
-        let mut entries = journal::entries_of(&table, &terms.url, key);
-        journal::recall(&mut entries, journal);
+        let (namer, totals) = (Namer::new(key, &terms.url), totals::find(&table.rows));
+        let Recalled { rows: entries, migrated, others } = journal::recall(&namer, &table, &fields, journal);
+        let (trust, failures, presses, in_hand) = Default::default();
         let mut batch =
-            Self { trust: Trust::default(), table, terms, fields, entries, failures: 0, presses: Vec::new() };
+            Self { trust, table, terms, fields, entries, failures, presses, in_hand, namer, totals, migrated, others };
+        batch.apply_corrections();
         (0..batch.entries.len()).for_each(|index| batch.screen(index));
         Ok(batch)
     }
@@ -159,16 +180,36 @@ impl Batch {
     fn screen(&mut self, index: usize) {
         let (row, columns) = (&self.table.rows[index], &self.table.outline.columns);
         let flaw = |(at, _): &(usize, String)| Some(format!("\"{}\" {}", columns[*at].name, row.cells[*at].flaw?));
+        let aside =
+            self.totals[index].or(header::is_aside(&self.table.rows, index).then_some("it is a heading or a note"));
+        // A run puts a secret wherever its name stands, so a file could have one typed into any field.
+        let is_stray = |name: &String| {
+            let is_meant = |at: usize| {
+                secret_in(&row.cells[at].text) == Some(name)
+                    && self.terms.secrets.contains(name)
+                    && columns[at].notation != Some(Notation::Text)
+            };
+            self.fields.iter().any(|(at, _)| row.cells[*at].text.contains(&format!("{{{{{name}}}}}")) && !is_meant(*at))
+        };
         let (status, reason) = match self.fields.iter().find_map(flaw) {
             _ if self.entries[index].status != RowStatus::Pending => return,
-            _ if header::is_aside(&self.table.rows, index) => (RowStatus::Skipped, "it is a total or a note".into()),
+            _ if let Some(why) = aside.filter(|_| !self.entries[index].insisted) => (RowStatus::Skipped, why.into()),
             Some(flaw) => (RowStatus::Failed, flaw),
+            None if let Some(name) = self.secrets().into_iter().find(is_stray) => {
+                (RowStatus::Failed, format!("a cell names the secret {name}, and may not"))
+            }
             None if self.fields.iter().all(|(at, _)| row.cells[*at].text.is_empty()) => {
                 (RowStatus::Skipped, "it holds nothing to enter".into())
             }
             None => return,
         };
         self.mark(index, status, reason);
+    }
+
+    /// The secrets that the cells or the goal's words name.
+    fn secrets(&self) -> Vec<String> {
+        let in_words = self.terms.text.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0.into()));
+        self.terms.secrets.iter().cloned().chain(in_words).collect()
     }
 
     fn mark(&mut self, index: usize, status: RowStatus, reason: String) -> Entry {
@@ -179,21 +220,44 @@ impl Batch {
 
     /// Whether a column holds secrets, by its own name or its field's. Such a file must not be stored.
     pub fn holds_secrets(&self) -> bool {
-        self.table.outline.columns.iter().any(|column| column.sensitive)
+        self.table.outline.columns.iter().any(|column| column.sensitive) || !self.secrets().is_empty()
     }
 
     /// The first pending row.
     pub fn task(&self) -> Option<Task> {
-        let index = self.entries.iter().position(|entry| entry.status == RowStatus::Pending)?;
+        self.entries.iter().position(|entry| entry.status == RowStatus::Pending).map(|index| self.task_for(index))
+    }
+
+    /// For each column that `form` has no field for by its name, a pending row to try it with, and its name. A field
+    /// may yet appear as the form is filled in.
+    pub fn doubts_about(&self, form: Snapshot) -> Vec<Doubt> {
+        let (goes_on, labels) = (mapping::goes_on(&form), mapping::field_names(&form));
+        let found = mapping::fields_of(&self.table, &self.fields, form);
+        let doubt = |((at, field), found): (&(usize, String), Vec<String>)| {
+            let fills = |index: &usize| {
+                self.entries[*index].status == RowStatus::Pending && !self.table.rows[*index].cells[*at].text.is_empty()
+            };
+            let is_named = labels
+                .iter()
+                .any(|label| label.trim_end_matches([':', '*', ' ']).to_lowercase() == field.to_lowercase());
+            let index = (0..self.entries.len()).filter(|_| found.is_empty() && !is_named).find(fills)?;
+            let column = self.table.outline.columns[*at].name.clone();
+            Some(Doubt { column, field: field.clone(), trial: (!goes_on).then(|| self.task_for(index)) })
+        };
+        self.fields.iter().zip(found).filter_map(doubt).collect()
+    }
+
+    fn task_for(&self, index: usize) -> Task {
         let row = &self.table.rows[index];
-        let mut goal = RowGoal { values: Default::default(), blank: Vec::new(), text: self.terms.text.clone() };
+        let mut goal =
+            RowGoal { values: Vec::new(), blank: Vec::new(), text: self.terms.text.clone(), secrets: self.secrets() };
         for (at, field) in &self.fields {
             match row.cells[*at].text.as_str() {
                 "" => goal.blank.push(field.clone()),
                 text => goal.values.push((field.clone(), text.into())),
             }
         }
-        Some(Task { index, line: row.line, goal })
+        Task { index, line: row.line, goal }
     }
 
     /// Why no row may be typed into the page that the form's address led to, if none may.
@@ -203,8 +267,14 @@ impl Batch {
 
     /// Call before each press that may send the row.
     pub fn sending(&mut self, index: usize, press: Press) -> Entry {
-        self.presses.push(Press { fields: Vec::new(), record: None, ..press });
+        self.presses.push(Press { fields: Vec::new(), record: None, selection: None, ..press });
+        self.in_hand = Some(index);
         self.mark(index, RowStatus::Doubt, "the run was cut off while this row was being sent".into())
+    }
+
+    /// Call if a row's run has ended with no result.
+    pub fn abandon(&mut self) {
+        self.in_hand = None;
     }
 
     /// Call with the row's result.
@@ -235,6 +305,7 @@ impl Batch {
             _ => reason.unwrap_or_else(|| "the fields were filled in, but no form was seen to be sent".into()),
         };
         let presses = std::mem::take(&mut self.presses);
+        self.in_hand = None;
         if status == RowStatus::Sent {
             self.trust.presses.get_or_insert(presses);
         }
@@ -242,52 +313,5 @@ impl Batch {
         let pause = wait.or((self.failures == FAILURES_IN_A_ROW).then_some("Three rows in a row did not go through."));
         self.failures %= FAILURES_IN_A_ROW;
         Recorded { entry: self.mark(index, status, reason), pause: pause.map(String::from) }
-    }
-
-    /// A person's word on one row, or on all, that stand at `from`: they were sent, or they are to be.
-    pub fn settle(&mut self, from: RowStatus, only: Option<usize>, was_sent: bool) -> Vec<Entry> {
-        let mut changed = Vec::new();
-        for index in (0..self.entries.len()).filter(|index| only.is_none_or(|only| only == *index)) {
-            if self.entries[index].status == from {
-                changed.push(match was_sent {
-                    true => self.mark(index, RowStatus::Sent, "a person confirmed it".into()),
-                    false => self.mark(index, RowStatus::Pending, String::new()),
-                });
-                self.screen(index);
-            }
-        }
-        changed
-    }
-
-    /// How many rows stand where.
-    pub fn tally(&self) -> Tally {
-        let count = |status| self.entries.iter().filter(|entry| entry.status == status).count();
-        Tally {
-            pending: count(RowStatus::Pending),
-            sent: count(RowStatus::Sent),
-            failed: count(RowStatus::Failed),
-            rejected: count(RowStatus::Rejected),
-            doubt: count(RowStatus::Doubt),
-            skipped: count(RowStatus::Skipped),
-        }
-    }
-
-    /// The first `most` rows that are neither pending nor sent, those in doubt first.
-    pub fn troubles(&self, most: usize) -> Vec<RowReport> {
-        let report = |(index, entry): (usize, &Entry)| {
-            let row = &self.table.rows[index];
-            let shown = row.cells.iter().zip(&self.table.outline.columns).filter(|(_, column)| !column.sensitive);
-            let title = shown.map(|(cell, _)| &cell.text).find(|text| !text.is_empty());
-            let title = title.map(|text| text.chars().take(60).collect()).unwrap_or_default();
-            RowReport { index, line: row.line, title, status: entry.status, reason: entry.reason.clone() }
-        };
-        let with = |status| self.entries.iter().enumerate().filter(move |(_, entry)| entry.status == status);
-        let order = [RowStatus::Doubt, RowStatus::Rejected, RowStatus::Failed, RowStatus::Skipped];
-        order.into_iter().flat_map(with).take(most).map(report).collect()
-    }
-
-    /// The result sheet.
-    pub fn export(&self) -> String {
-        export::write(&self.table, self.entries.iter().map(|entry| (entry.status, entry.reason.as_str())))
     }
 }

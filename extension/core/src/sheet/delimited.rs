@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use csv::ReaderBuilder;
 
 use super::{Cell, Grid};
@@ -33,18 +34,22 @@ fn unwrapped(field: &str) -> &str {
 }
 
 pub(super) fn read(bytes: &[u8]) -> Result<Grid, Error> {
-    let (text, _, is_broken) = encoding_rs::UTF_8.decode(bytes);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, encoding, is_broken) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
     if is_broken || text.contains('\0') {
         let line = text.split(['\u{fffd}', '\0']).next().unwrap_or_default().split('\n').count();
-        refuse!("line {line} is not UTF-8 text: save the file as \"CSV UTF-8\" or as .xlsx");
+        refuse!("line {line} is not {} text: save the file as \"CSV UTF-8\" or as .xlsx", encoding.name());
     }
+    let assumed =
+        (!encoding.name().starts_with("UTF")).then(|| format!("The file is read as {} text.", encoding.name()));
     let (text, delimiter) = match text.trim_start_matches('"').as_bytes() {
         [b's', b'e', b'p', b'=', named, ..] if named.is_ascii() => {
             (text.split_once('\n').map_or("", |(_, rest)| rest), *named)
         }
         _ => (&*text, delimiter_of(&text)),
     };
-    let (mut grid, mut line) = (Grid::default(), 0);
+    let (mut grid, mut line) = (Grid { notes: assumed.into_iter().collect(), ..Grid::default() }, 0);
     let mut records = reader(text, delimiter);
     let mut record = csv::StringRecord::new();
     loop {

@@ -7,14 +7,12 @@ use crate::{Error, refuse};
 /// How far down a header is looked for.
 pub(super) const SEARCHED: usize = 30;
 
-const TOTALS: [&str; 8] = ["total", "totals", "subtotal", "grand total", "sum", "summe", "gesamt", "totale"];
-
-fn filled(row: &Row) -> impl Iterator<Item = &str> {
+pub(super) fn filled(row: &Row) -> impl Iterator<Item = &str> {
     row.cells.iter().map(|cell| cell.text.as_str()).filter(|text| !text.is_empty())
 }
 
 /// As a spreadsheet names it: A, B, … AA.
-fn letters(column: usize) -> String {
+pub(super) fn letters(column: usize) -> String {
     let last = char::from(b'A' + (column % 26) as u8);
     if column < 26 { last.into() } else { format!("{}{last}", letters(column / 26 - 1)) }
 }
@@ -38,8 +36,11 @@ fn find(rows: &[Row]) -> Option<usize> {
     top.iter().take_while(|row| !is_data(row)).position(spans)
 }
 
+/// A column's place in the file, and its name.
+type Name = (usize, String);
+
 /// The header's row number, the columns' names, and the rows with one cell for each.
-pub(super) fn split(mut rows: Vec<Row>, given: Option<u32>) -> Result<(u32, Vec<String>, Vec<Row>), Error> {
+pub(super) fn split(mut rows: Vec<Row>, given: Option<u32>) -> Result<(u32, Vec<Name>, Vec<Row>), Error> {
     let found = given.map_or_else(|| find(&rows), |line| rows.iter().position(|row| row.line == line));
     let Some(at) = found else {
         match given {
@@ -79,7 +80,7 @@ pub(super) fn split(mut rows: Vec<Row>, given: Option<u32>) -> Result<(u32, Vec<
         row.cells = kept.iter().map(|at| row.cells.get_mut(*at).map(std::mem::take).unwrap_or_default()).collect();
         row.cells.iter_mut().for_each(|cell| inspect(cell, is_export));
     }
-    Ok((header.line, names, body))
+    Ok((header.line, kept.into_iter().zip(names).collect(), body))
 }
 
 fn inspect(cell: &mut Cell, is_export: bool) {
@@ -98,12 +99,11 @@ fn inspect(cell: &mut Cell, is_export: bool) {
     };
 }
 
-/// Whether a row sums the others up, or is a note about them.
+/// Whether a row is a heading, or a note about the others.
 pub(super) fn is_aside(rows: &[Row], at: usize) -> bool {
     let row = &rows[at];
     let first = filled(row).next().unwrap_or_default();
-    let is_total = TOTALS.contains(&first.trim_end_matches(':').to_lowercase().as_str())
-        && filled(row).skip(1).all(|text| !text.contains(char::is_alphabetic));
+    let is_heading = filled(row).count() == 1 && row.cells.iter().any(|cell| cell.spans);
     let is_lone = |row: &Row| row.cells.len() > 1 && filled(row).count() == 1 && !row.cells[0].text.is_empty();
     let is_note =
         is_lone(row) && (first.starts_with('#') || first.split(' ').count() > 4) && rows[at..].iter().all(is_lone);
@@ -112,5 +112,5 @@ pub(super) fn is_aside(rows: &[Row], at: usize) -> bool {
         !text.contains(char::is_alphanumeric)
             || (at == 0 && text.starts_with(['(', '[']) && text.ends_with([')', ']']) && !is_value(text))
     };
-    is_total || is_note || filled(row).all(is_unit)
+    is_heading || is_note || (!first.is_empty() && filled(row).all(is_unit))
 }

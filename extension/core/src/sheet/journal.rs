@@ -1,4 +1,8 @@
-//! Recognises rows that have been sent. The journal holds keyed digests, never a cell.
+//! Recognises rows that have been sent. A row is what it sends: columns that are left out are no part of it.
+//!
+//! The journal knows a row by keyed digests. Only the reason for a failure may quote a value, as the page did.
+
+mod migration;
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use sha2::Sha256;
 use tsify::Tsify;
 
-use super::Table;
+use super::{Row, Table};
 
 /// Where a row stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -24,7 +28,7 @@ pub enum RowStatus {
     Rejected,
     /// It may have gone through. Only a person can send it again.
     Doubt,
-    /// It is a total or a note.
+    /// It is a total or a note, or a person has skipped it.
     Skipped,
 }
 
@@ -42,11 +46,11 @@ impl RowStatus {
 }
 
 /// What is known of one row. A later entry for the same `row` replaces an earlier one.
-#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, Tsify)]
 pub struct Entry {
     /// The format's version.
     pub v: u32,
-    /// A digest of the form's address and the row's named values, and which of several equal rows it is.
+    /// A digest of the form's address and of the values that the row sends with their fields, and which of several equal rows it is.
     pub row: String,
     /// A short digest of each value, sorted, by which a corrected row is recognised.
     pub cells: Vec<u32>,
@@ -54,9 +58,17 @@ pub struct Entry {
     pub status: RowStatus,
     /// Why.
     pub reason: String,
+    /// Its other names: the one that version 1 gave it, and those of its corrections.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[tsify(optional)]
+    pub aliases: Vec<String>,
+    /// A person has said that it is no total or note.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[tsify(optional)]
+    pub insisted: bool,
 }
 
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 
 fn digest<'a>(key: &Hmac<Sha256>, parts: impl IntoIterator<Item = &'a str>) -> u128 {
     let mut mac = key.clone();
@@ -74,42 +86,75 @@ fn essence(text: &str) -> String {
     if is_number { text.trim_start_matches(['+', '0']).into() } else { text.to_lowercase() }
 }
 
-/// A pending entry for each row of the table.
-pub(super) fn entries_of(table: &Table, form: &str, key: &str) -> Vec<Entry> {
-    let key = Hmac::<Sha256>::new_from_slice(key.as_bytes()).expect("HMAC takes a key of any length");
-    let names: Vec<String> = table.outline.columns.iter().map(|column| column.name.to_lowercase()).collect();
-    let mut seen = HashMap::<u128, u32>::new();
-    let entry = |values: Vec<&str>| {
-        let mut named: Vec<[&str; 2]> = names.iter().zip(values).map(|(name, text)| [name.as_str(), text]).collect();
-        named.retain(|[_, text]| !text.is_empty());
-        named.sort_unstable();
-        let mut cells: Vec<u32> = named.iter().map(|[_, text]| digest(&key, [&*essence(text)]) as u32).collect();
-        cells.sort_unstable();
-        let row = digest(&key, named.into_iter().flatten().chain([form]));
-        let count = seen.entry(row).and_modify(|count| *count += 1).or_insert(1);
-        Entry {
-            v: VERSION,
-            row: format!("{row:032x}.{count}"),
-            cells,
-            status: RowStatus::Pending,
-            reason: String::new(),
-        }
-    };
-    table.values().map(entry).collect()
+/// Makes the digests of one form's journal.
+pub(super) struct Namer {
+    key: Hmac<Sha256>,
+    form: String,
 }
 
-/// Gives each row what the journal knows of it. A new row that is nearly a sent one which the file no longer holds
-/// is probably that row, corrected, so it is in doubt.
-pub(super) fn recall(rows: &mut [Entry], journal: Vec<Entry>) {
-    let mut known: HashMap<String, Entry> = journal.into_iter().map(|entry| (entry.row.clone(), entry)).collect();
-    let mut new = Vec::new();
+impl Namer {
+    pub fn new(key: &str, form: &str) -> Self {
+        Self { key: Hmac::new_from_slice(key.as_bytes()).expect("HMAC takes a key of any length"), form: form.into() }
+    }
+
+    fn cell(&self, text: &str) -> u32 {
+        digest(&self.key, [&*essence(text)]) as u32
+    }
+
+    /// A pending entry for each row, by its cells in these columns under these names.
+    pub fn entries(&self, rows: &[Row], fields: &[(usize, String)]) -> Vec<Entry> {
+        let names: Vec<(usize, String)> = fields.iter().map(|(at, name)| (*at, name.to_lowercase())).collect();
+        let mut seen = HashMap::<u128, u32>::new();
+        let entry = |row: &Row| {
+            let mut named: Vec<[&str; 2]> =
+                names.iter().map(|(at, name)| [name.as_str(), &row.cells[*at].text]).collect();
+            named.retain(|[_, text]| !text.is_empty());
+            named.sort_unstable();
+            let mut cells: Vec<u32> = named.iter().map(|[_, text]| self.cell(text)).collect();
+            cells.sort_unstable();
+            let row = digest(&self.key, named.into_iter().flatten().chain([&*self.form]));
+            let count = seen.entry(row).and_modify(|count| *count += 1).or_insert(1);
+            Entry { v: VERSION, row: format!("{row:032x}.{count}"), cells, ..Entry::default() }
+        };
+        rows.iter().map(entry).collect()
+    }
+}
+
+/// What a journal says of a table.
+pub(super) struct Recalled {
+    /// One for each row.
+    pub rows: Vec<Entry>,
+    /// Those of them that have been taken over from version 1, and are yet to be stored.
+    pub migrated: Vec<Entry>,
+    /// The names of the rows that have been or may have been sent, and that the table does not hold.
+    pub others: HashSet<String>,
+}
+
+/// Gives each row what the journal knows of it.
+pub(super) fn recall(namer: &Namer, table: &Table, fields: &[(usize, String)], journal: Vec<Entry>) -> Recalled {
+    let (old, own): (Vec<_>, Vec<_>) = journal.into_iter().partition(|entry| entry.v < VERSION);
+    let by_row = |entries: Vec<Entry>| entries.into_iter().map(|entry| (entry.row.clone(), entry)).collect();
+    let [mut old, mut known]: [HashMap<String, Entry>; 2] = [old, own].map(by_row);
+    let named = known.values().flat_map(|entry| entry.aliases.iter().map(|alias| (alias.clone(), entry.row.clone())));
+    let aliases: HashMap<String, String> = named.collect();
+    old.retain(|name, _| !aliases.contains_key(name) && !known.contains_key(name));
+    let (mut rows, mut new) = (namer.entries(&table.rows, fields), Vec::new());
     for (at, row) in rows.iter_mut().enumerate() {
-        match known.remove(&row.row) {
+        match known.remove(&row.row).or_else(|| known.remove(aliases.get(&row.row)?)) {
             Some(entry) => *row = entry,
             None => new.push(at),
         }
     }
+    let migrated = migration::adopt(namer, table, fields, &mut old, &mut rows, &mut new);
+    known.extend(old);
     known.retain(|_, entry| matches!(entry.status, RowStatus::Sent | RowStatus::Doubt));
+    suspect(&mut rows, new, &known);
+    let others = known.into_values().flat_map(|entry| entry.aliases.into_iter().chain([entry.row])).collect();
+    Recalled { rows, migrated, others }
+}
+
+/// A new row that is nearly a sent one which the file no longer holds is probably that row, corrected.
+fn suspect(rows: &mut [Entry], new: Vec<usize>, known: &HashMap<String, Entry>) {
     let same: HashSet<&[u32]> = known.values().map(|entry| &*entry.cells).collect();
     let (mut holders, mut uses) = (HashMap::<u32, Vec<&Entry>>::new(), HashMap::<u32, u32>::new());
     for entry in known.values() {
@@ -121,7 +166,9 @@ pub(super) fn recall(rows: &mut [Entry], journal: Vec<Entry>) {
         let is_near = |old: &&Entry| {
             let shared = cells.iter().filter(|cell| old.cells.binary_search(cell).is_ok()).count();
             let size = cells.len().max(old.cells.len());
-            size - shared <= 1 + size / 6
+            // Version 1 also counted the columns that were left out.
+            let size = if old.v < VERSION && shared > 1 { cells.len() } else { size };
+            size - shared.min(size) <= 1 + size / 6
         };
         // Only a value that few rows hold says that two rows are about the same thing.
         let telling = cells.iter().filter(|cell| uses[cell] <= 2).filter_map(|cell| holders.get(cell));

@@ -1,6 +1,6 @@
 //! Which field each column would go to.
 
-use foxpaw_core::{Date, Goal, Op, Reply, Role, RunState, Snapshot, preview};
+use foxpaw_core::{Date, Goal, Op, Reply, Role, RunState, Snapshot, goes_on as leads_on, preview};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -19,15 +19,20 @@ impl Mapping {
     /// Matches the columns' first values, and touches nothing.
     pub fn of(table: &Table, page: Snapshot) -> Self {
         let labels = field_names(&page);
-        Self { found: fields_of(table, page).iter().map(|fields| fields.join(", ")).collect(), labels }
+        let columns: Vec<_> = table.outline.columns.iter().map(|column| column.name.clone()).enumerate().collect();
+        Self { found: fields_of(table, &columns, page).iter().map(|fields| fields.join(", ")).collect(), labels }
     }
 }
 
-fn fields_of(table: &Table, page: Snapshot) -> Vec<Vec<String>> {
-    let columns = &table.outline.columns;
+/// Whether a form leads on to another page.
+pub(super) fn goes_on(page: &Snapshot) -> bool {
+    page.controls.iter().any(|own| own.role == Role::Button && leads_on(&own.label))
+}
+
+/// The fields that each of these columns finds by the name that it is given.
+pub(super) fn fields_of(table: &Table, columns: &[(usize, String)], page: Snapshot) -> Vec<Vec<String>> {
     let sample = |at: usize| table.rows.iter().map(|row| &row.cells[at].text).find(|text| !text.is_empty());
-    let values =
-        columns.iter().enumerate().map(|(at, column)| (column.name.clone(), sample(at).cloned().unwrap_or_default()));
+    let values = columns.iter().map(|(at, name)| (name.clone(), sample(*at).cloned().unwrap_or_default()));
     let mut fields = vec![Vec::new(); columns.len()];
     let state = Goal::of_values(values, true).map(|goal| RunState::new("", goal, Date::default()));
     if let Some(plan) = state.ok().and_then(|state| preview(state, page).run(|_| Reply::Done).ok()) {
@@ -38,7 +43,7 @@ fn fields_of(table: &Table, page: Snapshot) -> Vec<Vec<String>> {
     fields
 }
 
-fn field_names(page: &Snapshot) -> Vec<String> {
+pub(super) fn field_names(page: &Snapshot) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
     for field in page.controls.iter().filter(|control| page.pressed_by(control, Op::Click).is_none()) {
         let name = if field.role == Role::Radio && !field.group.is_empty() { &field.group } else { &field.label };

@@ -123,6 +123,9 @@ pub(super) fn settle(
         None => match serial_date(name, cells().map(|(line, cell)| (line, cell.text.as_str()))) {
             Some(doubt) if chosen.is_none() => return (vec![Text], None, Some(doubt)),
             Some(_) => return (vec![Text], chosen, None),
+            None if cells().any(|(_, cell)| super::secret_in(&cell.text).is_some()) => {
+                return (vec![Text], chosen, None);
+            }
             None => (chosen, None),
         },
         Some(pair) => {

@@ -1,6 +1,7 @@
 //! Signs that a press has failed: a status, a request, or the page's own words.
 
 use alloc::string::String;
+use alloc::vec::Vec;
 
 use hashbrown::HashSet;
 
@@ -92,9 +93,14 @@ impl Aftermath<'_> {
         let passing = departure.new_among(toasts.chain(&departure.activity.alerts).map(String::as_str));
         let passing =
             passing.into_iter().find(|line| says_no(news.iter().position(|own| own == line).unwrap_or(0), line));
-        let alert = departure.new_among(page.errors.iter().map(String::as_str)).into_iter().find(|alert| {
+        let is_objection = |alert: &&str| {
             !(pressed.is_success(alert) || PENDING.occur_in(&fold(alert)) || **alert == page.title || is_heading(alert))
-        });
-        written.map(|(_, line)| *line).or(passing).or(alert)
+        };
+        let alerts = departure.new_among(page.errors.iter().map(String::as_str)).into_iter().filter(is_objection);
+        let said: Vec<&str> = written.map(|(_, line)| *line).into_iter().chain(passing).chain(alerts).collect();
+        let says_why = |line: &&&str| !POINTING.occur_in(&fold(line));
+        let best =
+            said.iter().filter(says_why).find(|line| !line.ends_with(": invalid")).or(said.iter().find(says_why));
+        best.or(said.first()).copied()
     }
 }

@@ -217,6 +217,13 @@ impl Sent {
             }
             _ => None,
         };
+        if desk.focus.as_ref().is_none_or(|focus| focus.was.is_none())
+            && !departure.is_search
+            && readback::is_doubled(page, &seen.news, &self.expected, desk.terms.calendar.today)
+        {
+            desk.ledger.refute();
+            return self.fail(scene, seen, Delivery::Unknown, Reason::Doubled);
+        }
         let is_midway = departure.is_step() && !seen.says_success();
         let goes_on =
             !desk.draft.tasks().is_empty() && departure.has_changed(page) && review::is_further_step(page, is_midway);

@@ -82,5 +82,6 @@ pub const REVIEW_HEADING: Phrases = Phrases(
     "review|confirm|summary|preview|order summary|order review|ubersicht|zusammenfassung|recapitulatif|resumen",
 );
 /// A refusal with these says that its reason stands elsewhere on the page.
-pub const POINTING: Phrases =
-    Phrases("error below|errors below|following error|following errors|errors above|highlighted fields|fields below");
+pub const POINTING: Phrases = Phrases(
+    "error below|errors below|following error|following errors|errors above|highlighted fields|fields below|errors in the form|form has errors|form contains errors",
+);

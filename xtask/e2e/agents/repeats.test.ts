@@ -1,0 +1,94 @@
+// A client at the official SDK's defaults, a slow site, and two sides of the bridge that differ in age.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { mkdirSync, readdirSync } from "node:fs";
+import { connect, createServer } from "node:net";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { foxpaw, startAgent } from "../../harness/agent.ts";
+import { startDesk } from "../../harness/desk.ts";
+import { scratch } from "../../scripts/firefox.ts";
+import { startLedger } from "../../sites/ledger.ts";
+import { html, serve } from "../../sites/server.ts";
+
+const FORM = '<form method="post"><label>Name <input name="name"></label><button>Add</button></form>';
+
+test("a slow form is stored once however often it is asked for, and so is one whose connection drops", async (t) => {
+  const stored = [];
+  const site = await serve(async ({ method, path, body }, response) => {
+    if (method === "POST") stored.push(body);
+    if (path === "/slow") await sleep(21_000);
+    if (path === "/drop" && method === "POST") return void response.socket.destroy();
+    return html("Members", method === "POST" ? "<h1>Thanks, the member was added</h1>" : FORM);
+  });
+  const agent = await startAgent(scratch(), ["--headless"]);
+  t.after(() => agent.client.close().then(site.close));
+  const add = (path, more) =>
+    agent.use("run_task", { url: `http://club.test:${site.port}${path}`, goal: "name: Ana", ...more });
+
+  const first = await add("/slow");
+  assert.deepEqual([first.status, first.verified, /still running/.test(first.message)], ["running", false, true]);
+  assert.equal((await add("/slow")).verified, true);
+  assert.match((await add("/slow", { timeout: 90 })).repeated, /earlier, equal call/);
+  assert.equal(stored.length, 1);
+
+  const dropped = await add("/drop");
+  assert.deepEqual([dropped.delivery, stored.length], ["unknown", 2]);
+  assert.match(dropped.message, /connection was dropped/);
+  assert.match((await add("/drop")).blockedReason, /held back.*connection was dropped.*again: true/);
+  assert.equal(stored.length, 2);
+  await add("/drop", { again: true });
+  assert.equal(stored.length, 3);
+});
+
+test("an extension of 0.2.0 does what it can, and is named as the one to update", async (t) => {
+  const home = scratch();
+  const answers = { hello: { version: "0.2.0", hostAccess: true }, list_loans: { loans: [] } };
+  const asked = [];
+  mkdirSync(join(home, ".foxpaw/sockets"), { recursive: true });
+  const old = createServer((socket) =>
+    createInterface(socket.on("error", () => {})).on("line", (line) => {
+      const { id, method } = JSON.parse(line);
+      asked.push(method);
+      socket.write(`${JSON.stringify({ id, result: answers[method] })}\n`);
+    }),
+  ).listen(join(home, ".foxpaw/sockets/old"));
+  await once(old, "listening");
+  const agent = await startAgent(home);
+  t.after(() => agent.client.close().then(() => old.close()));
+  assert.deepEqual(await agent.use("list_loans"), { loans: [] });
+  for (const [tool, args] of Object.entries({ extract: { tab: 1 }, snapshot: { tab: 1, find: "x" } }))
+    await assert.rejects(agent.use(tool, args), /foxlend 0.2.0 in Firefox is too old.*update the extension/);
+  assert.deepEqual(asked, ["hello", "list_loans"]);
+  assert.match((await foxpaw(home, ["doctor"])).stdout, /✗ profile old has foxlend 0.2.0.*update the extension/);
+});
+
+test("a host of 0.2.0 gets the answers that it knows, and cannot have sent rows retried", async (t) => {
+  const [desk, ledger] = [await startDesk(), await startLedger()];
+  await desk.sees(/Agents can ask for a loan/);
+  const folder = join(desk.home, ".foxpaw/sockets");
+  const socket = connect(join(folder, readdirSync(folder)[0]));
+  t.after(() => [socket.destroy(), ledger.close()] && desk.close());
+  const lines = createInterface(socket)[Symbol.asyncIterator]();
+  async function call(method, params) {
+    socket.write(`${JSON.stringify({ id: 1, method, params })}\n`);
+    for (;;) {
+      const { progress, result, error } = JSON.parse((await lines.next()).value);
+      if (!progress) return result ?? error;
+    }
+  }
+  assert.equal((await call("hello", { name: "Old" })).hostAccess, true);
+  const { tab } = await call("open", { url: ledger.origin });
+  const file = await call("download", { tab, url: `${ledger.origin}/file` });
+  assert.deepEqual(
+    [Object.keys(file).sort(), atob(file.base64)],
+    [["base64", "disposition", "type", "url"], "made by GET"],
+  );
+  const failed = await call("run_task", { tab, goal: "planet: Mars" });
+  assert.deepEqual([failed.verified, failed.page], [false, undefined]);
+  const sheet = { url: ledger.origin, name: "a.csv", base64: btoa("Name\nAna"), reading: {}, terms: {}, forget: false };
+  assert.match(await call("sheet", { ...sheet, retry: ["sent"] }), /rows that were sent cannot be tried again/);
+});
