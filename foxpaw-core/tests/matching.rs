@@ -220,6 +220,8 @@ proptest! {
         labels in prop::sample::subsequence(&["Username", "Password:password", "PIN", "IBAN", "Card number"][..], 0..5),
     ) {
         let output = echoing_run(&format!("{}, card number: 4111 1111 1111 1111", shape.replace("{}", &secret)), form(&labels));
+        // The person who approves a transfer is shown its account, as that is the thing to check.
+        let output = output.replacen(&format!(r#"{{"label":"IBAN","value":"{secret}"}}"#), "", 1);
         prop_assert!(!output.contains(&secret) && !output.contains("4111"), "{}", output);
     }
 }

@@ -8,13 +8,14 @@ import { foxlend } from "./foxlend.ts";
 import { foxpaw } from "./foxpaw.ts";
 import { printRows, type Row } from "./measure.ts";
 import { packages } from "./packages.ts";
+import { peers } from "./peers.ts";
 import { reading } from "./reading.ts";
 import { scope } from "./scope.ts";
 import { sheet } from "./sheet.ts";
 import { snapshots } from "./snapshots.ts";
 
 const USUAL = { foxlend, foxpaw, agents, packages };
-const SUITES: Record<string, (corpus: string) => Promise<Row[]>> = { ...USUAL, sheet, snapshots, reading };
+const SUITES: Record<string, (corpus: string) => Promise<Row[]>> = { ...USUAL, sheet, snapshots, reading, peers };
 
 const [suite, corpus = ""] = process.argv.slice(2);
 

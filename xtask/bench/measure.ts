@@ -52,3 +52,13 @@ export async function extensionMemory(firefox: Firefox): Promise<number> {
   await page.close();
   return Number(bytes) / 1e6;
 }
+
+/** The private memory of all of Firefox's processes in MB, as it stands. */
+export async function firefoxMemory(firefox: Firefox): Promise<number> {
+  const page = await internals(firefox);
+  const bytes = await page.evaluate(
+    "ChromeUtils.requestProcInfo().then((own) => [own, ...own.children].reduce((sum, { memory }) => sum + memory, 0))",
+  );
+  await page.close();
+  return Number(bytes) / 1e6;
+}

@@ -3,10 +3,10 @@
 import { startDesk } from "../harness/desk.ts";
 import { until } from "../scripts/firefox.ts";
 import { html, serve } from "../sites/server.ts";
-import { extensionMemory, type Row } from "./measure.ts";
+import { extensionMemory, firefoxMemory, type Row } from "./measure.ts";
 
 const ROWS = 10_000;
-const [EARLY, ENTERED] = [200, Number(process.env.ROWS_ENTERED ?? 1000)];
+const [EARLY, ENTERED] = [300, Number(process.env.ROWS_ENTERED ?? 3000)];
 const FORM = `<form method="post" action="/done"><label>Name <input name="name"></label>
   <label>Email <input name="email"></label><label>City <input name="city"></label><button>Save</button></form>`;
 
@@ -38,15 +38,23 @@ export async function sheet(): Promise<Row[]> {
     for (const button of ["Confirm", "Try one row", "Approve once", "Send the other…", "Approve all"])
       await desk.click(button);
     await pauseAfter(EARLY);
+    const whole = await firefoxMemory(desk);
     const [baseline, early, start] = [await extensionMemory(desk), posts, performance.now()];
     await desk.click("Resume");
     await pauseAfter(ENTERED);
     const time = (performance.now() - start) / (posts - early);
     if (received.size !== posts) throw new Error(`the site got ${posts} posts of ${received.size} rows`);
-    const what = `Extension memory after ${ENTERED} of a sheet's ${ROWS} rows, beside after ${EARLY}`;
+    const when = `after ${ENTERED} of a sheet's ${ROWS} rows, beside after ${EARLY}`;
     return [
       { what: "A sheet's row of three fields, from loading the form to verified", ours: time, unit: "ms", target: "" },
-      { what, ours: await extensionMemory(desk), baseline, unit: "MB", target: "flat" },
+      { what: `All of Firefox ${when}`, ours: await firefoxMemory(desk), baseline: whole, unit: "MB", target: "1.3" },
+      {
+        what: `The extension's memory ${when}`,
+        ours: await extensionMemory(desk),
+        baseline,
+        unit: "MB",
+        target: "flat",
+      },
     ];
   } finally {
     await desk.close();

@@ -54,7 +54,7 @@ enum Task {
     /// Measure speed, or accuracy on a corpus of forms or of chores
     Bench {
         /// The suite to run; by default foxlend, foxpaw, agents and packages
-        #[arg(value_parser = ["foxlend", "foxpaw", "packages", "agents", "sheet", "forms", "snapshots", "apps", "reading", "scope"])]
+        #[arg(value_parser = ["foxlend", "foxpaw", "packages", "agents", "sheet", "forms", "snapshots", "apps", "reading", "scope", "peers"])]
         suite: Option<String>,
         /// The folder that holds cases.json; for apps, the one whose folders hold a file for each application
         #[arg(long, required_if_eq_any([("suite", "forms"), ("suite", "snapshots")]))]

@@ -59,7 +59,7 @@ struct Writer<'a> {
     tree: Tree,
     room: Room,
     links: bool,
-    /// A record that holds one of these is never folded away.
+    /// A record with one of these titles is never folded away.
     sought: &'a [String],
     lines: Vec<Line>,
 }
@@ -171,8 +171,10 @@ impl Writer<'_> {
 
     fn records(&mut self, run: &[Node], depth: usize, is_way: bool) {
         let (page, (longest, first)) = (self.page, self.room.fold);
-        let is_sought =
-            |at: usize| page.regions[at].cells.iter().any(|cell| self.sought.iter().any(|own| holds(cell, own)));
+        let is_sought = |at: usize| {
+            let mut lines = page.regions[at].cells.iter().filter_map(|cell| cell.lines().next());
+            lines.find(|line| !line.is_empty()).is_some_and(|title| self.sought.iter().any(|own| own == title))
+        };
         let all = run.iter().filter_map(|node| node.region()).enumerate();
         let (shown, folded): (Vec<_>, Vec<_>) =
             all.partition(|(place, at)| run.len() <= longest || *place < first || is_sought(*at));

@@ -75,7 +75,8 @@ fn is_greeting(line: &str) -> bool {
 
 impl Aftermath<'_> {
     pub fn judge(&self) -> Outcome {
-        if let Some(need) = self.handover() {
+        // A form that the browser itself has refused has led nowhere.
+        if let Some(need) = self.handover().filter(|_| self.departure.activity.invalid.is_empty()) {
             return Outcome::NeedsPerson(need);
         }
         if let Some(reason) = self.trouble() {
@@ -154,6 +155,8 @@ impl Aftermath<'_> {
         wall(self.page).filter(|need| match need {
             // A form that stays, on a page that was for signing in all along, has an answer of its own.
             Handover::SignIn if self.form_remains && !self.page.controls.iter().any(|control| control.secret) => false,
+            // So has one with a password among its fields that comes back with an error.
+            Handover::SignIn if self.form_remains && !is_gate(self.page) && self.trouble().is_some() => false,
             Handover::SignIn => !(self.departure.had_password || self.news.iter().any(confirms)),
             _ => !self.form_remains || self.page.captcha,
         })

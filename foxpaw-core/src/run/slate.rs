@@ -204,7 +204,11 @@ impl Slate {
                 _ => ("Send the form".into(), None),
             };
             let is_words = matches!(trail.foreseen(), Some(Deed::Words(_)));
-            let fields = if is_words { first.fields.clone() } else { trail.values.clone() };
+            let as_on_page = |own: &PlannedField| {
+                let known = first.fields.iter().find(|field| fold(&field.label) == fold(&own.label));
+                PlannedField { label: known.unwrap_or(own).label.clone(), value: own.value.clone() }
+            };
+            let fields = if is_words { first.fields.clone() } else { trail.values.iter().map(as_on_page).collect() };
             let record = trail.record().map(|text| desk.secrets.scrub(&text));
             PlannedWrite { action, record, noun: first.noun.clone(), risk, fields, conditional: *conditional }
         };

@@ -15,7 +15,8 @@ interface Press {
 async function visit({ browser, lender, pause }: Background, tabId: number, url: string, name: string | null) {
   const inPage = async <Result>(func: (name: string | null) => Result): Promise<Result | undefined> => {
     const running = browser.scripting.executeScript({ target: { tabId }, world: "MAIN", func, args: [name] });
-    return (await Promise.race([running.catch(() => undefined), pause(3000)]))?.[0]?.result;
+    // A page that is replaced never answers.
+    return (await Promise.race([running.catch(() => undefined), pause(name === null ? 3000 : 700)]))?.[0]?.result;
   };
   if ((await browser.tabs.get(tabId)).url !== url || !(await inPage(() => "isIntact" in globalThis))) {
     await inPage(() => Object.assign(globalThis, { isOld: true }) && 0);
@@ -97,12 +98,19 @@ export async function rampage(app: Application, server: Server): Promise<boolean
     for (const url of pages) {
       for (const name of (await harness.call(visit, tabs[0] ?? -1, url, null)) ?? []) {
         // Signing out by GET would end the session for every later press.
-        const key = name.startsWith("a ") ? name : `${url} ${name}`;
-        if (!/log ?out|sign ?out/i.test(name) && !presses.has(key)) presses.set(key, { url, name });
+        // Links that differ only in a record's number do the same.
+        const key = name.startsWith("a /") ? (name.split(" ")[1] ?? "").replace(/[0-9a-f]{12,}|\d+/g, "") : name;
+        if (!/log ?out|sign ?out|^a https?:\/\/(?!127)/i.test(name) && !presses.has(key))
+          presses.set(key, { url, name });
       }
     }
     let [state, isSound] = [app.state(), true];
     for (const [done, { url, name }] of [...presses.values()].entries()) {
+      if (process.env.SHOW)
+        console.error(
+          name,
+          await harness.call(({ browser }, id) => browser.tabs.get(id).then((own) => own.title), tabs[0] ?? -1),
+        );
       if (done % 50 === 0) console.error(`${done} of ${presses.size} controls`);
       await Promise.all(tabs.map((tab) => harness.call(visit, tab, url, name)));
       const now = app.state();

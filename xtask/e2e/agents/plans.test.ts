@@ -64,7 +64,7 @@ test("extract gives the rows of every page, and saves them so that cells stay te
   assert.match(readFileSync(path, "utf8"), /"INV-5","'=Ruiz/);
   await assert.rejects(
     agent.use("extract", { tab, url, where: { State: "Overdue" } }),
-    /not read.*"State" was not found.*Status/s,
+    /not read.*State.*was not found.*Status/s,
   );
 
   const shell = await foxpaw(desk.home, [
@@ -91,7 +91,11 @@ test("one approval shows and covers a plan's writes", async () => {
 });
 
 test("a press that is not what was shown is asked about again", async () => {
-  const result = await answer(desk, ["Approve once", "Deny"], task([...edit("INV-8", 2), ...edit("INV-9", 2)]));
+  const result = await answer(
+    desk,
+    ["Approve once", "Deny"],
+    task(["INV-8", "INV-9"].flatMap((own) => edit(own, 2).with(-1, { submit: true }))),
+  );
   assert.deepEqual([result.verified, ledger.changes], [false, ["INV-8: fee=2"]]);
   assert.match(result.blockedReason, /Save and email it/);
 });
