@@ -2,6 +2,7 @@
 
 import type { BoundsOf } from "./bounds.ts";
 import { answer, questions } from "./questions.ts";
+import { recipeCommands } from "./recipes/commands.ts";
 import { runCommands } from "./run-commands.ts";
 import { sheetCommands } from "./sheet-commands.ts";
 
@@ -10,4 +11,5 @@ export const commonCommands = (boundsOf: BoundsOf) => ({
   answer,
   ...runCommands(boundsOf),
   ...sheetCommands(boundsOf),
+  ...recipeCommands(boundsOf),
 });

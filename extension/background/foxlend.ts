@@ -7,6 +7,7 @@ import { commonCommands } from "./common.ts";
 import { boundsOf } from "./loan-bounds.ts";
 import { extend, lend, lender, loanViews, rescope, wire } from "./loans.ts";
 import { showBadge } from "./questions.ts";
+import { isRecording } from "./recipes/commands.ts";
 import { changed, serve } from "./serve.ts";
 import { survey } from "./survey.ts";
 
@@ -31,7 +32,7 @@ const commands = {
 export type Commands = typeof commands;
 
 serve(commands);
-showBadge(async () => (await lender.listLoans()).length);
+showBadge(async () => (isRecording() ? "REC" : (await lender.listLoans()).length));
 connect();
 
 // A notification's click does not count as the user action that opening the sidebar needs.

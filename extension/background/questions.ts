@@ -2,7 +2,7 @@
 
 import { type Action, createFoxgate, type Scope, visibleValue } from "foxgate";
 import type { HeldWrite } from "foxlend";
-import { effectsOf, json, type Press } from "./core.ts";
+import { effectsOf, json, type Press, type Summary } from "./core.ts";
 import { changed, onChanged } from "./serve.ts";
 import { settings } from "./settings.ts";
 import type { Survey } from "./survey.ts";
@@ -20,6 +20,7 @@ export interface Terms {
 export type Subject = { by?: string | undefined; url: string } & (
   | { kind: "press"; press: Press; effects: string[]; tabId: number }
   | { kind: "rows"; file: string; count: number; presses: string[] }
+  | { kind: "recipe"; recipe: Summary }
   | { kind: "again"; file: string; count: number }
   | { kind: "loan"; reason: string; survey: Survey; terms: Terms }
   | { kind: "hosts"; reason: string; allow: string[]; assets: string[] }
@@ -106,7 +107,7 @@ export const askAboutPress = async (press: Press, tabId: number, signal: AbortSi
   Boolean(await ask({ kind: "press", url: press.url, press, effects: effectsOf(json(press)), tabId, by }, signal));
 
 /** The toolbar badge calls for a waiting question, and otherwise shows `count`. */
-export function showBadge(count: () => Promise<number>): void {
+export function showBadge(count: () => Promise<number | string>): void {
   onChanged(async () => {
     const text = open.size > 0 ? "!" : String((await count()) || "");
     browser.action.setBadgeBackgroundColor({ color: open.size > 0 ? "#c50042" : "#592acb" });

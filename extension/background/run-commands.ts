@@ -2,7 +2,9 @@
 
 import { type FormPlan, highlight, preview, type RunResult, type StepRecord, snapshot } from "foxpaw";
 import type { BoundsOf } from "./bounds.ts";
+import { json, RecipeDraft } from "./core.ts";
 import { askAboutPress } from "./questions.ts";
+import { review } from "./recipes/commands.ts";
 import { exclusively, runBound, unmark } from "./runs.ts";
 import { changed } from "./serve.ts";
 
@@ -24,11 +26,16 @@ export function runCommands(boundsOf: BoundsOf) {
   const locale = browser.i18n.getUILanguage();
   let view: RunView | undefined;
   let stopper = new AbortController();
+  /** The page that the last run began on. */
+  let start = "";
 
   return {
     runView: (): RunView | undefined => view,
     unmark,
     stop: (): void => stopper.abort(),
+
+    /** Opens the last run, if it was verified, as a recipe to review. */
+    keepRun: (): void => review(view?.result?.verified ? RecipeDraft.ofRun(start, undefined, json(view.result)) : undefined),
 
     async preview(tabId: number, goal: string, { allowHosts }: RunChoices = {}): Promise<FormPlan> {
       const plan = await preview(await snapshot(tabId), goal, { locale, allowHosts });
@@ -44,6 +51,7 @@ export function runCommands(boundsOf: BoundsOf) {
       changed();
       try {
         await unmark(tabId);
+        start = resume ? start : ((await browser.tabs.get(tabId)).url ?? "");
         own.result = await exclusively(tabId, () =>
           runBound(tabId, goal, {
             ...choices,

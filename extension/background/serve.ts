@@ -35,6 +35,15 @@ export function awake<Result>(work: Promise<Result>): Promise<Result> {
   return work.finally(() => clearInterval(heartbeat));
 }
 
+const holds = new Map<string, () => void>();
+
+/** Keeps the background page loaded for as long as it holds something that is stored nowhere. */
+export function holdAwake(reason: string, isHeld: boolean): void {
+  holds.get(reason)?.();
+  holds.delete(reason);
+  if (isHeld) awake(new Promise<void>((resolve) => holds.set(reason, resolve)));
+}
+
 export function serve(handlers: Record<string, (...args: never[]) => unknown>): void {
   browser.action.onClicked.addListener(() => browser.sidebarAction.open());
   browser.runtime.onMessage.addListener(({ name, args }: Command, sender) => {

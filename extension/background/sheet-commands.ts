@@ -3,6 +3,7 @@
 import { sameSite, snapshot } from "foxpaw";
 import type { BoundsOf } from "./bounds.ts";
 import {
+  describeRecipe,
   json,
   type Mapping,
   messageOf,
@@ -15,6 +16,7 @@ import {
   type Tally,
 } from "./core.ts";
 import { load, openTab } from "./navigation.ts";
+import { recipeFile } from "./recipes/store.ts";
 import { exclusively } from "./runs.ts";
 import { changed } from "./serve.ts";
 import { SheetJob } from "./sheet-job.ts";
@@ -35,6 +37,8 @@ import {
 export interface Draft extends Mapping {
   outline: Outline;
   url: string;
+  /** The file of the recipe that each row is to run. */
+  recipe: string | undefined;
   /** Where the columns of such a file went the last time. */
   remembered: Remembered | undefined;
 }
@@ -52,17 +56,14 @@ export interface SheetView {
 
 const TROUBLES_SHOWN = 50;
 
-async function draft(tabId: number, bytes: Uint8Array, reading: Reading): Promise<Draft> {
-  const page = await snapshot(tabId);
+/** With a recipe's name, the columns go to its parameters, and not to the page in `tabId`. */
+async function draft(tabId: number, bytes: Uint8Array, reading: Reading, recipeName?: string): Promise<Draft> {
+  const [recipe, page] = recipeName ? [await recipeFile(recipeName), undefined] : [undefined, await snapshot(tabId)];
   const table = new Table(bytes, reading);
   try {
-    const outline = table.outline();
-    return {
-      outline,
-      url: page.url,
-      ...table.mapping(json(page)),
-      remembered: await keptMapping(page.url, headersOf(outline)),
-    };
+    const [outline, url] = [table.outline(), page?.url ?? describeRecipe(recipe ?? "").url];
+    const mapping = recipe ? table.mappingFor(recipe) : table.mapping(json(page));
+    return { outline, url, recipe, ...mapping, remembered: await keptMapping(url, headersOf(outline)) };
   } finally {
     table.free();
   }
@@ -185,7 +186,8 @@ export function sheetCommands(boundsOf: BoundsOf) {
       await keepTrust(own.batch.trust);
       const tabId = await tabFor(own.sheet, offered, signal);
       const place = { tabId, boundsOf, signal, onRow: changed };
-      if (isTrial)
+      // A recipe opens its own pages, and its parameters are known without one.
+      if (isTrial && !own.sheet.terms.recipe)
         await exclusively(tabId, () => load(tabId, own.sheet.terms.url, signal).then(() => own.check(place)));
       note = await own.work(place, () => own.batch.stage() === "tried");
       await keepTrust(own.batch.trust);

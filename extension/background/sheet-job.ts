@@ -51,15 +51,22 @@ export class SheetJob {
     return all.length > 0 ? this.#write(all) : Promise.resolve();
   }
 
-  #run(tabId: number, { goal }: Task, submit: boolean, options: BoundOptions): Promise<RunResult> {
+  #run(tabId: number, { goal, errand }: Task, submit: boolean, options: BoundOptions): Promise<RunResult> {
     const { allowHosts, secrets: all = {} } = this.sheet;
     const secrets = Object.fromEntries(Object.entries(all).filter(([name]) => goal.secrets.includes(name)));
+    if (errand) {
+      // A secret parameter's value may itself be the name of one of the sheet's secrets.
+      const resolved = (text: string): string => secrets[/^\{\{(\w+)\}\}$/.exec(text)?.[1] ?? ""] ?? text;
+      const own = Object.fromEntries(errand.secrets.map(([name, text]) => [name, resolved(text)]));
+      return runBound(tabId, JSON.parse(errand.steps), { ...options, approveAll: true, allowHosts, secrets: { ...secrets, ...own } });
+    }
     const values: GoalInput = { text: goal.text, blank: goal.blank, values: Object.fromEntries(goal.values), submit };
     return runBound(tabId, values, { ...options, approveAll: true, allowHosts, secrets });
   }
 
   /** Rejects if a column has no field, and gives the columns that may have one on a later page. It sends nothing. */
   async check({ tabId, boundsOf, signal, by }: Workplace): Promise<string[]> {
+    if (this.sheet.terms.recipe) return [];
     await settle(tabId);
     const page = await snapshot(tabId);
     const doubts = this.batch.objectionTo(page.url) ? [] : this.batch.doubtsAbout(json(page));
@@ -80,9 +87,9 @@ export class SheetJob {
 
   /** Enters one row, and gives the reason to pause, if there is one. */
   async #enter(task: Task, { tabId, boundsOf, signal, by, onRow, mask }: Workplace): Promise<string | undefined> {
-    const [{ index, line }, { terms }] = [task, this.sheet];
-    if (++this.#turns % ROWS_IN_A_PROCESS === 0) await refresh(tabId, terms.url, signal);
-    const objection = this.batch.objectionTo(await load(tabId, terms.url, signal));
+    const [{ index, line }, url] = [task, task.errand?.url ?? this.sheet.terms.url];
+    if (++this.#turns % ROWS_IN_A_PROCESS === 0) await refresh(tabId, url, signal);
+    const objection = this.batch.objectionTo(await load(tabId, url, signal));
     if (objection) return objection;
     let isSending = false;
     const early = new AbortController();

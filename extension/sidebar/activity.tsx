@@ -5,7 +5,7 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Line, LoanRecord } from "../background/core.ts";
 import { type Answer, call } from "./background.ts";
-import { counted, Problem, saveCsv, useAction } from "./parts.tsx";
+import { counted, Problem, saveFile, useAction } from "./parts.tsx";
 import type { World } from "./world.ts";
 
 const LINES_SHOWN = 200;
@@ -108,7 +108,7 @@ export function ActivityView({ world, isShown }: { world: World; isShown: boolea
         <div class="buttons">
           <button
             type="button"
-            onClick={doing(async () => saveCsv("foxlend activity.csv", await call("exportActivity")))}
+            onClick={doing(async () => saveFile("foxlend activity.csv", await call("exportActivity")))}
           >
             Export
           </button>

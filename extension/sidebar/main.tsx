@@ -1,11 +1,12 @@
 // The sidebar: what waits for an answer, then one of the views.
 
 import { render, type VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { ActivityView } from "./activity.tsx";
 import { lends } from "./background.ts";
 import { LoansView } from "./loans.tsx";
 import { Questions } from "./questions.tsx";
+import { RecipesView } from "./recipes/view.tsx";
 import { RunView } from "./run.tsx";
 import { SheetView } from "./sheet.tsx";
 import { ALL_SITES, useWorld, type World } from "./world.ts";
@@ -14,6 +15,7 @@ const VIEWS = Object.entries<(props: { world: World; isShown: boolean }) => VNod
   ...(lends && { Loans: LoansView }),
   Run: RunView,
   Sheet: SheetView,
+  Recipes: RecipesView,
   ...(lends && { Activity: ActivityView }),
 });
 const NAMES = VIEWS.map(([name]) => name);
@@ -50,6 +52,8 @@ function Tabs({ shown, onPick }: { shown: string; onPick(name: string): void }):
 function Sidebar(): VNode | null {
   const world = useWorld();
   const [shown, setShown] = useState(NAMES.find((name) => name === localStorage.view) ?? NAMES[0] ?? "");
+  const hasDraft = Boolean(world?.recipes?.draft);
+  useEffect(() => void (hasDraft && setShown("Recipes")), [hasDraft]);
   if (!world) return null;
   const pick = (name: string): void => {
     localStorage.view = name;

@@ -2,7 +2,7 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Column, Notation, Reading } from "../background/core.ts";
+import type { Column, Notation, Reading, Summary } from "../background/core.ts";
 import type { Draft } from "../background/sheet-commands.ts";
 import { call } from "./background.ts";
 import { Choice, counted, Field, Line, listed, pageOf, useAction } from "./parts.tsx";
@@ -64,27 +64,31 @@ function ColumnRow({ column, found, labels, field, onField, onNotation }: Column
   );
 }
 
-export function Mapping({ front }: { front: Front | undefined }): VNode {
+export function Mapping({ front, recipes }: { front: Front | undefined; recipes: Summary[] }): VNode {
   const [file, setFile] = useState<{ name: string; bytes: Uint8Array }>();
   const [reading, setReading] = useState<Reading>({});
   const [draft, setDraft] = useState<Draft & { tabId: number }>();
   const [fields, setFields] = useState(new Map<string, string>());
   const [text, setText] = useState("");
   const [hosts, setHosts] = useState("");
+  const [recipe, setRecipe] = useState("");
   const [secrets, setSecrets] = useState<Record<string, string>>({});
   const { doing, problem, isBusy } = useAction();
   const inWords = [...text.matchAll(/\{\{(\w+)\}\}/g)].map(([, name = ""]) => name);
-  const wanted = [...new Set([...(draft?.outline.secrets ?? []), ...inWords])];
+  const isGiven = (name: string): boolean => [...fields.values(), ...(draft?.found ?? [])].includes(name);
+  const ofRecipe = recipes.find(({ name }) => name === recipe)?.parameters.filter(({ name, secret }) => secret && !isGiven(name));
+  const named = [...(draft?.outline.secrets ?? []), ...(ofRecipe ?? []).map(({ name }) => name)];
+  const wanted = [...new Set([...named, ...inWords])];
 
-  async function read(next: Reading, bytes = file?.bytes): Promise<void> {
+  async function read(next: Reading, bytes = file?.bytes, into = recipe): Promise<void> {
     setReading(next);
     const tabId = pageOf(front).id;
-    const fresh = bytes && call("draft", tabId, bytes, next);
+    const fresh = bytes && call("draft", tabId, bytes, next, into);
     const own = await fresh?.catch((error) => {
       setDraft(undefined);
       throw error;
     });
-    const isNew = bytes !== file?.bytes || own?.outline.worksheet !== draft?.outline.worksheet || !draft;
+    const isNew = bytes !== file?.bytes || own?.outline.worksheet !== draft?.outline.worksheet || !draft || into !== recipe;
     if (isNew) setFields(new Map(Object.entries(own?.remembered?.fields ?? {})));
     if (isNew && own?.remembered) setText(own.remembered.text ?? "");
     setDraft(own && { ...own, tabId });
@@ -105,7 +109,7 @@ export function Mapping({ front }: { front: Front | undefined }): VNode {
       url,
       text,
       fields: Object.fromEntries(kept),
-      secrets: outline.secrets.filter((name) => secrets[name]),
+      secrets: named.filter((name) => secrets[name]), recipe: draft.recipe,
     };
     return call("openSheet", tabId, {
       ...file,
@@ -119,6 +123,17 @@ export function Mapping({ front }: { front: Front | undefined }): VNode {
   const { worksheets = [], worksheet, headerRow, columns = [], rows = 0 } = draft?.outline ?? {};
   return (
     <form class="stack" onSubmit={confirm}>
+      {recipes.length > 0 && (
+        <Choice
+          label="Each row goes to"
+          value={recipe}
+          options={[["", "The form in this tab"], ...recipes.map(({ name }): [string, string] => [name, `The recipe “${name}”`])]}
+          onPick={(name) => {
+            setRecipe(name);
+            return file && doing(() => read(reading, file.bytes, name))();
+          }}
+        />
+      )}
       <Field label="A CSV, TSV or XLSX file (or XLS, ODS)">
         {(id) => (
           <input
@@ -193,17 +208,7 @@ export function Mapping({ front }: { front: Front | undefined }): VNode {
         </details>
       )}
       {wanted.map((name) => (
-        <Field key={name} label={`The secret ${name}, which is not stored`}>
-          {(id) => (
-            <input
-              id={id}
-              type="password"
-              autocomplete="off"
-              value={secrets[name] ?? ""}
-              onInput={({ currentTarget }) => setSecrets({ ...secrets, [name]: currentTarget.value })}
-            />
-          )}
-        </Field>
+        <Line key={name} label={`The secret ${name}, which is not stored`} value={secrets[name] ?? ""} isSecret onEdit={(own) => setSecrets({ ...secrets, [name]: own })} />
       ))}
       {problem}
       {file && (

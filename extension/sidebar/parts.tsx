@@ -71,11 +71,13 @@ export function Line({
   label,
   value,
   hint,
+  isSecret,
   onEdit,
 }: {
   label: string;
   value: string;
   hint?: string;
+  isSecret?: boolean | undefined;
   onEdit(value: string): unknown;
 }): VNode {
   return (
@@ -83,7 +85,7 @@ export function Line({
       {(id) => (
         <input
           id={id}
-          type="text"
+          {...(isSecret ? { type: "password", autocomplete: "off" } : { type: "text" })}
           value={value}
           placeholder={hint ?? ""}
           onInput={({ currentTarget }) => onEdit(currentTarget.value)}
@@ -139,8 +141,8 @@ export function pageOf(front: Front | undefined): Front {
   return front;
 }
 
-export function saveCsv(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
+export function saveFile(name: string, text: string, type = "text/csv"): void {
+  const href = URL.createObjectURL(new Blob([text], { type }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

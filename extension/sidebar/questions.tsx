@@ -7,6 +7,7 @@ import { call } from "./background.ts";
 import { LendForm, proposed } from "./lend-form.tsx";
 import { counted, useAction, Values } from "./parts.tsx";
 import { PressDetails } from "./press.tsx";
+import { RecipeSummary } from "./recipes/summary.tsx";
 import { MEANINGS } from "./scope.tsx";
 import { bringForward } from "./world.ts";
 
@@ -46,6 +47,8 @@ function wordingOf(question: Question, terms: Terms | undefined, onEdit: (terms:
       );
       return { title: `Send ${counted(question.count, "more row")} to ${host}?`, body, yes: "Approve all" };
     }
+    case "recipe":
+      return { title: `Save the recipe “${question.recipe.name}”?`, body: <RecipeSummary recipe={question.recipe} />, yes: "Save" };
     case "again": {
       const body = (
         <p class="note warn">

@@ -35,7 +35,7 @@ function nextOf({ sends, button, record, opens, blocked }: FormPlan): string {
   return `Nothing would be sent${blocked ? `: ${blocked}` : ""}.`;
 }
 
-function Preview({ plan }: { plan: FormPlan }): VNode {
+export function Preview({ plan }: { plan: FormPlan }): VNode {
   const { fields, unmatched, advice } = plan;
   return (
     <section class="card" aria-label="Preview">
@@ -53,7 +53,7 @@ function Preview({ plan }: { plan: FormPlan }): VNode {
   );
 }
 
-function Result({ result }: { result: RunResult }): VNode {
+export function Result({ result }: { result: RunResult }): VNode {
   const { verified, status, checks, message, blockedReason, problem, delivery, advice, plan } = result;
   const reason = message ?? blockedReason ?? problem ?? (status === "stopped" ? "you stopped it" : undefined);
   return (
@@ -184,6 +184,13 @@ export function RunView({ world: { front, loans, run } }: { world: World }): VNo
         {!previewed && run && (
           <section class="card" aria-label="The run">
             {run.result ? <Result result={run.result} /> : <h2>Running…</h2>}
+            {run.result?.verified && (
+              <div class="buttons">
+                <button type="button" onClick={doing(() => call("keepRun"))}>
+                  Save as a recipe
+                </button>
+              </div>
+            )}
             {run.result?.resume && (
               <div class="buttons">
                 <button type="button" onClick={doing(() => bringForward(run.tabId))}>

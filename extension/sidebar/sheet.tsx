@@ -6,12 +6,12 @@ import type { RowStatus, Tally } from "../background/core.ts";
 import type { SheetView as Progress } from "../background/sheet-commands.ts";
 import { call } from "./background.ts";
 import { Mapping } from "./mapping.tsx";
-import { counted, Problem, saveCsv, Tick, useAction } from "./parts.tsx";
+import { counted, Problem, saveFile, Tick, useAction } from "./parts.tsx";
 import { Troubles, WORDS } from "./troubles.tsx";
 import type { Front, World } from "./world.ts";
 
 const saveResults = async (name: string): Promise<void> =>
-  saveCsv(`${name.replace(/\.\w+$/, "")}-results.csv`, (await call("exportSheet")) ?? "");
+  saveFile(`${name.replace(/\.\w+$/, "")}-results.csv`, (await call("exportSheet")) ?? "");
 
 function Rows({ sheet, tally, front }: { sheet: Progress; tally: Tally; front: Front | undefined }): VNode {
   const { name, url, troubles = [], running, stage = "trial", note } = sheet;
@@ -66,7 +66,7 @@ function Rows({ sheet, tally, front }: { sheet: Progress; tally: Tally; front: F
   );
 }
 
-export function SheetView({ world: { sheet, sheetError, front } }: { world: World }): VNode {
+export function SheetView({ world: { sheet, sheetError, front, recipes } }: { world: World }): VNode {
   if (sheet?.tally) return <Rows sheet={sheet} tally={sheet.tally} front={front} />;
   return (
     <>
@@ -77,7 +77,7 @@ export function SheetView({ world: { sheet, sheetError, front } }: { world: Worl
           recognised.
         </p>
       )}
-      <Mapping front={front} />
+      <Mapping front={front} recipes={recipes?.recipes.flatMap((own) => ("fault" in own ? [] : [own])) ?? []} />
     </>
   );
 }

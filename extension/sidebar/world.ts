@@ -19,6 +19,7 @@ export interface World {
   questions: Answer<"questions">;
   run: Answer<"runView">;
   sheet: Answer<"sheetView">;
+  recipes: Answer<"recipeView"> | undefined;
   /** Why the stored sheet or the loans cannot be read. */
   sheetError: string | undefined;
   loanError: string | undefined;
@@ -42,17 +43,18 @@ async function frontOf(): Promise<Front | undefined> {
 async function look(): Promise<World> {
   const errors: Pick<World, "sheetError" | "loanError"> = { sheetError: undefined, loanError: undefined };
   const noting = (key: keyof typeof errors) => (error: Error) => void Object.assign(errors, { [key]: error.message });
-  const [front, hasAccess, questions, run, sheet, loans = [], blocked = [], bridge] = await Promise.all([
+  const [front, hasAccess, questions, run, sheet, recipes, loans = [], blocked = [], bridge] = await Promise.all([
     frontOf(),
     browser.permissions.contains(ALL_SITES),
     call("questions"),
     call("runView"),
     call("sheetView").catch(noting("sheetError")),
+    call("recipeView").catch(() => undefined),
     lends ? call("loans").catch(noting("loanError")) : undefined,
     lends ? call("blocked") : undefined,
     lends ? call("bridge") : undefined,
   ]);
-  return { front, hasAccess, questions, run, sheet, loans, blocked, bridge, ...errors };
+  return { front, hasAccess, questions, run, sheet, recipes, loans, blocked, bridge, ...errors };
 }
 
 export function useWorld(): World | undefined {

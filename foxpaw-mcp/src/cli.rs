@@ -116,9 +116,9 @@ impl From<RunScope> for foxpaw_bridge::Scope {
 /// What `run`, `extract` and `sheet` share.
 #[derive(Args)]
 pub struct StartArgs {
-    /// The page to open
+    /// The page to open. A recipe has its own
     #[arg(long, value_parser = web_url)]
-    pub url: Url,
+    pub url: Option<Url>,
     /// A goal to carry out first, such as "sign in as ana with password {{PASSWORD}}"
     #[arg(long, value_name = "GOAL")]
     pub sign_in: Option<String>,
@@ -150,8 +150,14 @@ pub struct StartArgs {
 #[derive(Args)]
 pub struct RunArgs {
     /// What to do, in plain words. {{NAME}} stands for that environment variable, and is kept secret
-    #[arg(long, required_unless_present = "steps", conflicts_with = "steps")]
+    #[arg(long, required_unless_present_any = ["steps", "recipe"], conflicts_with_all = ["steps", "recipe"])]
     pub goal: Option<String>,
+    /// In place of a goal: a recipe's file, or the name of one in the sidebar
+    #[arg(conflicts_with = "steps")]
+    pub recipe: Option<String>,
+    /// The value of one of its parameters. Give a secret as NAME={{VARIABLE}}, from the environment
+    #[arg(long, value_name = "NAME=VALUE", value_parser = pair, requires = "recipe")]
+    pub set: Vec<(String, String)>,
     /// In place of a goal: a JSON file of steps, as `foxpaw schema` describes them, or - for stdin
     #[arg(long, value_name = "FILE")]
     pub steps: Option<PathBuf>,
@@ -214,6 +220,9 @@ pub struct SheetArgs {
     /// More words for each row's goal, such as "pay the bill"
     #[arg(long)]
     pub goal: Option<String>,
+    /// Run this recipe for each row, with the columns as its parameters: its file, or its name in the sidebar
+    #[arg(long, conflicts_with = "goal")]
+    pub recipe: Option<String>,
     /// The worksheet, where there are several
     #[arg(long, value_name = "NAME")]
     pub worksheet: Option<String>,
@@ -229,7 +238,7 @@ pub struct SheetArgs {
     /// Enter a column as it is written, even if it looks like dates or numbers
     #[arg(long, value_name = "COLUMN")]
     pub text: Vec<String>,
-    /// Let a cell that is just {{NAME}} stand for that environment variable, which is kept secret
+    /// Let a cell that is just {{NAME}}, or a recipe's secret, stand for that environment variable, which is kept secret
     #[arg(long, value_name = "NAME")]
     pub secret: Vec<String>,
     /// How to read 04/06/2027, where a column does not show it

@@ -16,6 +16,7 @@ mod link;
 mod marionette;
 mod mcp;
 mod plan;
+mod recipe;
 mod report;
 mod run;
 mod sheet;

@@ -12,16 +12,20 @@ pub fn check(json: &str) -> Result<()> {
     Ok(Plan::from_json(json, Date::default(), Order::default()).map(drop)?)
 }
 
-/// The plan in a file, or with `-` on stdin.
+/// The text of a plan's or a recipe's file, or with `-` of stdin.
+pub fn text_of(path: &Path) -> Result<String> {
+    let source: Box<dyn Read> = if path == "-" { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
+    let mut bytes = Vec::new();
+    source.take(MAX_PLAN_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() <= MAX_PLAN_BYTES, "the plan: it is larger than {MAX_PLAN_BYTES} bytes");
+    let (json, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!is_damaged, "it is not UTF-8 or UTF-16 text");
+    Ok(json.into())
+}
+
 pub fn read(path: &Path) -> Result<Value> {
     let read = || -> Result<Value> {
-        let source: Box<dyn Read> =
-            if path == "-" { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
-        let mut bytes = Vec::new();
-        source.take(MAX_PLAN_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        ensure!(bytes.len() <= MAX_PLAN_BYTES, "the plan: it is larger than {MAX_PLAN_BYTES} bytes");
-        let (json, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
-        ensure!(!is_damaged, "it is not UTF-8 or UTF-16 text");
+        let json = text_of(path)?;
         check(&json)?;
         Ok(serde_json::from_str(&json)?)
     };

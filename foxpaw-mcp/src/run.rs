@@ -10,7 +10,7 @@ use crate::browser::{Browser, interrupted};
 use crate::cli::{Listing, RunArgs, StartArgs};
 use crate::folders::{self, Folder, Savings};
 use crate::link::{Listener, Progress};
-use crate::plan;
+use crate::{plan, recipe};
 use crate::report::{self, Exit};
 
 /// The environment variables that the goals name as `{{NAME}}`.
@@ -32,12 +32,12 @@ fn secrets<'a>(goals: impl IntoIterator<Item = &'a str>) -> Result<BTreeMap<Stri
 }
 
 impl StartArgs {
-    /// The terms of a command. `words` may name secrets, and `usual` is its scope and its minutes.
-    pub fn terms(&self, words: &str, usual: (Scope, u32)) -> Result<Start> {
+    /// The terms of a command. `url` is a recipe's, `words` may name secrets, and `usual` is its scope and its minutes.
+    pub fn terms(&self, url: Option<&str>, words: &str, usual: (Scope, u32)) -> Result<Start> {
         let borrows = !self.signed_out && !self.browser.wants_throwaway();
         let sign_in = |goal: &String| SignIn { goal: goal.clone(), url: self.sign_in_url.clone().map(String::from) };
         Ok(Start {
-            url: self.url.as_str().into(),
+            url: url.or(self.url.as_ref().map(url::Url::as_str)).context("give the page to open, with --url")?.into(),
             scope: borrows.then(|| self.browser.scope.map_or(usual.0, Scope::from)),
             minutes: Some(self.minutes.unwrap_or(usual.1)),
             reason: None,
@@ -73,14 +73,24 @@ impl Listener for Savings<'_> {
     }
 }
 
-pub async fn run(RunArgs { goal, steps, dry_run, file, downloads, start }: RunArgs) -> Result<Exit> {
+pub async fn run(RunArgs { goal, recipe: name, set, steps, dry_run, file, downloads, start }: RunArgs) -> Result<Exit> {
     let is_empty = goal.as_ref().is_some_and(|goal| goal.trim().is_empty());
     ensure!(!is_empty, "--goal is empty: say what to do, such as \"email: ana@example.com\"");
     let steps = steps.as_deref().map(plan::read).transpose()?;
     let files = Some(file.iter().map(|path| folders::upload(path, path)).collect::<Result<Vec<_>>>()?);
     let folder = downloads.as_deref().map(Folder::named).transpose()?;
     let words = goal.clone().or_else(|| steps.as_ref().map(Value::to_string)).unwrap_or_default();
-    let terms = start.terms(&words, (Scope::Submit, 15))?;
+    let (terms, steps) = match name {
+        Some(name) => {
+            let recipe = recipe::named(&name, &start).await?;
+            let bound = recipe.bind(&recipe::values(set)?)?;
+            let mut terms = start.terms(Some(&bound.url), "", (recipe::scope_for(&recipe, &start)?, 15))?;
+            terms.secrets.get_or_insert_default().extend(bound.secrets);
+            terms.reason = Some(format!("To run the recipe “{}”", recipe.name));
+            (terms, Some(serde_json::from_str(&bound.steps)?))
+        }
+        None => (start.terms(None, &words, (Scope::Submit, 15))?, steps),
+    };
     let errand = Box::new(Errand { start: terms, goal, steps, files, saves: Some(folder.is_some()), export: None });
     // A method of its own, so that an extension that does not know it refuses, and never runs the goal.
     let (name, call) = if dry_run { ("preview", Call::Preview(errand)) } else { ("run", Call::Run(errand)) };

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use foxpaw_bridge::{Call, KeptJournal, Retry, Scope, SheetErrand, Start};
+use foxpaw_core::Recipe;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
@@ -14,7 +15,7 @@ use crate::cli::{self, SheetArgs};
 use crate::journal::{self, Journal, Mappings};
 use crate::link::{Listener, Progress};
 use crate::report::{self, Exit};
-use crate::{folders, run};
+use crate::{folders, recipe, run};
 
 const MAX_SHEET_MB: u64 = 16;
 
@@ -44,7 +45,7 @@ pub fn draft_beside(out: &Path, input: Option<&Path>) -> Result<NamedTempFile> {
         .with_context(|| format!("could not write {}", out.display()))
 }
 
-fn request(args: &SheetArgs, journal: Option<KeptJournal>) -> Result<Call> {
+fn request(args: &SheetArgs, terms: Start, recipe: Option<&Recipe>, journal: Option<KeptJournal>) -> Result<Call> {
     let name = args.file.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let skipped = args.skip.iter().map(|column| (column.clone(), String::new()));
     let fields: BTreeMap<String, String> = args.map.iter().cloned().chain(skipped).collect();
@@ -53,14 +54,12 @@ fn request(args: &SheetArgs, journal: Option<KeptJournal>) -> Result<Call> {
         [json!(args.dates), json!(args.decimal)].into_iter().filter(|way| !way.is_null()).collect();
     let retried =
         |status: &cli::Retry| if matches!(status, cli::Retry::Doubt) { Retry::Doubt } else { Retry::Rejected };
-    let named = args.secret.iter().map(|name| format!("{{{{{name}}}}}"));
-    let terms = args.start.terms(&args.goal.iter().cloned().chain(named).collect::<String>(), (Scope::Submit, 60))?;
     Ok(Call::Sheet(Box::new(SheetErrand {
         start: Start { reason: Some(format!("Enter the rows of {name}")), ..terms },
         name,
         base64: folders::encoded(&args.file, MAX_SHEET_MB)?,
         reading: json!({ "worksheet": args.worksheet, "headerRow": args.header_row, "notations": notations, "fallbacks": fallbacks }),
-        terms: json!({ "fields": fields, "text": args.goal, "secrets": args.secret }),
+        terms: json!({ "fields": fields, "text": args.goal, "secrets": args.secret, "recipe": recipe.map(Recipe::to_json) }),
         journal,
         retry: args.retry.iter().map(retried).chain([Retry::Failed]).collect(),
         forget: args.again,
@@ -93,7 +92,11 @@ impl Listener for Keeper {
 pub async fn enter(args: SheetArgs) -> Result<Exit> {
     let start = &args.start;
     let draft = args.out.as_deref().map(|out| draft_beside(out, Some(&args.file))).transpose()?;
-    let usual = || start.browser.wants_throwaway().then(|| journal::usual_path(&start.url));
+    let recipe = if let Some(name) = &args.recipe { Some(recipe::named(name, start).await?) } else { None };
+    let scope = recipe.as_ref().map_or(Ok(Scope::Submit), |own| recipe::scope_for(own, start))?;
+    let words: String = args.goal.iter().cloned().chain(args.secret.iter().map(|name| format!("{{{{{name}}}}}"))).collect();
+    let terms = start.terms(recipe.as_ref().map(|own| &*own.url), &words, (scope, 60))?;
+    let usual = || start.browser.wants_throwaway().then(|| journal::usual_path(&terms.url.parse()?));
     let path = args.journal.clone().map(Ok).or_else(usual).transpose()?;
     let (journal, kept) = path.as_deref().map(Journal::open).transpose()?.unzip();
     let mut kept: Option<KeptJournal> = kept.map(serde_json::from_value).transpose()?;
@@ -102,7 +105,7 @@ pub async fn enter(args: SheetArgs) -> Result<Exit> {
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} rows, {eta} left  {msg}")?;
     let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
     let mut result =
-        start.call("sheet", request(&args, kept)?, &mut Keeper { journal, bar }).await.map_err(with_flags)?;
+        start.call("sheet", request(&args, terms, recipe.as_ref(), kept)?, &mut Keeper { journal, bar }).await.map_err(with_flags)?;
     if let Some((mappings, new)) = mappings.zip(result.as_object_mut().and_then(|members| members.remove("mapping"))) {
         mappings.add(serde_json::from_value(new)?).unwrap_or_else(|error| eprintln!("warning: {error:#}"));
     }

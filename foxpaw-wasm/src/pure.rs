@@ -122,3 +122,8 @@ pub fn allowed_by(label: &str, goal: &str) -> bool {
 pub fn plan_schema() -> String {
     paw::plan_schema()
 }
+
+#[wasm_bindgen]
+pub fn bind_recipe(recipe: &str, values: &str) -> Thrown<String> {
+    Ok(write(&paw::Recipe::from_json(recipe)?.bind(&read::<Vec<(String, String)>>(values, "values")?)?))
+}

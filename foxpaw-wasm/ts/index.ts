@@ -6,10 +6,12 @@ import type { Snapshot } from "./page-data.ts";
 import type { Change, ChangeOptions, Goal, GoalInput, IsoDate, PageTextOptions } from "./run-data.ts";
 
 export { glinerChooser, ruleChooser } from "./choosers.ts";
+export * from "./gestures.ts";
 export { highlight } from "./highlight.ts";
 export * from "./loop.ts";
 export type * from "./page-data.ts";
 export type * from "./plan-data.ts";
+export * from "./recipe.ts";
 export * from "./run.ts";
 export type * from "./run-data.ts";
 export { act, settle, snapshot } from "./single-steps.ts";

@@ -28,7 +28,7 @@ const PACKAGES: [Package; 4] = [
         exports: "Call Answer FromClient Numbered Line FromHost Introduction Addressed Nothing Hello RequestLoan OfLoan \
                   OfTab Upload Task Open Look Act ReadPage Download Revoke SignIn Start Errand KeptJournal SheetErrand \
                   Format Greeting Loan Loans Tab Tabs Page Receipt Check Outcome Export Picture File Failure \
-                  Downloaded BlockedHost Blocked",
+                  Downloaded BlockedHost Blocked RunRecipe SaveRecipe OfRecipe RecipeFacts Recipes RecipeFile",
     },
     Package {
         folder: "foxlend-wasm/gate",

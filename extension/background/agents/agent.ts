@@ -1,7 +1,7 @@
 // One connected agent, and the tabs that it may reach: those in its own containers, and no others.
 
 import type { Loan } from "foxlend";
-import type { Resume, Snapshot } from "foxpaw";
+import type { Resume, RunResult, Snapshot } from "foxpaw";
 import type { File, Line } from "../../generated/data.ts";
 import { noteTerms } from "../activity.ts";
 import { json, mayCallPerson, route } from "../core.ts";
@@ -37,6 +37,8 @@ interface Memory {
   /** The reading that the agent's refs belong to. */
   page?: Snapshot;
   handover?: { goal: string; resume: Resume } | undefined;
+  /** The last run, if it was verified, and the page that it began on. */
+  proven?: { url: string; steps: unknown; result: RunResult } | undefined;
   /** Withdraws the call for a person. */
   calling?: AbortController | undefined;
 }

@@ -3,6 +3,7 @@
 
 import { type PlanInput, preview, settle, snapshot } from "foxpaw";
 import { lender, loanViews } from "../loans.ts";
+import { recipeFile } from "../recipes/store.ts";
 import { wipeAutofill } from "./autofill.ts";
 import type { Handlers, ShellMethod } from "./messages.ts";
 import { sheet } from "./shell-sheet.ts";
@@ -47,4 +48,5 @@ export const SHELL: Handlers<ShellMethod> = {
   },
 
   sheet,
+  recipe: async (_, { name }) => ({ file: await recipeFile(name) }),
 };

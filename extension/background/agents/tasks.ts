@@ -45,6 +45,7 @@ export async function runTask(
     if (!own) throw new Error("give a url or a tab");
     seat = own;
     const memory = agent.memory(own.tab);
+    const start = url ?? (await browser.tabs.get(own.tab)).url ?? "";
     const caught = new Files(call, own);
     const run = (): Promise<RunResult> =>
       runBound(own.tab, (steps as PlanInput | undefined) ?? goal, {
@@ -63,6 +64,7 @@ export async function runTask(
         onStep: ({ step, operation }) => report(`Step ${step}: ${operation}`),
       });
     const result = await exclusively(own.tab, () => run().finally(() => caught.end()));
+    memory.proven = result.verified ? { url: start, steps, result: { ...result, data: [] } } : undefined;
     memory.handover = result.resume && { goal: task, resume: result.resume };
     return result;
   };

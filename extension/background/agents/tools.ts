@@ -12,6 +12,7 @@ import type { Call } from "./agent.ts";
 import { requestLoan } from "./borrowing.ts";
 import { download } from "./files.ts";
 import type { Handlers, ToolMethod } from "./messages.ts";
+import { RECIPE_TOOLS } from "./recipes.ts";
 import { read, show } from "./sight.ts";
 import { runTask, type TaskRequest } from "./tasks.ts";
 
@@ -98,6 +99,7 @@ const BARE_TOOLS: Handlers<ToolMethod> = {
   },
 
   download,
+  ...RECIPE_TOOLS,
 
   async blocked({ agent }) {
     const own = new Set((await agent.loans()).map(({ id }) => id));

@@ -23,6 +23,10 @@ pub enum Answer {
     Screenshot(Picture),
     Download(Downloaded),
     Blocked(Blocked),
+    ListRecipes(Recipes),
+    RunRecipe(Box<Outcome>),
+    SaveRecipe(RecipeFacts),
+    Recipe(RecipeFile),
     Loans(Loans),
     Revoke(Loans),
     Run(Box<Outcome>),
@@ -206,4 +210,23 @@ pub struct BlockedHost {
 pub struct Blocked {
     pub blocked: Vec<BlockedHost>,
     pub writes: Option<Vec<Receipt>>,
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct RecipeFacts {
+    pub name: String,
+    pub site: String,
+    /// The loan that it needs.
+    pub scope: Scope,
+    pub parameters: Vec<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Recipes {
+    pub recipes: Vec<RecipeFacts>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct RecipeFile {
+    pub file: String,
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Errand, Revoke, SheetErrand};
+use crate::{Errand, OfRecipe, Revoke, SheetErrand};
 
 /// A method, and its arguments.
 #[derive(Clone, Serialize, Deserialize)]
@@ -25,6 +25,10 @@ pub enum Call {
     Screenshot(OfTab),
     Download(Download),
     Blocked(Nothing),
+    ListRecipes(Nothing),
+    RunRecipe(RunRecipe),
+    SaveRecipe(SaveRecipe),
+    Recipe(OfRecipe),
     Loans(Nothing),
     Revoke(Revoke),
     Run(Box<Errand>),
@@ -38,6 +42,8 @@ impl Call {
         Some(match self {
             Self::RunTask(task) if task.steps.is_some() => "steps",
             Self::Run(errand) if errand.steps.is_some() => "steps",
+            Self::ListRecipes(_) | Self::RunRecipe(_) | Self::SaveRecipe(_) | Self::Recipe(_) => "recipes",
+            Self::Sheet(own) if own.terms["recipe"].is_string() => "recipes",
             Self::Preview(_) => "a dry run",
             Self::Sheet(own)
                 if own
@@ -248,4 +254,28 @@ pub struct Download {
     pub urls: Option<Vec<String>>,
     /// The name to save one file under; by default the site's.
     pub name: Option<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct RunRecipe {
+    /// Its name.
+    pub recipe: String,
+    /// A value for each of its parameters.
+    pub values: Option<Map<String, Value>>,
+    /// In seconds: 600 by default.
+    pub timeout: Option<NonZeroU16>,
+    /// Do it even though an equal call may have written already.
+    pub again: Option<bool>,
+    #[schemars(skip)]
+    pub saves: Option<bool>,
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct SaveRecipe {
+    /// The tab of the run.
+    pub tab: u32,
+    /// A few words for what it does.
+    pub name: String,
+    /// The values of that run that are to vary; by default all of them.
+    pub parameters: Option<Vec<String>>,
 }

@@ -87,3 +87,8 @@ pub struct SheetErrand {
     pub retry: Vec<Retry>,
     pub forget: bool,
 }
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct OfRecipe {
+    pub name: String,
+}

@@ -2,6 +2,7 @@
 
 mod activity;
 mod agent;
+mod recipe;
 mod sheet;
 
 use foxlend_core::Scope;

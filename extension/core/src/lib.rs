@@ -11,6 +11,7 @@ pub mod export;
 pub mod file;
 pub mod hosts;
 pub mod outline;
+pub mod recipe;
 pub mod scope;
 pub mod sheet;
 pub mod spreadsheet;

@@ -160,7 +160,7 @@ fn too_many_rows() -> Error {
     Error(format!("the sheet has more than {MAX_ROWS} rows, which is the limit: split it"))
 }
 
-fn is_sensitive(name: &str, value: &str) -> bool {
+pub(crate) fn is_sensitive(name: &str, value: &str) -> bool {
     Goal::of_values([(name.into(), value.into())], true)
         .is_ok_and(|goal| goal.requirements.iter().any(foxpaw_core::Requirement::is_sensitive))
 }

@@ -84,6 +84,15 @@ impl Goal {
     }
 }
 
+/// A goal's words, with each password and card in them as `•••`.
+pub fn without_secrets(text: &str) -> String {
+    let mut secrets = crate::words::secret::Secrets::default();
+    let parts = Goal::parse(text, Date::default(), Order::default()).map(|goal| goal.requirements).unwrap_or_default();
+    parts.iter().filter(|part| part.is_sensitive()).flat_map(|part| &part.value).for_each(|value| secrets.add(value));
+    crate::plan::prose::passwords_in(text).into_iter().for_each(|value| secrets.add(value));
+    secrets.scrub(text)
+}
+
 /// Steps for parts that come with no words to frame them.
 fn steps_of(parts: &[Requirement]) -> Vec<PlanStep> {
     let mut steps = Vec::new();

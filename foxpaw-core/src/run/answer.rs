@@ -23,6 +23,8 @@ use crate::resolve::placement::Want;
 
 /// How long a page that shows no sign of a write gets to show one.
 pub const SILENCE_MS: f64 = 3000.0;
+/// How many of its new lines are kept for an `expect` step.
+const ANSWER_LINES: usize = 60;
 
 #[derive(Clone, Serialize, Deserialize)]
 enum Subject {
@@ -117,6 +119,8 @@ impl Answer {
             .retain(|own| own.status != 404 || posts.is_empty() || posts.contains(&own.url));
         let (values, secrets): (Vec<String>, _) = (scene.desk.draft.values(), scene.desk.secrets.clone());
         let seen = Aftermath::new(&self.departure, scene.page, &values, &secrets);
+        let passing = self.departure.activity.added.iter().map(String::as_str);
+        scene.desk.answer = seen.news.iter().copied().take(ANSWER_LINES).chain(passing).map(String::from).collect();
         match &mut self.subject {
             Subject::Form(sent) => sent.turn(scene, &seen),
             Subject::Press(press) => press.turn(scene, &seen),

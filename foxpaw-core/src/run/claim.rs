@@ -10,10 +10,11 @@ use super::find::{Find, Sought};
 use super::phase::{Turn, Turned};
 use super::step::Step;
 use crate::plan::PlanStep;
-use crate::plan::condition::{Condition, Test};
+use crate::plan::condition::{Claim, Condition, Test};
 use crate::resolve::condition::holds;
 use crate::resolve::record::{self, Many};
 use crate::words::reason::Reason;
+use crate::words::text::{fold, has_phrase};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Judging {
@@ -35,6 +36,12 @@ impl Judging {
 
     pub fn turn(&mut self, scene: &mut Scene) -> Turned {
         let page = scene.page;
+        if let [Claim { of, row: None, test: Test::Contains, value, is_negated: false }] = &self.condition.claims[..]
+            && let Some(line) = scene.desk.answer.iter().find(|line| of.is_empty() && has_phrase(&fold(line), &fold(value)))
+        {
+            scene.desk.tally.prove(self.check, line.clone());
+            return Ok(Turn::DONE);
+        }
         scene.await_calm(APPEAR_MS / 4.0)?;
         let named = self.condition.claims.iter().find_map(|claim| Some((claim.row.clone()?, claim.test)));
         let is_absent =

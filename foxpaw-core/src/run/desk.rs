@@ -105,6 +105,9 @@ pub struct Desk {
     /// The name of the file that the last action brought, or why it brought none.
     #[serde(skip)]
     pub file: Option<Result<String, String>>,
+    /// What the page said to the last write. A toast goes again, and reading a record back loads another page.
+    #[serde(skip)]
+    pub answer: Vec<String>,
     #[serde(skip)]
     pub trail: Trail,
     /// The page that has had all the time that it gets to load.

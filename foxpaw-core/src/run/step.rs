@@ -77,6 +77,7 @@ impl Step {
         }
         desk.gate.step += 1;
         desk.trail.follow(&kind);
+        desk.answer.retain(|_| matches!(kind, StepKind::Expect(_)));
         desk.log.allow(if matches!(kind, StepKind::Close) { 0 } else { ATTEMPTS });
         let mut check = || desk.tally.open(&text);
         let phase: Phase = match kind {

@@ -20,8 +20,8 @@ pub fn wrote(call: &Call, result: &Value) -> Wrote {
     let sent: Vec<&Value> =
         result["receipts"].as_array().into_iter().flatten().filter(|own| own["sent"] == true).collect();
     match (call, result["delivery"].as_str()) {
-        (Call::RunTask(_), Some("unknown")) if result["verified"] != true => Wrote::Maybe,
-        (Call::RunTask(_), Some("sent" | "unknown")) => Wrote::Yes,
+        (Call::RunTask(_) | Call::RunRecipe(_), Some("unknown")) if result["verified"] != true => Wrote::Maybe,
+        (Call::RunTask(_) | Call::RunRecipe(_), Some("sent" | "unknown")) => Wrote::Yes,
         (Call::Act(_), _) if sent.iter().any(|own| own["status"].is_null()) => Wrote::Maybe,
         (Call::Act(_), _) if !sent.is_empty() => Wrote::Yes,
         _ => Wrote::No,
@@ -52,7 +52,7 @@ pub fn shaped(request: &Request, raw: Value, savings: Savings) -> Result<Value> 
     let answer = serde_json::from_value(json!({ "method": method, "result": raw }));
     let mut result = match answer.context("the extension's answer has the wrong shape: run `foxpaw doctor`")? {
         Answer::RunTask(outcome) if request.tool == "extract" => extracted(request, *outcome, savings.folder)?,
-        Answer::RunTask(outcome) => {
+        Answer::RunTask(outcome) | Answer::RunRecipe(outcome) => {
             let mut result = spelled(&outcome);
             // Its steps have nulls of their own, which their contract keeps.
             result["steps"] = outcome.rest.get("steps").cloned().unwrap_or(json!([]));
@@ -117,6 +117,7 @@ fn presented(request: &Request, mut result: Value) -> CallToolResult {
         }
         // Its first part is JSON alone.
         (_, Call::RunTask(task)) => texts(facts, task.steps.is_some()),
+        (_, Call::RunRecipe(_)) => texts(facts, true),
         _ => vec![texts(facts, false).join("\n")],
     };
     let mut presented = CallToolResult::structured(result);
@@ -126,7 +127,7 @@ fn presented(request: &Request, mut result: Value) -> CallToolResult {
 
 /// A task's result can say that it is not done. Any other tool's is an error, so that nobody takes it for a success.
 fn not_done(request: &Request, status: &str, message: String) -> CallToolResult {
-    if request.tool != "run_task" {
+    if !matches!(&*request.tool, "run_task" | "run_recipe") {
         return failure(message);
     }
     let reason = if status == "blocked" { "blockedReason" } else { "message" };

@@ -82,6 +82,10 @@ impl Folders {
                 task.saves = Some(self.downloads.is_some());
                 task.steps.as_ref().map_or(Ok(()), |steps| crate::plan::check(&json!(steps).to_string()))
             }
+            Call::RunRecipe(own) => {
+                own.saves = Some(self.downloads.is_some());
+                Ok(())
+            }
             Call::Download(own) => {
                 ensure!(self.downloads.is_some(), NO_FOLDER);
                 let lists = || own.refs.iter().chain(&own.urls).flatten();

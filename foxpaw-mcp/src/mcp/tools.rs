@@ -91,7 +91,7 @@ fn spec<In: JsonSchema, Out: JsonSchema>(
 ) -> Tool {
     let hints = ToolAnnotations::with_title(title).read_only(matches!(effect, Effect::Looks));
     let hints = hints.idempotent(matches!(effect, Effect::Looks | Effect::Settles));
-    let is_local = matches!(name, "list_loans" | "return_loan" | "blocked");
+    let is_local = matches!(name, "list_loans" | "list_recipes" | "save_recipe" | "return_loan" | "blocked");
     let hints = hints.destructive(matches!(effect, Effect::MayDestroy)).open_world(!is_local);
     let tool = Tool::new(name, description, schema::<In>()).with_title(title).with_annotations(hints);
     if name == "screenshot" { tool } else { tool.with_raw_output_schema(schema::<Out>().into()) }
@@ -132,6 +132,13 @@ pub fn all() -> Vec<Tool> {
         spec::<Download, Downloads>("download", "Download files", Changes,
             "Save the file of a link, a button or an address, or of several links, into the downloads folder. It never \
              overwrites, and a file may have 32 MB. For files in a list's rows, use run_task with each and download."),
+        spec::<Nothing, Recipes>("list_recipes", "List the user's recipes", Looks,
+            "List the chores that the user has saved, with their parameters. Prefer one to steps of your own."),
+        spec::<RunRecipe, Outcome>("run_recipe", "Run a recipe", MayDestroy,
+            "Run a saved chore, and prove the result. If you have no loan of its site, it asks for just the one that it \
+             needs, and returns it afterwards."),
+        spec::<SaveRecipe, RecipeFacts>("save_recipe", "Save a run as a recipe", Changes,
+            "Ask the user to keep your last run_task in a tab as a recipe. It must have been verified."),
         spec::<Nothing, Blocked>("blocked", "List blocked hosts", Looks,
             "List the hosts that your loans' fences have stopped, and the latest writes that were blocked. If a page is \
              broken, ask for the hosts with request_loan."),

@@ -1,5 +1,6 @@
 // The page script. It reports facts and dispatches events; every decision is the core's.
 
+import { follow } from "./gestures.ts";
 import { go, perform, watch } from "./perform.ts";
 import type { Call, Response } from "./protocol.ts";
 import { nodes } from "./registry.ts";
@@ -23,6 +24,7 @@ function scriptsRun(): Promise<unknown> | undefined {
 async function answer(call: Call): Promise<Response> {
   await scriptsRun();
   if (call.op === "go") return go(call.url);
+  if (call.op === "follow") return follow(call.terms);
   if (call.op === "read") return { report: read(call.textLimit) };
   if (call.op === "settle") return settle(call.listFor);
   const response = await (call.op === "perform" ? perform(call.batch, call.files) : watch(call.ms));

@@ -1,5 +1,6 @@
 // What the extension and the page script say to each other.
 
+import type { Gesture } from "../gestures.ts";
 import type { ActRequest, ActResult } from "../page-data.ts";
 
 export interface Targeted {
@@ -21,12 +22,22 @@ export interface FileData {
   base64: string;
 }
 
+export interface FollowTerms {
+  /** Marks the messages, which reach every page of the extension. */
+  token: string;
+  notice: string;
+  points?: boolean | undefined;
+}
+
+export type GestureMessage = Omit<Gesture, "page"> & { token: string; report: Report };
+
 /** With a `textLimit` of 0, no report comes back. */
 export type Call =
   | { op: "read"; textLimit: number }
   | { op: "perform"; batch: Batch; files: FileData[]; textLimit: number }
   | { op: "watch"; ms: number; textLimit: number }
   | { op: "go"; url: string }
+  | { op: "follow"; terms?: FollowTerms }
   | { op: "settle"; listFor: number | undefined };
 
 export interface Report {

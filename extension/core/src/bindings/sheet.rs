@@ -24,6 +24,11 @@ impl JsTable {
         Ok(Ts::from_rust(&self.0.outline)?)
     }
 
+    #[wasm_bindgen(js_name = mappingFor)]
+    pub fn mapping_for(&self, recipe: &str) -> Thrown<Ts<Mapping>> {
+        give(Mapping::for_recipe(&self.0, &foxpaw_core::Recipe::from_json(recipe)?))
+    }
+
     pub fn mapping(&self, page: &str) -> Thrown<Ts<Mapping>> {
         give(Mapping::of(&self.0, read(page)?))
     }

@@ -4,11 +4,12 @@
 //! press, so that a crash leaves the row in doubt and never pending.
 
 mod amend;
+pub(super) mod parameters;
 mod report;
 
 use std::collections::{BTreeMap, HashSet};
 
-use foxpaw_core::{Check, Delivery, Snapshot, same_site};
+use foxpaw_core::{BoundRecipe, Check, Delivery, Recipe, Snapshot, Write, same_site};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -36,6 +37,9 @@ pub struct Terms {
     /// The names of the secrets that cells may stand for.
     #[serde(default)]
     pub secrets: Vec<String>,
+    /// The file of a recipe to run for each row, in place of filling the form at `url`. Its parameters are the fields.
+    #[serde(default)]
+    pub recipe: Option<String>,
     /// What a person has corrected: a row's number, a column's name, and its new text.
     #[serde(default)]
     pub corrections: Vec<(u32, String, String)>,
@@ -63,6 +67,9 @@ pub struct Task {
     pub line: u32,
     /// What to do.
     pub goal: RowGoal,
+    /// The recipe with the row's values, which is run in place of `goal`.
+    #[tsify(type = "{ url: string; steps: string; secrets: [string, string][] } | undefined")]
+    pub errand: Option<BoundRecipe>,
 }
 
 /// A column that the form shows no field for.
@@ -84,6 +91,8 @@ pub struct Outcome {
     status: String,
     delivery: Delivery,
     checks: Vec<Check>,
+    #[serde(default)]
+    writes: Vec<Write>,
     http_status: Option<u16>,
     needs: Option<String>,
     message: Option<String>,
@@ -114,6 +123,7 @@ pub struct Batch {
     /// The row that is being sent. The journal has it in doubt, but nobody need look at it yet.
     in_hand: Option<usize>,
     namer: Namer,
+    recipe: Option<Recipe>,
     /// Why each row is a total, if it is one.
     totals: Vec<Option<&'static str>>,
     /// Entries that have been migrated, until they are taken to be stored.
@@ -153,6 +163,10 @@ impl Batch {
         if fields.is_empty() {
             refuse!("every column is left out, so there is nothing to enter");
         }
+        let recipe = terms.recipe.as_deref().map(Recipe::from_json).transpose()?;
+        if let Some(recipe) = &recipe {
+            parameters::assign(recipe, &mut table, &mut fields, &terms.secrets)?;
+        }
         for (at, field) in &fields {
             let (column, texts) = (&mut table.outline.columns[*at], table.rows.iter().map(|row| &row.cells[*at].text));
             let mut named =
@@ -166,11 +180,11 @@ impl Batch {
             column.sensitive |=
                 is_sensitive(field, "any") && texts.clone().any(|text| !text.is_empty() && secret_in(text).is_none());
         }
-        let (namer, totals) = (Namer::new(key, &terms.url), totals::find(&table.rows));
+        let (namer, totals) = (Namer::new(key, &recipe.as_ref().map_or(terms.url.clone(), |own| format!("{}\n{}", own.url, own.name))), totals::find(&table.rows));
         let Recalled { rows: entries, migrated, others } = journal::recall(&namer, &table, &fields, journal);
         let (trust, failures, presses, in_hand) = Default::default();
         let mut batch =
-            Self { trust, table, terms, fields, entries, failures, presses, in_hand, namer, totals, migrated, others };
+            Self { trust, table, terms, fields, entries, failures, presses, in_hand, namer, recipe, totals, migrated, others };
         batch.apply_corrections();
         (0..batch.entries.len()).for_each(|index| batch.screen(index));
         Ok(batch)
@@ -201,6 +215,7 @@ impl Batch {
             None if self.fields.iter().all(|(at, _)| row.cells[*at].text.is_empty()) => {
                 (RowStatus::Skipped, "it holds nothing to enter".into())
             }
+            None if let Some(Err(error)) = self.errand(index) => (RowStatus::Failed, error.0),
             None => return,
         };
         self.mark(index, status, reason);
@@ -257,7 +272,7 @@ impl Batch {
                 text => goal.values.push((field.clone(), text.into())),
             }
         }
-        Task { index, line: row.line, goal }
+        Task { index, line: row.line, goal, errand: self.errand(index).and_then(Result::ok) }
     }
 
     /// Why no row may be typed into the page that the form's address led to, if none may.
@@ -269,7 +284,9 @@ impl Batch {
     pub fn sending(&mut self, index: usize, press: Press) -> Entry {
         self.presses.push(Press { fields: Vec::new(), record: None, selection: None, ..press });
         self.in_hand = Some(index);
-        self.mark(index, RowStatus::Doubt, "the run was cut off while this row was being sent".into())
+        let labels: Vec<String> = self.presses.iter().map(|own| format!("\"{}\"", own.label)).collect();
+        let made = Some(format!(", at the last of {}", labels.join(", "))).filter(|_| labels.len() > 1);
+        self.mark(index, RowStatus::Doubt, format!("the run was cut off while this row was being sent{}", made.unwrap_or_default()))
     }
 
     /// Call if a row's run has ended with no result.
@@ -294,6 +311,8 @@ impl Batch {
         let is_cut_off = outcome.status == "error" && self.entries[index].status == RowStatus::Doubt;
         let status = match outcome.delivery {
             Delivery::Sent if outcome.verified => RowStatus::Sent,
+            // A recipe may find that there is nothing to change, or only check.
+            Delivery::Unsent if outcome.verified && self.recipe.is_some() => RowStatus::Sent,
             _ if outcome.verified || is_cut_off => RowStatus::Doubt,
             Delivery::Unsent | Delivery::Rejected if wait.is_some() => RowStatus::Pending,
             Delivery::Unsent => RowStatus::Failed,
@@ -304,6 +323,8 @@ impl Batch {
             RowStatus::Sent | RowStatus::Pending => String::new(),
             _ => reason.unwrap_or_else(|| "the fields were filled in, but no form was seen to be sent".into()),
         };
+        let is_halfway = self.recipe.is_some() && status == RowStatus::Doubt && !outcome.writes.is_empty();
+        let reason = if is_halfway { format!("{reason}. {}", parameters::account_of(&outcome.writes)) } else { reason };
         let presses = std::mem::take(&mut self.presses);
         self.in_hand = None;
         if status == RowStatus::Sent {

@@ -5,6 +5,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::Table;
+use super::batch::parameters::parameter_for;
 
 /// A table beside a form.
 #[derive(Serialize, Tsify)]
@@ -16,6 +17,12 @@ pub struct Mapping {
 }
 
 impl Mapping {
+    /// Matches the columns to a recipe's parameters.
+    pub fn for_recipe(table: &Table, recipe: &foxpaw_core::Recipe) -> Self {
+        let found = table.outline.columns.iter().map(|column| parameter_for(recipe, &column.name).unwrap_or_default().into());
+        Self { found: found.collect(), labels: recipe.parameters.iter().map(|own| own.name.clone()).collect() }
+    }
+
     /// Matches the columns' first values, and touches nothing.
     pub fn of(table: &Table, page: Snapshot) -> Self {
         let labels = field_names(&page);

@@ -1,0 +1,42 @@
+// Follows a person through one site: its pages, its frames, and the windows that it opens.
+
+import { followGestures, type Gesture, sameSite } from "foxpaw";
+import { awake } from "../serve.ts";
+
+/** Resolves when `signal` aborts, or when the tab is closed or leaves the site. */
+export async function followSite(
+  tabId: number,
+  hear: (gesture: Gesture) => unknown,
+  { signal: given, ...options }: Parameters<typeof followGestures>[2],
+): Promise<void> {
+  const { url: start = "" } = await browser.tabs.get(tabId);
+  const [stopper, followed] = [new AbortController(), new Map<number, { leave: AbortController; done: Promise<void> }>()];
+  const signal = AbortSignal.any([given, stopper.signal]);
+  const isOwn = (url: string): boolean => sameSite(start, url) || url.startsWith("about:");
+  function follow(id: number): Promise<void> {
+    const leave = new AbortController();
+    const done = followGestures(id, (gesture) => isOwn(gesture.page.url) && hear(gesture), { ...options, signal: AbortSignal.any([signal, leave.signal]) });
+    followed.set(id, { leave, done });
+    return done;
+  }
+  const onUpdated = (id: number, { url }: { url?: string | undefined }, { openerTabId = -1 }: browser.tabs.Tab): void => {
+    if (url && !isOwn(url)) followed.get(id)?.leave.abort();
+    else if (url?.startsWith("http") && !followed.has(id) && (followed.has(openerTabId) || popups.has(id))) follow(id);
+  };
+  // Firefox names no opener for a tab in a window of its own.
+  const popups = new Set<number>();
+  const onCreated = async ({ id = -1, windowId = -1 }: browser.tabs.Tab): Promise<void> => {
+    if ((await browser.windows.get(windowId)).type !== "popup") return;
+    const tab = await browser.tabs.get(id);
+    popups.add(id);
+    onUpdated(id, tab, tab);
+  };
+  browser.tabs.onUpdated.addListener(onUpdated);
+  browser.tabs.onCreated.addListener(onCreated);
+  await awake(follow(tabId)).finally(() => {
+    stopper.abort();
+    browser.tabs.onUpdated.removeListener(onUpdated);
+    browser.tabs.onCreated.removeListener(onCreated);
+  });
+  await Promise.all([...followed.values()].map(({ done }) => done));
+}

@@ -1,0 +1,68 @@
+//! Leaves out of a recording what a run does not need, and adds what it is to expect.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde_json::json;
+
+use super::value::Held;
+use super::{Item, Recording};
+use crate::recipe::{Parameter, Recipe};
+use crate::words::text::{fold, has_phrase};
+use crate::words::vocabulary::messages::SUCCESS;
+
+/// The words of a site's answer that would be the same for another record, and that say it went well.
+fn lasting_part(answer: &str, values: &[String]) -> Option<String> {
+    let varies = |word: &&str| word.contains(|c: char| c.is_ascii_digit()) || values.iter().any(|value| has_phrase(value, &fold(word)));
+    let unquoted = answer.split(['"', '“', '”', '‘', '«', '»']).step_by(2).flat_map(|part| part.split(['.', '!', ',', ':']));
+    let runs = unquoted.flat_map(|part| part.split_whitespace().collect::<Vec<_>>().split(varies).map(|run| run.join(" ")).collect::<Vec<_>>());
+    runs.filter(|run| SUCCESS.occur_in(&fold(run))).max_by_key(String::len)
+}
+
+/// Whether the item at `at` only finds a record that a later step names, which a run finds by itself.
+fn is_detour(items: &[Item], at: usize) -> bool {
+    let seeks = |item: &Item| match item {
+        Item::Edit(own) => own.seeks,
+        Item::Click(own) => own.seeks || own.steps.is_empty(),
+    };
+    let is_sent = items[at..].iter().take_while(|item| seeks(item)).any(|item| matches!(item, Item::Click(own) if own.seeks));
+    seeks(&items[at])
+        && match items[at..].iter().find(|item| !seeks(item)) {
+            Some(Item::Click(next)) => next.record.is_some() || !is_sent,
+            Some(Item::Edit(next)) => next.record.is_some() || !is_sent,
+            None => false,
+        }
+}
+
+pub fn recipe(Recording { url, items, records, .. }: &Recording) -> Recipe {
+    let mut recipe = Recipe { url: url.clone(), ..Recipe::default() };
+    let typed = items.iter().filter_map(|item| match item {
+        Item::Edit(super::Edit { now: Held::Text(text), .. }) => Some(text),
+        _ => None,
+    });
+    let values: Vec<String> = typed.chain(records).map(|text| fold(text)).collect();
+    for (at, item) in items.iter().enumerate().filter(|(at, _)| !is_detour(items, *at)) {
+        match item {
+            Item::Edit(edit) => {
+                // After a refusal the form is loaded anew, and its field is given another value.
+                let mut until_sent = items[at + 1..].iter().take_while(|later| !matches!(later, Item::Click(own) if !own.steps.is_empty()));
+                if until_sent.any(|later| matches!(later, Item::Edit(own) if own.label == edit.label && own.record == edit.record && own.key != edit.key)) {
+                    continue;
+                }
+                let name = recipe.name_for(&edit.label);
+                let secret = || {
+                    recipe.parameters.push(Parameter::new(&name, None));
+                    format!("{{{{{name}}}}}")
+                };
+                let steps = edit.steps(secret);
+                recipe.steps.extend(steps);
+            }
+            Item::Click(click) => {
+                recipe.steps.extend(click.steps.iter().cloned());
+                recipe.steps.extend(click.answer.as_ref().and_then(|own| lasting_part(own, &values)).map(|words| json!({ "expect": words })));
+            }
+        }
+    }
+    recipe
+}

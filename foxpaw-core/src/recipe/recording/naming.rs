@@ -1,0 +1,91 @@
+//! The plainest name by which a run would find just this control or record. Each is tried on the page.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde_json::{Value, json};
+
+use super::value::Held;
+use crate::page::control::{Control, Role};
+use crate::page::snapshot::Snapshot;
+use crate::plan::target::{Sort, Subject, Target};
+use crate::resolve::control::named;
+use crate::resolve::focus::is_anothers;
+use crate::resolve::record::{self, Many};
+use crate::words::text::{Phrases, fold, is_number};
+use crate::{Date, Goal, Reply, RunState, preview};
+
+/// How the second of two lists is labelled, before the field's own name.
+const CHOSEN: Phrases = Phrases("chosen|selected|assigned");
+
+/// The record of a list that a control belongs to.
+pub fn row_of(page: &Snapshot, control: &Control) -> Option<usize> {
+    page.record_of(control).filter(|_| is_anothers(page, control))
+}
+
+/// A row by one cell that no other has, which is `label` if that will do; or else by its cells under their columns.
+pub fn record(page: &Snapshot, row: usize, label: Option<&str>) -> Option<Value> {
+    let region = page.regions.get(row)?;
+    let lines = || region.cells.iter().flat_map(|cell| cell.lines()).filter(|line| line.contains(char::is_alphanumeric));
+    let is_its_own = |name: &&str| record::find(page, &Subject::named(name), Many::One) == [row];
+    let by_cells = || {
+        let cells = page.columns_of(region).iter().zip(&region.cells).filter(|(name, cell)| !name.is_empty() && !cell.is_empty());
+        Some(Value::Object(cells.take(4).map(|(name, cell)| (name.clone(), json!(cell))).collect())).filter(|own| *own != json!({}))
+    };
+    let worded = lines().filter(|line| line.contains(char::is_alphabetic));
+    label.into_iter().chain(worded).chain(lines()).find(is_its_own).map(Value::from).or_else(by_cells)
+}
+
+/// A step's target for a control.
+pub fn target(page: &Snapshot, control: &Control, record: Option<&Value>) -> Value {
+    let name = control.title();
+    if let Some(row) = record {
+        return json!({ "name": name, "row": row });
+    }
+    let (sort, role) = if control.role == Role::Link { (Sort::Link, "link") } else { (Sort::Button, "button") };
+    let plain = Target { name: name.into(), ..Target::default() };
+    let namesakes = || page.controls.iter().filter(|own| own.label == control.label && own.is_pressable());
+    let nth = namesakes().position(|own| own.id == control.id).unwrap_or(0) as i32 + 1;
+    let section = page.around(control.region).map(|(_, region)| &region.name).find(|name| !name.is_empty()).cloned();
+    let ways = [
+        (Target { said: name.into(), ..plain.clone() }, json!(name)),
+        (Target { sort: Some(sort), ..plain.clone() }, json!({ "name": name, "role": role })),
+        (Target { within: section.clone(), ..plain.clone() }, json!({ "name": name, "in": section })),
+        (Target { nth: Some(nth), ..plain }, json!({ "name": name, "nth": nth })),
+    ];
+    let all: Vec<&Control> = page.controls.iter().collect();
+    // Two links to one address are as good as one.
+    let is_it = |found: &Control| found.id == control.id || (found.address().is_some() && found.href == control.href);
+    let finds = |(target, _): &(Target, Value)| named(page, &all, target).ok().flatten().is_some_and(is_it);
+    ways.into_iter().find(finds).map_or(json!(name), |(_, written)| written)
+}
+
+/// The key by which a `set` finds a field.
+pub fn field(page: &Snapshot, control: &Control, value: &Held) -> String {
+    let title = control.title().trim_end_matches(['*', ' ']);
+    let sample = match value {
+        Held::Moved(_) if CHOSEN.opening(&fold(title)).is_some() => return title.split_once(' ').map_or(title, |(_, rest)| rest).into(),
+        Held::Text(_) if control.role == Role::Radio => return control.group.clone(),
+        Held::Text(text) if !text.is_empty() => text.clone(),
+        Held::On(_) => "true".into(),
+        Held::Secret(_) => "secret".into(),
+        _ => return title.into(),
+    };
+    let with = |outer: &String| format!("{outer} {title}").trim().into();
+    let names = [title.into(), with(&control.group), with(&control.section), control.hint.clone(), control.placeholder.clone()];
+    let finds = |name: &String| {
+        let state = Goal::of_values([(name.clone(), sample.clone())], false).map(|goal| RunState::new("", goal, Date::default()));
+        let plan = state.ok().filter(|_| !name.is_empty()).and_then(|state| preview(state, page.clone()).run(|_| Reply::Done).ok());
+        plan.is_some_and(|plan| plan.control_ids == [control.id.clone()])
+    };
+    names.into_iter().find(finds).unwrap_or_else(|| title.into())
+}
+
+/// The parts of a page's address that are a number, or that the page shows as its record's name.
+pub fn address_parts(page: &Snapshot) -> Vec<String> {
+    let parts = page.url.splitn(4, '/').nth(3).unwrap_or_default().split(['/', '?', '&', '#']);
+    let shown = || page.controls.iter().flat_map(|own| [&own.value, &own.label]).chain(&page.headings);
+    let names_it = |part: &&str| is_number(part) || shown().any(|text| text == part);
+    parts.filter_map(|part| part.rsplit('=').next()).filter(|part| !part.is_empty()).filter(names_it).map(String::from).collect()
+}

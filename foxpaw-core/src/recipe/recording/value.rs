@@ -1,0 +1,140 @@
+//! What a field holds, and what a person has made of that.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde_json::{Value, json};
+
+use super::{Typed, is_in_popup, naming};
+use crate::page::control::{Control, Role};
+use crate::page::snapshot::Snapshot;
+use crate::page::text::is_hidden_value;
+use crate::resolve::placement::shown_by;
+use crate::words::date::{Date, read_date};
+use crate::words::secret::is_card_number;
+
+#[derive(Clone, PartialEq)]
+pub enum Held {
+    Text(String),
+    On(bool),
+    /// A list of several choices: those that are chosen, and all that it has.
+    Choices(Vec<String>, Vec<String>),
+    /// All that the second of two lists has, which is what has been chosen from the first.
+    Moved(Vec<String>),
+    /// A password or a card. Its guard tells whether it has changed.
+    Secret(String),
+}
+
+impl Held {
+    pub fn of(control: &Control) -> Self {
+        let labels = |all: bool| {
+            control.options.iter().flatten().filter(|own| all || own.selected).map(|own| own.label.clone()).collect()
+        };
+        match () {
+            () if control.is_toggle() => Self::On(control.checked == Some(true)),
+            () if is_hidden_value(control) => Self::Secret(control.guard.clone()),
+            () if control.multiple && control.options.is_some() => Self::Choices(labels(false), labels(true)),
+            () => Self::Text(shown_by(control)),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Edit {
+    pub key: String,
+    pub label: String,
+    pub was: Held,
+    pub now: Held,
+    /// The record in whose row it lies.
+    pub record: Option<Value>,
+    /// It is in a box to search by.
+    pub seeks: bool,
+    pub is_text_area: bool,
+}
+
+impl Edit {
+    fn new(page: &Snapshot, control: &Control, was: Held, now: Held) -> Self {
+        let now = match now {
+            Held::On(_) if control.role == Role::Radio && !control.group.is_empty() => Held::Text(control.label.clone()),
+            Held::Text(text) if is_card_number(&text) => Held::Secret(String::new()),
+            Held::Text(text) if control.is_date() => {
+                let format = control.date_format.as_deref();
+                Held::Text(format.and_then(|_| read_date(&text, format, Date::default())).map_or(text, String::from))
+            }
+            other => other,
+        };
+        let is_choice = control.role == Role::Radio;
+        Self {
+            key: if is_choice { format!("{} {}", page.form_of(control), control.name) } else { page.key_of(control) },
+            label: naming::field(page, control, &now),
+            record: naming::row_of(page, control).and_then(|row| naming::record(page, row, None)),
+            seeks: is_in_popup(page, control),
+            is_text_area: control.is_text_area(),
+            was,
+            now,
+        }
+    }
+
+    /// `was` is what the field was last seen to hold. A file cannot be recorded.
+    pub fn typed(page: &Snapshot, control: &Control, was: Held, typed: &Typed) -> Option<Self> {
+        let whole = |text: &Option<String>| text.clone().filter(|_| control.is_typeable()).map(Held::Text);
+        let (was, now) = match Held::of(control) {
+            now @ Held::Text(_) => (whole(&typed.before).unwrap_or(was), whole(&typed.value).unwrap_or(now)),
+            now @ Held::Secret(_) => (Held::On(false), now),
+            // A box that is first seen as it is clicked was the other way before.
+            Held::On(on) => (Held::On(!on), Held::On(on)),
+            now => (was, now),
+        };
+        (control.kind != "file").then(|| Self::new(page, control, was, now))
+    }
+
+    /// The one value that a widget has set, of the fields that have changed, and when that field was first seen.
+    pub fn worked(page: &Snapshot, changed: &[(&Control, Held, usize)]) -> Option<(Self, usize)> {
+        let (control, was, since) = match changed {
+            [only] => only,
+            [(_, Held::Choices(..), _), (second, Held::Choices(_, had), since)] => {
+                let Held::Choices(_, has) = Held::of(second) else { return None };
+                return Some((Self::new(page, second, Held::Moved(had.clone()), Held::Moved(has)), *since));
+            }
+            // A widget that stands in for a select shows the same choice.
+            [first, second] if shown_by(first.0) == shown_by(second.0) => first,
+            _ => return None,
+        };
+        Some((Self::new(page, control, was.clone(), Held::of(control)), *since))
+    }
+
+    pub fn is_transfer(&self) -> bool {
+        matches!(self.now, Held::Moved(_))
+    }
+
+    pub fn is_choice(&self) -> bool {
+        matches!(self.now, Held::Choices(..))
+    }
+
+    /// The steps that make the same change. `secret` gives what stands for a password.
+    pub fn steps(&self, secret: impl FnOnce() -> String) -> Vec<Value> {
+        let step = |kind: &str, value: Value| {
+            let mut step = json!({ kind: { &self.label: value } });
+            self.record.iter().for_each(|record| step["in"] = record.clone());
+            step
+        };
+        let beyond = |all: &[String], others: &[String]| all.iter().filter(|own| !others.contains(own)).map(|own| json!(own)).collect::<Vec<_>>();
+        match (&self.was, &self.now) {
+            (was, now) if was == now => Vec::new(),
+            (_, Held::Secret(_)) => [step("set", secret().into())].into(),
+            (_, Held::On(on)) => [step("set", json!(on))].into(),
+            (Held::Moved(was), Held::Moved(now)) | (Held::Choices(was, _), Held::Choices(now, _)) => {
+                let added = beyond(now, was).into_iter().map(|own| step("add", own));
+                added.chain(beyond(was, now).into_iter().map(|own| step("remove", own))).collect()
+            }
+            (Held::Text(was), Held::Text(now))
+                if self.is_text_area && !was.trim().is_empty() && let Some(added) = now.strip_prefix(was.trim_end()).filter(|own| own.starts_with('\n')) =>
+            {
+                [step("add", added.trim().into())].into()
+            }
+            (_, Held::Text(now)) => [step("set", json!(now))].into(),
+            _ => Vec::new(),
+        }
+    }
+}
