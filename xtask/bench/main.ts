@@ -10,6 +10,7 @@ import { printRows, type Row } from "./measure.ts";
 import { packages } from "./packages.ts";
 import { peers } from "./peers.ts";
 import { reading } from "./reading.ts";
+import { recipes } from "./recipes.ts";
 import { scope } from "./scope.ts";
 import { sheet } from "./sheet.ts";
 import { snapshots } from "./snapshots.ts";
@@ -22,6 +23,7 @@ const [suite, corpus = ""] = process.argv.slice(2);
 await main(async () => {
   if (suite === "forms") return forms(corpus).then(() => true);
   if (suite === "apps") return apps(corpus);
+  if (suite === "recipes") return recipes(corpus);
   if (suite === "scope") return scope(corpus);
   const rows: Row[] = [];
   for (const name of suite ? [suite] : Object.keys(USUAL)) rows.push(...((await SUITES[name]?.(corpus)) ?? []));

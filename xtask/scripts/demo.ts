@@ -1,5 +1,5 @@
-// `cargo xtask demo`: lend a login, do a task with it, prove it, take it back. Every claim is observed, in the
-// browser or in a server's record.
+// `cargo xtask demo`: lend a login, do a task with it, prove it, take it back; then repeat a chore that was shown once.
+// Every claim is observed, in the browser or in a server's record.
 
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
@@ -9,8 +9,12 @@ import type { RunResult } from "foxpaw";
 import type { BlockedHost } from "../../extension/background/blocked-log.ts";
 import type { Question } from "../../extension/background/questions.ts";
 import { LEAK_ATTEMPTS, startBank } from "../sites/bank.ts";
+import type { Page } from "puppeteer-core";
+import type { Summary } from "../../extension/background/core.ts";
+import { show } from "../harness/person.ts";
+import { depot, SETTING_A_FEE } from "../sites/depot.ts";
 import { deadPort, serve } from "../sites/server.ts";
-import { command, hasDisplay, launch, main, until, withDeadProxy } from "./firefox.ts";
+import { command, type Firefox, hasDisplay, launch, main, until, withDeadProxy } from "./firefox.ts";
 import { plain, printRun } from "./print.ts";
 
 const GOAL = "Pay the bill, payee: Northern Water, amount: 42.50, from account: Savings, reference: March";
@@ -20,6 +24,30 @@ let allHeld = true;
 function claim(holds: boolean, what: string): void {
   allHeld &&= holds;
   console.log(`   ${holds ? "✓" : "✗"} ${what}`);
+}
+
+const nextQuestion = (firefox: Firefox): Promise<Question> =>
+  until("the approval", async () => (await command<Question[]>(firefox, "questions"))[0]);
+
+async function repeatAChore(firefox: Firefox, tab: Page): Promise<void> {
+  const { routes, changes } = depot();
+  const site = await serve((visit, response) => routes[visit.path]?.(visit, response));
+  console.log("6. You show a chore once, with mouse and keys, which the demo now does for you.");
+  await tab.goto(`http://depot.test:${site.port}/`);
+  const [{ id } = {}] = await firefox.inside.evaluate(() => browser.tabs.query({ url: "*://depot.test/*" }));
+  const recording = command(firefox, "record", id);
+  await show(tab, SETTING_A_FEE);
+  await Promise.all([command(firefox, "stopRecipe"), recording]);
+  await command(firefox, "saveDraft", "Set a fee");
+  const { sentences } = await command<Summary>(firefox, "describeRecipe", await command(firefox, "recipeFile", "Set a fee"));
+  for (const sentence of sentences) console.log(plain(`     ${sentence}`));
+
+  console.log("7. foxpaw repeats it with another value, on another record.");
+  const running = command<RunResult>(firefox, "runRecipe", "Set a fee", { record: "Sander", daily_fee: "9" }, id);
+  await command(firefox, "answer", (await nextQuestion(firefox)).id, true);
+  claim((await running).verified, "foxpaw verified every step.");
+  claim(isDeepStrictEqual(changes, ["Pipe Wrench: fee=41", "Sander: fee=9"]), "The site's own record shows your change and foxpaw's.");
+  site.close();
 }
 
 await main(async () => {
@@ -62,7 +90,7 @@ await main(async () => {
 
     console.log(`3. foxpaw works there from a goal: ${GOAL}`);
     const running = command<RunResult>(firefox, "run", tabId, GOAL);
-    const question = await until("the approval", async () => (await command<Question[]>(firefox, "questions"))[0]);
+    const question = await nextQuestion(firefox);
     claim(bank.payments.length === 0, "Nothing is paid until you approve, which the demo now does for you.");
     await command(firefox, "answer", question.id, true);
     const result = await running;
@@ -93,6 +121,7 @@ await main(async () => {
     );
     await own.reload();
     claim((await heading()) === "Signed in as Ana", "Your own tab is still signed in.");
+    await repeatAChore(firefox, own);
     console.log(allHeld ? "Everything held." : "Something did not hold.");
     return allHeld;
   } finally {

@@ -5,12 +5,27 @@ import type { Loan } from "foxlend";
 import { type Desk, startDesk } from "../harness/desk.ts";
 import { startClub } from "../sites/club.ts";
 import { startPortal } from "../sites/portal.ts";
+import { show } from "../harness/person.ts";
+import { depot, SETTING_A_FEE } from "../sites/depot.ts";
+import { serve } from "../sites/server.ts";
 import { command, main } from "./firefox.ts";
 
 const [club, portal] = [await startClub(), await startPortal()];
 const form = `http://club.test:${club.port}/new`;
 const save = async (desk: Desk, name: string): Promise<void> =>
   writeFileSync(`docs/images/${name}.png`, await desk.picture());
+
+async function recipe(desk: Desk): Promise<void> {
+  const { routes } = depot();
+  const site = await serve((visit, response) => routes[visit.path]?.(visit, response));
+  await desk.tab.goto(`http://depot.test:${site.port}/`);
+  for (const button of ["Recipes", "Record a chore"]) await desk.click(button);
+  await show(desk.tab, SETTING_A_FEE);
+  await desk.click("Stop recording");
+  await desk.type("The recipe's name", "Set a tool's fee");
+  await save(desk, "recipe");
+  site.close();
+}
 
 async function loans(desk: Desk): Promise<void> {
   await desk.tab.goto(`${portal.origin}/login`);
@@ -55,7 +70,7 @@ async function sheet(desk: Desk): Promise<void> {
 
 await main(async () => {
   mkdirSync("docs/images", { recursive: true });
-  for (const scene of [loans, run, sheet]) {
+  for (const scene of [recipe, loans, run, sheet]) {
     const desk = await startDesk({ dark: scene === run });
     await scene(desk).finally(desk.close);
   }

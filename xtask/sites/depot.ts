@@ -1,6 +1,7 @@
 // A small back office for a tool depot: a paged list with a search box and bulk actions, a form, and a page that asks
 // before it deletes. It keeps a record of each change.
 
+import { type Move, worded } from "../harness/person.ts";
 import { escaped, type Handler, html } from "./server.ts";
 
 interface Tool {
@@ -21,6 +22,9 @@ const NAMES =
   "Hand Saw,Hand Saw XL,Ladder 104,Ladder 1041,Tile Cutter,Pipe Wrench,Spirit Level,Wheelbarrow,Hedge Trimmer,Sander";
 const FIELDS = ["name", "shelf", "fee", "status", "notes"] as const;
 const PAGE_ROWS = 4;
+
+/** How a person sets the Pipe Wrench's fee to 41, from the first page. */
+export const SETTING_A_FEE: Move[] = [worded("Tools"), worded("Next"), worded("Pipe Wrench"), ["[name=fee]", "41"], "form button"];
 
 function formOf(tool: Tool, action: string): string {
   const statuses = ["Ready", "Lent", "Broken"].map((own) => `<option ${own === tool.status ? "selected" : ""}>${own}`);

@@ -54,7 +54,7 @@ enum Task {
     /// Measure speed, or accuracy on a corpus of forms or of chores
     Bench {
         /// The suite to run; by default foxlend, foxpaw, agents and packages
-        #[arg(value_parser = ["foxlend", "foxpaw", "packages", "agents", "sheet", "forms", "snapshots", "apps", "reading", "scope", "peers"])]
+        #[arg(value_parser = ["foxlend", "foxpaw", "packages", "agents", "sheet", "forms", "snapshots", "apps", "reading", "scope", "peers", "recipes"])]
         suite: Option<String>,
         /// The folder that holds cases.json; for apps, the one whose folders hold a file for each application
         #[arg(long, required_if_eq_any([("suite", "forms"), ("suite", "snapshots")]))]
@@ -98,7 +98,7 @@ impl Task {
             Self::Bench { suite, corpus } => {
                 let mut args: Vec<String> = suite.into_iter().collect();
                 if let Some(corpus) = corpus {
-                    let is_chores = args.iter().any(|suite| suite == "apps" || suite == "scope");
+                    let is_chores = args.iter().any(|suite| ["apps", "scope", "recipes"].contains(&suite.as_str()));
                     ensure!(corpus.is_dir(), "{} is no folder", corpus.display());
                     ensure!(
                         is_chores || corpus.join("cases.json").is_file(),

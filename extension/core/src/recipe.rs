@@ -118,6 +118,7 @@ impl Draft {
                 variables.push(Variable { name, value, varies });
             }
         }
+        variables.sort_by_key(|own| !own.name.starts_with("record"));
         let mut draft = Self { recipe, variables };
         draft.drop_unused();
         draft

@@ -34,7 +34,7 @@ function Import(): VNode {
           <p class="quiet">It gains no rights: each run still asks you before it writes.</p>
           <div class="buttons">
             <button type="button" class="primary" onClick={doing(() => call("importRecipe", offer.file).then(() => setOffer(undefined)))}>
-              Import
+              Add the recipe
             </button>
             <button type="button" onClick={() => setOffer(undefined)}>
               Cancel

@@ -13,11 +13,8 @@ use crate::plan::target::{Sort, Subject, Target};
 use crate::resolve::control::named;
 use crate::resolve::focus::is_anothers;
 use crate::resolve::record::{self, Many};
-use crate::words::text::{Phrases, fold, is_number};
+use crate::words::text::{fold, has_phrase, is_number};
 use crate::{Date, Goal, Reply, RunState, preview};
-
-/// How the second of two lists is labelled, before the field's own name.
-const CHOSEN: Phrases = Phrases("chosen|selected|assigned");
 
 /// The record of a list that a control belongs to.
 pub fn row_of(page: &Snapshot, control: &Control) -> Option<usize> {
@@ -65,7 +62,6 @@ pub fn target(page: &Snapshot, control: &Control, record: Option<&Value>) -> Val
 pub fn field(page: &Snapshot, control: &Control, value: &Held) -> String {
     let title = control.title().trim_end_matches(['*', ' ']);
     let sample = match value {
-        Held::Moved(_) if CHOSEN.opening(&fold(title)).is_some() => return title.split_once(' ').map_or(title, |(_, rest)| rest).into(),
         Held::Text(_) if control.role == Role::Radio => return control.group.clone(),
         Held::Text(text) if !text.is_empty() => text.clone(),
         Held::On(_) => "true".into(),
@@ -82,10 +78,17 @@ pub fn field(page: &Snapshot, control: &Control, value: &Held) -> String {
     names.into_iter().find(finds).unwrap_or_else(|| title.into())
 }
 
+/// What the labels of two lists have in common after their first words, as "Available groups" and "Chosen groups" do.
+pub fn pair(first: &Control, second: &Control) -> Option<String> {
+    let both = first.title().split(' ').zip(second.title().split(' ')).skip(1);
+    let shared: Vec<&str> = both.map_while(|(one, other)| (one == other).then_some(one)).collect();
+    (!shared.is_empty()).then(|| shared.join(" "))
+}
+
 /// The parts of a page's address that are a number, or that the page shows as its record's name.
 pub fn address_parts(page: &Snapshot) -> Vec<String> {
     let parts = page.url.splitn(4, '/').nth(3).unwrap_or_default().split(['/', '?', '&', '#']);
     let shown = || page.controls.iter().flat_map(|own| [&own.value, &own.label]).chain(&page.headings);
-    let names_it = |part: &&str| is_number(part) || shown().any(|text| text == part);
+    let names_it = |part: &&str| is_number(part) || has_phrase(&fold(&page.title), &fold(part)) || shown().any(|text| text == part);
     parts.filter_map(|part| part.rsplit('=').next()).filter(|part| !part.is_empty()).filter(names_it).map(String::from).collect()
 }

@@ -35,7 +35,9 @@ impl Held {
             () if control.is_toggle() => Self::On(control.checked == Some(true)),
             () if is_hidden_value(control) => Self::Secret(control.guard.clone()),
             () if control.multiple && control.options.is_some() => Self::Choices(labels(false), labels(true)),
-            () => Self::Text(shown_by(control)),
+            () if control.is_typeable() => Self::Text(shown_by(control)),
+            // A widget shows its button to clear the choice beside the choice.
+            () => Self::Text(shown_by(control).trim_matches(['×', '✕', '✖', ' ']).into()),
         }
     }
 }
@@ -93,9 +95,10 @@ impl Edit {
     pub fn worked(page: &Snapshot, changed: &[(&Control, Held, usize)]) -> Option<(Self, usize)> {
         let (control, was, since) = match changed {
             [only] => only,
-            [(_, Held::Choices(..), _), (second, Held::Choices(_, had), since)] => {
+            [(first, Held::Choices(..), _), (second, Held::Choices(_, had), since)] => {
                 let Held::Choices(_, has) = Held::of(second) else { return None };
-                return Some((Self::new(page, second, Held::Moved(had.clone()), Held::Moved(has)), *since));
+                let edit = Self::new(page, second, Held::Moved(had.clone()), Held::Moved(has));
+                return Some((Self { label: naming::pair(first, second).unwrap_or(edit.label), ..edit }, *since));
             }
             // A widget that stands in for a select shows the same choice.
             [first, second] if shown_by(first.0) == shown_by(second.0) => first,

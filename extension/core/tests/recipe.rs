@@ -1,0 +1,43 @@
+//! Reviewing a recipe that comes from a verified run.
+
+use extension_core::recipe::{Draft, lost_in};
+use serde_json::{Value, json};
+
+fn draft(steps: Option<Value>, goal: &str, typed: Value) -> Draft {
+    let run = serde_json::from_value(json!({ "goal": goal, "steps": typed, "writes": [] })).unwrap();
+    Draft::of_run("https://shop.test/", steps.map(|own| serde_json::from_value(own).unwrap()), &run)
+}
+
+fn priced() -> Draft {
+    let steps = json!([{ "set": { "Price": "12" }, "in": "Oak" }, { "set": { "Password": "Tulip-77" } }, { "press": "Save Oakland" }]);
+    draft(Some(steps), "", json!([]))
+}
+
+#[test]
+fn values_vary_as_wholes_and_a_password_is_not_kept() {
+    let steps = json!([{ "set": { "Price": "{{price}}" }, "in": "{{record}}" }, { "set": { "Password": "{{password}}" } }, { "press": "Save Oakland" }]);
+    let recipe = priced().recipe("Price");
+    assert!(!recipe.to_json().contains("Tulip"));
+    assert_eq!(json!(recipe.steps), steps);
+}
+
+#[test]
+fn a_removed_step_takes_its_parameters_along() {
+    let mut draft = priced();
+    draft.remove(0);
+    assert_eq!(json!(draft.recipe("Price").parameters), json!([{ "name": "password", "secret": true }]));
+}
+
+#[test]
+fn what_a_goal_in_words_has_typed_varies() {
+    let draft = draft(None, "name: Ana, city: Anaheim", json!([{ "action": "Name", "text": "Ana" }]));
+    assert_eq!(draft.recipe("Join").steps, [json!({ "say": "name: {{name}}, city: Anaheim" })]);
+}
+
+#[test]
+fn a_failed_check_leads_to_its_step() {
+    let recipe = priced().recipe("Price");
+    assert_eq!(lost_in(&recipe, "press \"Save Oakland\""), Some((2, "Save Oakland".into())));
+    assert_eq!(lost_in(&recipe, "Price: 14"), Some((0, "Price".into())));
+    assert_eq!(lost_in(&recipe, "press \"Save\""), None);
+}

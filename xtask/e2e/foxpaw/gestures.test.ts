@@ -1,0 +1,67 @@
+// What a person does, as `followGestures` tells it. `RECORD=1` keeps that for foxpaw-core's tests of recording.
+
+import assert from "node:assert/strict";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { after, test } from "node:test";
+import { startHarness } from "../../harness/extension.ts";
+import { show, worded } from "../../harness/person.ts";
+import { until } from "../../scripts/firefox.ts";
+import { depot } from "../../sites/depot.ts";
+import { html, serve } from "../../sites/server.ts";
+
+const { routes } = depot();
+const days = Array.from({ length: 4 }, (_, at) => `<button type="button" onclick="due.value = '2027-0' + month.textContent + '-0${at + 1}'; picker.hidden = true">${at + 1}</button>`);
+routes["/picker"] = () =>
+  html("Booking", `<form method="post" action="/"><label>Due <input id="due" readonly onclick="picker.hidden = false"></label>
+    <div id="picker" role="dialog" hidden><span id="month">1</span><button type="button" id="on" onclick="month.textContent++">Next month</button>${days.join("")}</div>
+    <label>PIN <input type="password"></label><button id="book">Book</button></form>`);
+routes["/framed"] = () => html("Frame", '<iframe src="/new" width="600" height="400"></iframe>');
+const site = await serve((visit, response) => routes[visit.path]?.(visit, response));
+const harness = await startHarness();
+after(() => harness.close().then(site.close));
+
+async function followed(name, path, act) {
+  const url = `http://depot.test:${site.port}${path}`;
+  const tab = await harness.open(url);
+  const page = await until("the tab", async () => (await harness.browser.pages()).find((own) => own.url() === url));
+  await harness.call((page, tab) => {
+    [page.heard, page.stopper] = [[], new page.AbortController()];
+    page.following = page.foxpaw.followGestures(tab, (own) => page.heard.push(own), { notice: "On", signal: page.stopper.signal });
+  }, tab);
+  await act(page);
+  const heard = await harness.call(({ stopper, following, heard }) => Promise.all([stopper.abort(), following]).then(() => heard));
+  await page.close();
+  const lines = heard.map((own) => JSON.stringify(own).replaceAll(`:${site.port}`, ""));
+  if (process.env.RECORD) {
+    mkdirSync("foxpaw-core/tests/gestures", { recursive: true });
+    writeFileSync(`foxpaw-core/tests/gestures/${name}.jsonl`, `${[...new Set(lines)].join("\n")}\n`);
+  }
+  return heard;
+}
+
+const pressed = (heard) =>
+  heard.filter(({ kind }) => kind === "press").map(({ nodes, page }) => page.controls.find(({ node }) => node === nodes[0])?.label);
+
+test("presses are told across page loads, each with the page before it", async () => {
+  const moves = [["[name=q]", "saw\n"], worded("Hand Saw XL"), worded("Delete"), "form button"];
+  const heard = await followed("search-and-delete", "/tools", (page) => show(page, moves));
+  assert.deepEqual(pressed(heard).slice(1), ["Hand Saw XL", "Delete", "Yes, delete it"]);
+});
+
+test("a password is never told, and a page's own clicks are not a person's", async () => {
+  const heard = await followed("date-picker", "/picker", async (page) => {
+    await show(page, ["#due", "#on", "#on", worded("3", "button"), ["[type=password]", "Tulip-77"]]);
+    await page.evaluate(() => document.querySelector("#book").dispatchEvent(new PointerEvent("pointerdown", { bubbles: true })));
+    await show(page, ["#book"]);
+  });
+  assert.deepEqual(pressed(heard), ["Due", "Next month", "Next month", "3", "PIN", "Book"]);
+  assert.doesNotMatch(JSON.stringify(heard), /Tulip/);
+});
+
+test("what is typed in a frame is told", async () => {
+  const heard = await followed("in-a-frame", "/framed", async (page) => {
+    const frame = Object.assign(await until("the frame", () => page.frames()[1]), { keyboard: page.keyboard });
+    await show(frame, [["[name=name]", "Rake"], ["[name=status]", "Lent"], "form button"]);
+  });
+  assert.ok(heard.some(({ typed }) => typed.some(({ value }) => value === "Rake")));
+});
