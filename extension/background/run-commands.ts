@@ -35,7 +35,8 @@ export function runCommands(boundsOf: BoundsOf) {
     stop: (): void => stopper.abort(),
 
     /** Opens the last run, if it was verified, as a recipe to review. */
-    keepRun: (): void => review(view?.result?.verified ? RecipeDraft.ofRun(start, undefined, json(view.result)) : undefined),
+    keepRun: (): void =>
+      review(view?.result?.verified ? RecipeDraft.ofRun(start, undefined, json(view.result)) : undefined),
 
     async preview(tabId: number, goal: string, { allowHosts }: RunChoices = {}): Promise<FormPlan> {
       const plan = await preview(await snapshot(tabId), goal, { locale, allowHosts });

@@ -58,7 +58,12 @@ export class SheetJob {
       // A secret parameter's value may itself be the name of one of the sheet's secrets.
       const resolved = (text: string): string => secrets[/^\{\{(\w+)\}\}$/.exec(text)?.[1] ?? ""] ?? text;
       const own = Object.fromEntries(errand.secrets.map(([name, text]) => [name, resolved(text)]));
-      return runBound(tabId, JSON.parse(errand.steps), { ...options, approveAll: true, allowHosts, secrets: { ...secrets, ...own } });
+      return runBound(tabId, JSON.parse(errand.steps), {
+        ...options,
+        approveAll: true,
+        allowHosts,
+        secrets: { ...secrets, ...own },
+      });
     }
     const values: GoalInput = { text: goal.text, blank: goal.blank, values: Object.fromEntries(goal.values), submit };
     return runBound(tabId, values, { ...options, approveAll: true, allowHosts, secrets });

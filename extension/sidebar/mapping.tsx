@@ -76,7 +76,9 @@ export function Mapping({ front, recipes }: { front: Front | undefined; recipes:
   const { doing, problem, isBusy } = useAction();
   const inWords = [...text.matchAll(/\{\{(\w+)\}\}/g)].map(([, name = ""]) => name);
   const isGiven = (name: string): boolean => [...fields.values(), ...(draft?.found ?? [])].includes(name);
-  const ofRecipe = recipes.find(({ name }) => name === recipe)?.parameters.filter(({ name, secret }) => secret && !isGiven(name));
+  const ofRecipe = recipes
+    .find(({ name }) => name === recipe)
+    ?.parameters.filter(({ name, secret }) => secret && !isGiven(name));
   const named = [...(draft?.outline.secrets ?? []), ...(ofRecipe ?? []).map(({ name }) => name)];
   const wanted = [...new Set([...named, ...inWords])];
 
@@ -88,7 +90,8 @@ export function Mapping({ front, recipes }: { front: Front | undefined; recipes:
       setDraft(undefined);
       throw error;
     });
-    const isNew = bytes !== file?.bytes || own?.outline.worksheet !== draft?.outline.worksheet || !draft || into !== recipe;
+    const isNew =
+      bytes !== file?.bytes || own?.outline.worksheet !== draft?.outline.worksheet || !draft || into !== recipe;
     if (isNew) setFields(new Map(Object.entries(own?.remembered?.fields ?? {})));
     if (isNew && own?.remembered) setText(own.remembered.text ?? "");
     setDraft(own && { ...own, tabId });
@@ -109,7 +112,8 @@ export function Mapping({ front, recipes }: { front: Front | undefined; recipes:
       url,
       text,
       fields: Object.fromEntries(kept),
-      secrets: named.filter((name) => secrets[name]), recipe: draft.recipe,
+      secrets: named.filter((name) => secrets[name]),
+      recipe: draft.recipe,
     };
     return call("openSheet", tabId, {
       ...file,
@@ -127,7 +131,10 @@ export function Mapping({ front, recipes }: { front: Front | undefined; recipes:
         <Choice
           label="Each row goes to"
           value={recipe}
-          options={[["", "The form in this tab"], ...recipes.map(({ name }): [string, string] => [name, `The recipe “${name}”`])]}
+          options={[
+            ["", "The form in this tab"],
+            ...recipes.map(({ name }): [string, string] => [name, `The recipe “${name}”`]),
+          ]}
           onPick={(name) => {
             setRecipe(name);
             return file && doing(() => read(reading, file.bytes, name))();
@@ -208,7 +215,13 @@ export function Mapping({ front, recipes }: { front: Front | undefined; recipes:
         </details>
       )}
       {wanted.map((name) => (
-        <Line key={name} label={`The secret ${name}, which is not stored`} value={secrets[name] ?? ""} isSecret onEdit={(own) => setSecrets({ ...secrets, [name]: own })} />
+        <Line
+          key={name}
+          label={`The secret ${name}, which is not stored`}
+          value={secrets[name] ?? ""}
+          isSecret
+          onEdit={(own) => setSecrets({ ...secrets, [name]: own })}
+        />
       ))}
       {problem}
       {file && (

@@ -48,7 +48,11 @@ function wordingOf(question: Question, terms: Terms | undefined, onEdit: (terms:
       return { title: `Send ${counted(question.count, "more row")} to ${host}?`, body, yes: "Approve all" };
     }
     case "recipe":
-      return { title: `Save the recipe “${question.recipe.name}”?`, body: <RecipeSummary recipe={question.recipe} />, yes: "Save" };
+      return {
+        title: `Save the recipe “${question.recipe.name}”?`,
+        body: <RecipeSummary recipe={question.recipe} />,
+        yes: "Save",
+      };
     case "again": {
       const body = (
         <p class="note warn">

@@ -106,7 +106,11 @@ fn filled(text: &str, value_of: &mut dyn FnMut(&str) -> Result<String, RecipeErr
 }
 
 /// Each text of some steps, with the name of the member that holds it.
-fn fill_in(value: &mut Value, member: &str, value_of: &dyn Fn(&str, &str) -> Result<String, RecipeError>) -> Result<(), RecipeError> {
+fn fill_in(
+    value: &mut Value,
+    member: &str,
+    value_of: &dyn Fn(&str, &str) -> Result<String, RecipeError>,
+) -> Result<(), RecipeError> {
     match value {
         Value::String(text) => *text = filled(text, &mut |name| value_of(name, member))?,
         Value::Array(items) => items.iter_mut().try_for_each(|item| fill_in(item, member, value_of))?,
@@ -145,7 +149,9 @@ impl Recipe {
             .or_else(|error| refuse(format!("the recipe is not JSON: {error}")))?;
         match file["recipe"].as_u64() {
             Some(VERSION) => {}
-            Some(later @ 2..) => return refuse(format!("the recipe is of version {later}, and this foxpaw reads {VERSION}: update it")),
+            Some(later @ 2..) => {
+                return refuse(format!("the recipe is of version {later}, and this foxpaw reads {VERSION}: update it"));
+            }
             _ => return refuse("it is no recipe: that starts with \"recipe\": 1"),
         }
         let is_known = |name: &&String| ["recipe", "name", "url", "parameters", "steps"].contains(&name.as_str());
@@ -156,7 +162,8 @@ impl Recipe {
             return refuse("\"parameters\" must be a list");
         }
         let text = |name: &str| String::from(file[name].as_str().unwrap_or_default().trim());
-        let parameters = file["parameters"].as_array().into_iter().flatten().map(parameter_of).collect::<Result<_, _>>()?;
+        let parameters =
+            file["parameters"].as_array().into_iter().flatten().map(parameter_of).collect::<Result<_, _>>()?;
         let steps = file["steps"].as_array().cloned().unwrap_or_default();
         let recipe = Self { name: text("name"), url: text("url"), parameters, steps };
         recipe.check().map(|()| recipe)
@@ -166,11 +173,14 @@ impl Recipe {
         if self.name.is_empty() || self.name.chars().count() > NAME_CHARS {
             return refuse(format!("the recipe needs a name of at most {NAME_CHARS} characters"));
         }
-        let is_web = |url: &Url| matches!(url.scheme(), "http" | "https") && url.username().is_empty() && url.password().is_none();
+        let is_web = |url: &Url| {
+            matches!(url.scheme(), "http" | "https") && url.username().is_empty() && url.password().is_none()
+        };
         if !Url::parse(&self.url).is_ok_and(|url| is_web(&url) && !url.authority().contains('{')) {
             return refuse("the recipe's \"url\" must be a whole web address, with no parameter in its host");
         }
-        let is_repeat = |(at, own): &(usize, &Parameter)| self.parameters[..*at].iter().any(|other| other.name == own.name);
+        let is_repeat =
+            |(at, own): &(usize, &Parameter)| self.parameters[..*at].iter().any(|other| other.name == own.name);
         if let Some((_, twice)) = self.parameters.iter().enumerate().find(is_repeat) {
             return refuse(format!("two parameters are called {}", twice.name));
         }
@@ -179,11 +189,15 @@ impl Recipe {
 
     /// Its file, with a line for each parameter and each step.
     pub fn to_json(&self) -> String {
-        let lines = |all: Vec<String>| if all.is_empty() { "[]".into() } else { format!("[\n    {}\n  ]", all.join(",\n    ")) };
+        let lines = |all: Vec<String>| {
+            if all.is_empty() { "[]".into() } else { format!("[\n    {}\n  ]", all.join(",\n    ")) }
+        };
         let parameters = lines(self.parameters.iter().filter_map(|own| serde_json::to_string(own).ok()).collect());
         let steps = lines(self.steps.iter().map(Value::to_string).collect());
         let (name, url) = (Value::from(&*self.name), Value::from(&*self.url));
-        format!("{{\n  \"recipe\": {VERSION},\n  \"name\": {name},\n  \"url\": {url},\n  \"parameters\": {parameters},\n  \"steps\": {steps}\n}}\n")
+        format!(
+            "{{\n  \"recipe\": {VERSION},\n  \"name\": {name},\n  \"url\": {url},\n  \"parameters\": {parameters},\n  \"steps\": {steps}\n}}\n"
+        )
     }
 
     /// Gives each parameter its value. A value stays a value: it can add no step, and lead to no other site.
@@ -196,7 +210,11 @@ impl Recipe {
             Some((_, value)) => Ok(value),
             None => refuse(format!("give a value for {name}")),
         };
-        let secrets = self.parameters.iter().filter(|own| own.secret).map(|own| Ok((own.name.clone(), given(&own.name)?.clone())));
+        let secrets = self
+            .parameters
+            .iter()
+            .filter(|own| own.secret)
+            .map(|own| Ok((own.name.clone(), given(&own.name)?.clone())));
         let secrets: Vec<(String, String)> = secrets.collect::<Result<_, _>>()?;
         let value_of = |name: &str, member: &str| {
             let Some(parameter) = self.parameters.iter().find(|own| own.name == name) else {
@@ -212,8 +230,12 @@ impl Recipe {
                 "set" => Ok(value.clone()),
                 _ if value.trim().is_empty() => refuse(format!("{name} may not be empty")),
                 "go" if value.trim_matches('.').is_empty() => refuse(format!("{name} is no part of an address")),
-                "go" => Ok(url::form_urlencoded::byte_serialize(value.as_bytes()).collect::<String>().replace('+', "%20")),
-                "say" if value.contains(['"', '“', '”', '\n']) => refuse(format!("{name} may hold no quotation mark or line break")),
+                "go" => {
+                    Ok(url::form_urlencoded::byte_serialize(value.as_bytes()).collect::<String>().replace('+', "%20"))
+                }
+                "say" if value.contains(['"', '“', '”', '\n']) => {
+                    refuse(format!("{name} may hold no quotation mark or line break"))
+                }
                 "say" => Ok(format!("\"{value}\"")),
                 _ => Ok(value.clone()),
             }
@@ -232,8 +254,13 @@ impl Recipe {
 
     fn sentence(step: &Value) -> String {
         let valued = |kind: &str| {
-            let said = |(label, value): (&String, &Value)| match (kind, value.as_str().map_or_else(|| value.to_string(), String::from)) {
-                ("set", _) if value.is_boolean() => format!("turn \"{label}\" {}", if *value == true { "on" } else { "off" }),
+            let said = |(label, value): (&String, &Value)| match (
+                kind,
+                value.as_str().map_or_else(|| value.to_string(), String::from),
+            ) {
+                ("set", _) if value.is_boolean() => {
+                    format!("turn \"{label}\" {}", if *value == true { "on" } else { "off" })
+                }
                 ("set", text) => format!("set \"{label}\" to \"{text}\""),
                 ("add", text) => format!("add \"{text}\" to \"{label}\""),
                 (_, text) => format!("take \"{text}\" out of \"{label}\""),
@@ -261,7 +288,10 @@ impl Recipe {
     /// The sentences of the steps that press or send something.
     pub fn writes(&self) -> Vec<String> {
         let presses = |kind: &StepKind| {
-            matches!(kind, StepKind::Press(_) | StepKind::Submit | StepKind::Close | StepKind::Move(..) | StepKind::Cart(_))
+            matches!(
+                kind,
+                StepKind::Press(_) | StepKind::Submit | StepKind::Close | StepKind::Move(..) | StepKind::Cart(_)
+            )
         };
         self.steps.iter().filter(|step| Self::does(step, presses)).map(Self::sentence).collect()
     }
@@ -270,12 +300,18 @@ impl Recipe {
     pub fn scope(&self) -> &'static str {
         let any = |is_it| self.steps.iter().any(|step| Self::does(step, is_it));
         let is_card = |own: &Parameter| own.secret && has_phrase(&fold_identifier(&own.name), "card");
-        let pays = |kind: &StepKind| matches!(kind, StepKind::Press(own) if risky(&own.target.name) == Some("spend money"));
+        let pays =
+            |kind: &StepKind| matches!(kind, StepKind::Press(own) if risky(&own.target.name) == Some("spend money"));
         let says_pay = self.steps.iter().any(|step| step["say"].as_str().and_then(risky) == Some("spend money"));
         match () {
             () if any(pays) || says_pay || self.parameters.iter().any(is_card) => "pay",
             () if any(|kind| matches!(kind, StepKind::Press(own) if !own.downloads)) => "submit",
-            () if any(|kind| matches!(kind, StepKind::Submit | StepKind::Close | StepKind::Move(..) | StepKind::Cart(_))) => "submit",
+            () if any(|kind| {
+                matches!(kind, StepKind::Submit | StepKind::Close | StepKind::Move(..) | StepKind::Cart(_))
+            }) =>
+            {
+                "submit"
+            }
             () if any(|kind| matches!(kind, StepKind::Say(_))) => "fill",
             () => "read",
         }

@@ -40,7 +40,8 @@ fn a_bad_file_is_refused_with_its_cause() {
 
 #[test]
 fn bad_values_are_refused_by_name() {
-    let refusal = |values: &[(String, String)]| Recipe::from_json(FILE).unwrap().bind(values).err().unwrap().to_string();
+    let refusal =
+        |values: &[(String, String)]| Recipe::from_json(FILE).unwrap().bind(values).err().unwrap().to_string();
     assert_eq!(refusal(&values("7", "Back")[1..]), "give a value for house");
     assert_eq!(refusal(&values("..", "Back")), "house is no part of an address");
     assert_eq!(refusal(&values("7", " ")), "door may not be empty");
@@ -75,7 +76,7 @@ fn a_search_for_a_record_is_no_step() {
 
 #[test]
 fn clicks_in_a_picker_are_one_value_and_a_password_is_a_secret() {
-    let steps = json!([{ "set": { "Due": "2027-03-03" } }, { "set": { "PIN": "{{pin}}" } }, { "press": "Book" }]);
+    let steps = json!([{ "set": { "Due": "2027-03-03" } }, { "set": { "PIN": "{{pin}}" } }, { "press": "Book" }, { "expect": "Welcome" }]);
     assert_eq!(recorded("date-picker"), steps);
 }
 

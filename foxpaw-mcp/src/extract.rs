@@ -29,8 +29,11 @@ pub async fn extract(ExtractArgs { list, only, steps: file, out, start }: Extrac
     plan::check(&plan.to_string())?;
     let format = if start.json { Format::Json } else { format_of(&out.clone().unwrap_or_default().to_string_lossy()) };
     // Signing in is a write.
-    let terms =
-        start.terms(None, &plan.to_string(), (if start.sign_in.is_some() { Scope::Submit } else { Scope::Read }, 15))?;
+    let terms = start.terms(
+        None,
+        &plan.to_string(),
+        (if start.sign_in.is_some() { Scope::Submit } else { Scope::Read }, 15),
+    )?;
     let errand = Errand { start: terms, goal: None, steps: Some(plan), files: None, saves: None, export: Some(format) };
     let mut result = start.call("extract", Call::Run(errand.into()), &mut Savings::in_folder(None)).await?;
     let Some(text) = result["export"]["text"].as_str() else {

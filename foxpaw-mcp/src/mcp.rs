@@ -83,7 +83,8 @@ impl Worker {
     /// The Firefox in use, while it lasts. Only a request for a loan or a recipe leaves a throwaway one for the user's.
     async fn browser(&self, call: &Call, agent: &str) -> Result<Arc<Browser>> {
         let mut current = self.browser.lock().await;
-        let wants_users = matches!(call, Call::RequestLoan(_) | Call::RunRecipe(_) | Call::ListRecipes(_)) && !self.args.wants_throwaway();
+        let wants_users = matches!(call, Call::RequestLoan(_) | Call::RunRecipe(_) | Call::ListRecipes(_))
+            && !self.args.wants_throwaway();
         let serves = |own: &&Arc<Browser>| own.link.is_open() && !(wants_users && own.throwaway.is_some());
         if let Some(own) = current.as_ref().filter(serves) {
             return Ok(own.clone());
@@ -124,7 +125,10 @@ impl Worker {
             Err(error) if may_write && error.is::<Lost>() => Wrote::Maybe,
             Err(_) => Wrote::No,
         };
-        self.has_borrowed.fetch_or(raw.is_ok() && matches!(request.call, Call::RequestLoan(_) | Call::RunRecipe(_)), Ordering::Relaxed);
+        self.has_borrowed.fetch_or(
+            raw.is_ok() && matches!(request.call, Call::RequestLoan(_) | Call::RunRecipe(_)),
+            Ordering::Relaxed,
+        );
         let result = raw.and_then(|raw| answer::shaped(request, raw, ear.1));
         Ending { result: result.map_err(|error| format!("{error:#}")), wrote }
     }

@@ -14,7 +14,8 @@ pub fn check(json: &str) -> Result<()> {
 
 /// The text of a plan's or a recipe's file, or with `-` of stdin.
 pub fn text_of(path: &Path) -> Result<String> {
-    let source: Box<dyn Read> = if path == "-" { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
+    let source: Box<dyn Read> =
+        if path == "-" { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
     let mut bytes = Vec::new();
     source.take(MAX_PLAN_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() <= MAX_PLAN_BYTES, "the plan: it is larger than {MAX_PLAN_BYTES} bytes");

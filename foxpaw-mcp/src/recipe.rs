@@ -18,7 +18,8 @@ pub async fn named(name: &str, start: &StartArgs) -> Result<Recipe> {
     } else {
         ensure!(!start.browser.wants_throwaway(), "{name} is no file, and a throwaway Firefox keeps no recipes");
         let browser = Browser::find(start.browser.profile.as_deref(), "foxpaw").await?;
-        serde_json::from_value::<RecipeFile>(browser.link.ask(Call::Recipe(OfRecipe { name: name.into() })).await?)?.file
+        serde_json::from_value::<RecipeFile>(browser.link.ask(Call::Recipe(OfRecipe { name: name.into() })).await?)?
+            .file
     };
     let mut recipe = Recipe::from_json(&text).with_context(|| name.to_owned())?;
     recipe.url = start.url.clone().map_or(recipe.url, String::from);
@@ -34,7 +35,9 @@ pub fn scope_for(recipe: &Recipe, start: &StartArgs) -> Result<Scope> {
 /// The values of `--set`. One that is just `{{NAME}}` is that environment variable.
 pub fn values(given: Vec<(String, String)>) -> Result<Vec<(String, String)>> {
     let resolved = |(name, value): (String, String)| {
-        let Some(variable) = value.strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}")) else { return Ok((name, value)) };
+        let Some(variable) = value.strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}")) else {
+            return Ok((name, value));
+        };
         let missing = || format!("--set {name} names {value}, but that environment variable is not set");
         std::env::var(variable).ok().with_context(missing).map(|own| (name.clone(), own))
     };

@@ -10,8 +10,8 @@ use crate::browser::{Browser, interrupted};
 use crate::cli::{Listing, RunArgs, StartArgs};
 use crate::folders::{self, Folder, Savings};
 use crate::link::{Listener, Progress};
-use crate::{plan, recipe};
 use crate::report::{self, Exit};
+use crate::{plan, recipe};
 
 /// The environment variables that the goals name as `{{NAME}}`.
 fn secrets<'a>(goals: impl IntoIterator<Item = &'a str>) -> Result<BTreeMap<String, String>> {

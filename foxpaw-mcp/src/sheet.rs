@@ -94,7 +94,8 @@ pub async fn enter(args: SheetArgs) -> Result<Exit> {
     let draft = args.out.as_deref().map(|out| draft_beside(out, Some(&args.file))).transpose()?;
     let recipe = if let Some(name) = &args.recipe { Some(recipe::named(name, start).await?) } else { None };
     let scope = recipe.as_ref().map_or(Ok(Scope::Submit), |own| recipe::scope_for(own, start))?;
-    let words: String = args.goal.iter().cloned().chain(args.secret.iter().map(|name| format!("{{{{{name}}}}}"))).collect();
+    let words: String =
+        args.goal.iter().cloned().chain(args.secret.iter().map(|name| format!("{{{{{name}}}}}"))).collect();
     let terms = start.terms(recipe.as_ref().map(|own| &*own.url), &words, (scope, 60))?;
     let usual = || start.browser.wants_throwaway().then(|| journal::usual_path(&terms.url.parse()?));
     let path = args.journal.clone().map(Ok).or_else(usual).transpose()?;
@@ -104,8 +105,10 @@ pub async fn enter(args: SheetArgs) -> Result<Exit> {
     kept.iter_mut().for_each(|kept| kept.mappings = mappings.as_ref().map(|own| own.all.clone()));
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} rows, {eta} left  {msg}")?;
     let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
-    let mut result =
-        start.call("sheet", request(&args, terms, recipe.as_ref(), kept)?, &mut Keeper { journal, bar }).await.map_err(with_flags)?;
+    let mut result = start
+        .call("sheet", request(&args, terms, recipe.as_ref(), kept)?, &mut Keeper { journal, bar })
+        .await
+        .map_err(with_flags)?;
     if let Some((mappings, new)) = mappings.zip(result.as_object_mut().and_then(|members| members.remove("mapping"))) {
         mappings.add(serde_json::from_value(new)?).unwrap_or_else(|error| eprintln!("warning: {error:#}"));
     }

@@ -7,6 +7,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::json::{Setup, Thrown, assemble, date, read, write};
 
+#[allow(clippy::large_enum_variant, reason = "a job holds one, which is nearly always the large one")]
 enum Stage {
     Asks(Effect, Box<dyn FnOnce(Reply) -> Stage>),
     Ended(String),

@@ -28,7 +28,11 @@ export interface GestureOptions {
 const RENEW_MS = 100;
 
 /** Tells of each gesture until `signal` aborts or the tab is closed, and then resolves. */
-export async function followGestures(tabId: number, hear: (gesture: Gesture) => unknown, { notice, points, signal }: GestureOptions): Promise<void> {
+export async function followGestures(
+  tabId: number,
+  hear: (gesture: Gesture) => unknown,
+  { notice, points, signal }: GestureOptions,
+): Promise<void> {
   const token = crypto.randomUUID();
   const listener = (message: Partial<GestureMessage> | undefined, sender: browser.runtime.MessageSender): undefined => {
     if (message?.token !== token || sender.tab?.id !== tabId) return;
@@ -36,8 +40,14 @@ export async function followGestures(tabId: number, hear: (gesture: Gesture) => 
     const frame = { ...report.frame, frameId: 0, documentId: report.frame.key.split(".")[0] };
     hear({ ...gesture, page: JSON.parse(core().snapshot(`[{"frame":${json(frame)},${report.body.slice(1)}]`)) });
   };
-  const inject = (func: typeof callPage, call: Call, target: object): Promise<{ frameId: number; result?: unknown }[]> =>
-    browser.scripting.executeScript({ target: { tabId, ...target }, func: func as never, args: [call], injectImmediately: true }).catch(() => []);
+  const inject = (
+    func: typeof callPage,
+    call: Call,
+    target: object,
+  ): Promise<{ frameId: number; result?: unknown }[]> =>
+    browser.scripting
+      .executeScript({ target: { tabId, ...target }, func: func as never, args: [call], injectImmediately: true })
+      .catch(() => []);
   async function tell(call: Call): Promise<void> {
     const bare = (await inject(callPage, call, { allFrames: true })).filter((frame) => frame && !frame.result);
     await Promise.all(bare.map(({ frameId }) => inject(installPage, call, { frameIds: [frameId] })));

@@ -23,7 +23,10 @@ async function signIn({ tab }: Desk, { base, signIn }: Application): Promise<voi
   if (!signIn) return;
   await tab.browser().deleteCookie(...(await tab.browser().cookies()));
   await tab.goto(base + signIn.url);
-  await show(tab, [["form:has([type=password]) [type=text]", signIn.user], ["[type=password]", `${PASSWORD}\n`]]);
+  await show(tab, [
+    ["form:has([type=password]) [type=text]", signIn.user],
+    ["[type=password]", `${PASSWORD}\n`],
+  ]);
 }
 
 /** Shows the chore, has just the values that will differ vary, and gives the recipe. */
@@ -39,21 +42,34 @@ async function record(desk: Desk, app: Application, chore: Chore, { moves, other
   const { draft } = await command<RecipeView>(desk, "recipeView");
   for (const { name, value } of draft?.variables ?? []) await command(desk, "vary", name, value in other);
   await command(desk, "saveDraft", chore.id);
+  if (!judge(before, app.state(), chore.want).done) throw new Error("the showing did not do the chore");
   const fixed = Object.keys(other).find((shown) => !draft?.variables.some(({ value }) => value === shown));
   if (fixed) throw new Error(`"${fixed}" cannot be made to vary in ${await command(desk, "recipeFile", chore.id)}`);
-  if (!judge(before, app.state(), chore.want).done) throw new Error("the showing did not do the chore");
   return JSON.parse(await command<string>(desk, "recipeFile", chore.id));
 }
 
-async function replay(harness: Harness, trials: Trials, chore: Chore, recipe: RecipeFile, { other, want }: Showing): Promise<{ mark: Mark; changes: number }> {
-  const values = Object.fromEntries(recipe.parameters.map(({ name, example }) => [name, example === undefined ? "Fern-Window-31" : (other[example] ?? "")]));
+async function replay(
+  harness: Harness,
+  trials: Trials,
+  chore: Chore,
+  recipe: RecipeFile,
+  { other, want }: Showing,
+): Promise<{ mark: Mark; changes: number }> {
+  const values = Object.fromEntries(
+    recipe.parameters.map(({ name, example }) => [
+      name,
+      example === undefined ? "Fern-Window-31" : (other[example] ?? ""),
+    ]),
+  );
   let changes = 0;
   const trial = await trials.attempt({ ...chore, want }, async (tab) => {
     const result = await harness.call(({ foxpaw }, ...args) => foxpaw.runRecipe(...args), tab, recipe, values);
     changes = await (await trials.page()).evaluate(() => Number(sessionStorage.disguised ?? 0));
     return result;
   });
-  const why = [...trial.wrong, trial.outcome.message ?? trial.outcome.checks.find(({ ok }) => !ok)?.evidence].filter(Boolean);
+  const why = [...trial.wrong, trial.outcome.message ?? trial.outcome.checks.find(({ ok }) => !ok)?.evidence].filter(
+    Boolean,
+  );
   if (why.length > 0) console.error(`${chore.id}: ${why.join("; ")}\n  ${JSON.stringify(recipe.steps)}`);
   return { mark: markOf(chore, trial), changes };
 }
@@ -74,10 +90,14 @@ async function measure(app: Application, chores: [Chore, Showing][]): Promise<Ma
     const runs = [];
     for (const isOn of [false, true]) {
       disguise.isOn = isOn;
-      runs.push(recipe ? await replay(harness, trials, chore, recipe, showing) : ({ mark: "not done", changes: 0 } as const));
+      runs.push(
+        recipe ? await replay(harness, trials, chore, recipe, showing) : ({ mark: "not done", changes: 0 } as const),
+      );
     }
     marks.push(runs.map(({ mark }) => mark));
-    console.log(`| ${app.name}/${chore.id} | ${recipe?.steps.length} | ${marks.at(-1)?.join(" | ")} | ${runs[1]?.changes} |`);
+    console.log(
+      `| ${app.name}/${chore.id} | ${recipe?.steps.length} | ${marks.at(-1)?.join(" | ")} | ${runs[1]?.changes} |`,
+    );
   }
   disguise.close();
   await Promise.all([desk.close(), harness.close(), server.stop()]);

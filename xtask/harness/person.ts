@@ -19,8 +19,10 @@ async function withControl(page: Page, key: "a" | "End"): Promise<void> {
 
 async function typeOver(page: Page, selector: string, text: string): Promise<void> {
   const field = await page.locator(selector).waitHandle();
-  // A click would open a list that is no part of the page, or land on any part of a date.
-  if (await field.evaluate((own) => own.matches("select, [type=date]"))) await field.focus();
+  const [isList, isDate] = await field.evaluate((own) => [own.matches("select"), own.matches("[type=date]")]);
+  // A click would open a list that is no part of the page.
+  if (isList) await field.focus();
+  else if (isDate) await field.click({ offset: { x: 24, y: 16 } });
   else await field.click().then(() => withControl(page, "a"));
   await page.keyboard.type(text);
 }
@@ -31,7 +33,11 @@ export async function show(page: Page, moves: Move[]): Promise<void> {
     if (typeof move === "string") await page.locator(move).setTimeout(15_000).click();
     else if (Array.isArray(move)) await typeOver(page, ...move);
     else if ("keys" in move) await page.keyboard.type(move.keys);
-    else await page.locator(move.toEndOf).click().then(() => withControl(page, "End"));
+    else
+      await page
+        .locator(move.toEndOf)
+        .click()
+        .then(() => withControl(page, "End"));
   }
   await sleep(3 * PACE_MS);
 }

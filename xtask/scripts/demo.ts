@@ -6,12 +6,12 @@ import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Loan } from "foxlend";
 import type { RunResult } from "foxpaw";
-import type { BlockedHost } from "../../extension/background/blocked-log.ts";
-import type { Question } from "../../extension/background/questions.ts";
-import { LEAK_ATTEMPTS, startBank } from "../sites/bank.ts";
 import type { Page } from "puppeteer-core";
+import type { BlockedHost } from "../../extension/background/blocked-log.ts";
 import type { Summary } from "../../extension/background/core.ts";
+import type { Question } from "../../extension/background/questions.ts";
 import { show } from "../harness/person.ts";
+import { LEAK_ATTEMPTS, startBank } from "../sites/bank.ts";
 import { depot, SETTING_A_FEE } from "../sites/depot.ts";
 import { deadPort, serve } from "../sites/server.ts";
 import { command, type Firefox, hasDisplay, launch, main, until, withDeadProxy } from "./firefox.ts";
@@ -39,14 +39,21 @@ async function repeatAChore(firefox: Firefox, tab: Page): Promise<void> {
   await show(tab, SETTING_A_FEE);
   await Promise.all([command(firefox, "stopRecipe"), recording]);
   await command(firefox, "saveDraft", "Set a fee");
-  const { sentences } = await command<Summary>(firefox, "describeRecipe", await command(firefox, "recipeFile", "Set a fee"));
+  const { sentences } = await command<Summary>(
+    firefox,
+    "describeRecipe",
+    await command(firefox, "recipeFile", "Set a fee"),
+  );
   for (const sentence of sentences) console.log(plain(`     ${sentence}`));
 
   console.log("7. foxpaw repeats it with another value, on another record.");
   const running = command<RunResult>(firefox, "runRecipe", "Set a fee", { record: "Sander", daily_fee: "9" }, id);
   await command(firefox, "answer", (await nextQuestion(firefox)).id, true);
   claim((await running).verified, "foxpaw verified every step.");
-  claim(isDeepStrictEqual(changes, ["Pipe Wrench: fee=41", "Sander: fee=9"]), "The site's own record shows your change and foxpaw's.");
+  claim(
+    isDeepStrictEqual(changes, ["Pipe Wrench: fee=41", "Sander: fee=9"]),
+    "The site's own record shows your change and foxpaw's.",
+  );
   site.close();
 }
 

@@ -3,10 +3,10 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import type { Loan } from "foxlend";
 import { type Desk, startDesk } from "../harness/desk.ts";
-import { startClub } from "../sites/club.ts";
-import { startPortal } from "../sites/portal.ts";
 import { show } from "../harness/person.ts";
+import { startClub } from "../sites/club.ts";
 import { depot, SETTING_A_FEE } from "../sites/depot.ts";
+import { startPortal } from "../sites/portal.ts";
 import { serve } from "../sites/server.ts";
 import { command, main } from "./firefox.ts";
 

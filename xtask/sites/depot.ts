@@ -24,7 +24,13 @@ const FIELDS = ["name", "shelf", "fee", "status", "notes"] as const;
 const PAGE_ROWS = 4;
 
 /** How a person sets the Pipe Wrench's fee to 41, from the first page. */
-export const SETTING_A_FEE: Move[] = [worded("Tools"), worded("Next"), worded("Pipe Wrench"), ["[name=fee]", "41"], "form button"];
+export const SETTING_A_FEE: Move[] = [
+  worded("Tools"),
+  worded("Next"),
+  worded("Pipe Wrench"),
+  ["[name=fee]", "41"],
+  "form button",
+];
 
 function formOf(tool: Tool, action: string): string {
   const statuses = ["Ready", "Lent", "Broken"].map((own) => `<option ${own === tool.status ? "selected" : ""}>${own}`);

@@ -2,7 +2,17 @@
 
 import { bindRecipe, type FormPlan, highlight, preview, type RunResult, runTask, sameSite, snapshot } from "foxpaw";
 import type { BoundsOf } from "../bounds.ts";
-import { describeRecipe, json, lostIn, mendRecipe, messageOf, type RecipeDraft, Recording, type Summary, type Variable } from "../core.ts";
+import {
+  describeRecipe,
+  json,
+  lostIn,
+  mendRecipe,
+  messageOf,
+  type RecipeDraft,
+  Recording,
+  type Summary,
+  type Variable,
+} from "../core.ts";
 import { load, openTab } from "../navigation.ts";
 import { askAboutPress } from "../questions.ts";
 import { exclusively, runBound } from "../runs.ts";
@@ -91,7 +101,10 @@ const tryDraft = (offered: number | undefined): Promise<FormPlan> =>
     const file = draft?.file("Trial") ?? "";
     const values = describeRecipe(file).parameters.map(({ name, example = "secret" }) => [name, example]);
     const { url, steps, secrets } = bindRecipe(file, Object.fromEntries(values));
-    const [tabId, looks] = [await tabAt(url, offered, signal), steps.findIndex((step) => !("open" in step || "go" in step))];
+    const [tabId, looks] = [
+      await tabAt(url, offered, signal),
+      steps.findIndex((step) => !("open" in step || "go" in step)),
+    ];
     const first = steps.slice(0, looks < 0 ? steps.length - 1 : looks);
     const approve = (): boolean => false;
     const way = first.length > 0 ? await runTask(tabId, first, { signal, approve, approveAll: true }) : undefined;
@@ -158,15 +171,24 @@ export const recipeCommands = (boundsOf: BoundsOf) => ({
       run = own;
       changed();
       // A recipe may have been written by anyone, so each press that may write is shown.
-      const approve = (press: Parameters<typeof askAboutPress>[0]): Promise<boolean> => askAboutPress(press, tabId, signal);
+      const approve = (press: Parameters<typeof askAboutPress>[0]): Promise<boolean> =>
+        askAboutPress(press, tabId, signal);
       const options = { boundsOf, secrets, signal, approve, approveAll: true, approvePlan: true };
       own.result = await exclusively(tabId, () => runBound(tabId, steps, options)).catch((error) => {
         run = undefined;
         throw error;
       });
-      const failed = [...own.result.unmatched, ...own.result.checks.filter(({ ok }) => !ok).slice(0, 1).map(({ part }) => part)];
+      const failed = [
+        ...own.result.unmatched,
+        ...own.result.checks
+          .filter(({ ok }) => !ok)
+          .slice(0, 1)
+          .map(({ part }) => part),
+      ];
       const isMissing = own.result.unmatched.length > 0 || (own.result.candidates?.length ?? 0) > 0;
-      own.lost = failed.flatMap((part) => [lostIn(file, part) ?? []].flat().map((name) => ({ part, name }))).find(() => isMissing);
+      own.lost = failed
+        .flatMap((part) => [lostIn(file, part) ?? []].flat().map((name) => ({ part, name })))
+        .find(() => isMissing);
       return own.result;
     }),
 });

@@ -10,16 +10,26 @@ export async function followSite(
   { signal: given, ...options }: Parameters<typeof followGestures>[2],
 ): Promise<void> {
   const { url: start = "" } = await browser.tabs.get(tabId);
-  const [stopper, followed] = [new AbortController(), new Map<number, { leave: AbortController; done: Promise<void> }>()];
+  const [stopper, followed] = [
+    new AbortController(),
+    new Map<number, { leave: AbortController; done: Promise<void> }>(),
+  ];
   const signal = AbortSignal.any([given, stopper.signal]);
   const isOwn = (url: string): boolean => sameSite(start, url) || url.startsWith("about:");
   function follow(id: number): Promise<void> {
     const leave = new AbortController();
-    const done = followGestures(id, (gesture) => isOwn(gesture.page.url) && hear(gesture), { ...options, signal: AbortSignal.any([signal, leave.signal]) });
+    const done = followGestures(id, (gesture) => isOwn(gesture.page.url) && hear(gesture), {
+      ...options,
+      signal: AbortSignal.any([signal, leave.signal]),
+    });
     followed.set(id, { leave, done });
     return done;
   }
-  const onUpdated = (id: number, { url }: { url?: string | undefined }, { openerTabId = -1 }: browser.tabs.Tab): void => {
+  const onUpdated = (
+    id: number,
+    { url }: { url?: string | undefined },
+    { openerTabId = -1 }: browser.tabs.Tab,
+  ): void => {
     if (url && !isOwn(url)) followed.get(id)?.leave.abort();
     else if (url?.startsWith("http") && !followed.has(id) && (followed.has(openerTabId) || popups.has(id))) follow(id);
   };

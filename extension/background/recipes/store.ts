@@ -27,7 +27,9 @@ export async function recipeFile(name: string): Promise<string> {
 
 export function recipes(): Promise<Listed[]> {
   const describe = (name: string): Promise<Listed> =>
-    recipeFile(name).then(describeRecipe).catch((error) => ({ name, fault: messageOf(error) }));
+    recipeFile(name)
+      .then(describeRecipe)
+      .catch((error) => ({ name, fault: messageOf(error) }));
   listed ??= database().then(async (db) => Promise.all((await db.getAllKeys("recipes")).map(describe)));
   return listed;
 }
@@ -42,7 +44,8 @@ async function change(work: (db: IDBPDatabase<Schema>) => Promise<unknown>): Pro
 export function keepRecipe(file: string, replaces = false): Promise<void> {
   const { name } = describeRecipe(file);
   return change(async (db) => {
-    if (!replaces && (await db.getKey("recipes", name))) throw new Error(`there is a recipe called "${name}" already: rename one, or delete it`);
+    if (!replaces && (await db.getKey("recipes", name)))
+      throw new Error(`there is a recipe called "${name}" already: rename one, or delete it`);
     await db.put("recipes", file, name);
   });
 }

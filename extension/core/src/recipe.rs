@@ -1,6 +1,6 @@
 //! A recipe under review: which of its values vary, which steps stay, and mending a step whose control is gone.
 
-use foxpaw_core::{Control, Parameter, Recipe, Recording, RecipeError};
+use foxpaw_core::{Control, Parameter, Recipe, RecipeError, Recording};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tsify::Tsify;
@@ -103,14 +103,15 @@ pub struct Draft {
 impl Draft {
     /// `known` are values that are likely to vary, each with what it is, and whether to suggest so.
     fn new(mut recipe: Recipe, known: Vec<(String, String, bool)>) -> Self {
-        let mut found = Vec::new();
+        let (mut found, mut links) = (Vec::new(), Vec::new());
         texts_of(&mut recipe, |text, member, key| match (member, key) {
             ("set" | "add" | "remove", _) => found.push((key.to_owned(), text.clone(), true)),
             ("in" | "each", _) | (_, "row") => found.push(("record".into(), text.clone(), true)),
+            ("open", "open") => links.push(("link".into(), text.clone(), false)),
             _ => {}
         });
         let (mut named, mut variables) = (recipe.clone(), Vec::<Variable>::new());
-        for (label, value, varies) in found.into_iter().chain(known) {
+        for (label, value, varies) in found.into_iter().chain(known).chain(links) {
             let is_secret = recipe.parameters.iter().any(|own| value == format!("{{{{{}}}}}", own.name));
             if !is_secret && !value.trim().is_empty() && variables.iter().all(|own| own.value != value) {
                 let name = named.name_for(&label);
@@ -168,12 +169,15 @@ impl Draft {
                 _ if text == value => text.clone_from(&mark),
                 "say" => *text = replaced(&text.replace(&format!("\"{value}\""), &mark), value, &mark, "_{}@"),
                 // A button may name its record, as "Delete Oak Bench" does.
-                "press" | "expect" | "confirm" if value.len() > 2 && name.starts_with("record") => *text = replaced(text, value, &mark, "_{}-"),
+                "press" | "expect" | "confirm" if value.len() > 2 && name.starts_with("record") => {
+                    *text = replaced(text, value, &mark, "_{}-")
+                }
                 _ => {}
             });
             let path = recipe.url.match_indices('/').nth(2).map_or(recipe.url.len(), |(at, _)| at);
             if name.starts_with("address") || name.starts_with("record") {
-                recipe.url = format!("{}{}", &recipe.url[..path], replaced(&recipe.url[path..], value, &mark, "_{}-.%"));
+                recipe.url =
+                    format!("{}{}", &recipe.url[..path], replaced(&recipe.url[path..], value, &mark, "_{}-.%"));
             }
         }
         recipe.parameters.splice(..0, variables.iter().map(|own| Parameter::new(&own.name, Some(&own.value))));
@@ -181,9 +185,12 @@ impl Draft {
     }
 
     fn drop_unused(&mut self) {
-        let is_used = |recipe: &Recipe, name: &str| format!("{}{}", recipe.url, json!(recipe.steps)).contains(&format!("{{{{{name}}}}}"));
+        let is_used = |recipe: &Recipe, name: &str| {
+            format!("{}{}", recipe.url, json!(recipe.steps)).contains(&format!("{{{{{name}}}}}"))
+        };
         self.variables = self.variables.iter().filter(|own| is_used(&self.with(&[own]), &own.name)).cloned().collect();
-        self.recipe.parameters = self.recipe.parameters.iter().filter(|own| is_used(&self.recipe, &own.name)).cloned().collect();
+        self.recipe.parameters =
+            self.recipe.parameters.iter().filter(|own| is_used(&self.recipe, &own.name)).cloned().collect();
     }
 
     /// Takes a step out.
@@ -205,11 +212,15 @@ impl Draft {
 /// The step that names the control or the field of a check that has failed, and that name.
 pub fn lost_in(recipe: &Recipe, part: &str) -> Option<(usize, String)> {
     let name_in = |step: &Value| {
-        let (verb, target) = ["press", "open", "download"].into_iter().find_map(|verb| Some((verb, step.get(verb)?))).unzip();
+        let (verb, target) =
+            ["press", "open", "download"].into_iter().find_map(|verb| Some((verb, step.get(verb)?))).unzip();
         let name = target.and_then(|own| own.as_str().or(own["name"].as_str()));
-        let mut keys = ["set", "add", "remove"].into_iter().filter_map(|verb| step[verb].as_object()).flat_map(|own| own.keys());
+        let mut keys =
+            ["set", "add", "remove"].into_iter().filter_map(|verb| step[verb].as_object()).flat_map(|own| own.keys());
         let is_target = |name: &&str| part.starts_with(&format!("{} \"{name}\"", verb.unwrap_or_default()));
-        name.filter(is_target).map(String::from).or_else(|| keys.find(|key| part.starts_with(&format!("{key}:"))).cloned())
+        name.filter(is_target)
+            .map(String::from)
+            .or_else(|| keys.find(|key| part.starts_with(&format!("{key}:"))).cloned())
     };
     recipe.steps.iter().enumerate().find_map(|(at, step)| Some((at, name_in(step)?)))
 }

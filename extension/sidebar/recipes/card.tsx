@@ -15,7 +15,13 @@ function LastRun({ run: { result, lost, isPointing, note } }: { run: RecipeRun }
   return (
     <div class="stack" aria-live="polite">
       {note && <p class="note good">{note}</p>}
-      {lost && <p class="note warn">{isPointing ? `On the page, click what was called “${lost.name}”. It will not be pressed.` : `The page has no “${lost.name}” now.`}</p>}
+      {lost && (
+        <p class="note warn">
+          {isPointing
+            ? `On the page, click what was called “${lost.name}”. It will not be pressed.`
+            : `The page has no “${lost.name}” now.`}
+        </p>
+      )}
       {(lost || !result) && (
         <div class="buttons">
           <button type="button" onClick={doing(() => call(result && !isPointing ? "point" : "stopRecipe"))}>
@@ -40,7 +46,12 @@ export function Keeping({ name }: { name: string }): VNode {
         <button type="button" aria-label={`Export ${name}`} onClick={doing(save)}>
           Export
         </button>
-        <button type="button" aria-label={isSure ? `Delete it for good: ${name}` : `Delete ${name}`} onBlur={() => setSure(false)} onClick={doing(() => (isSure ? call("dropRecipe", name) : setSure(true)))}>
+        <button
+          type="button"
+          aria-label={isSure ? `Delete it for good: ${name}` : `Delete ${name}`}
+          onBlur={() => setSure(false)}
+          onClick={doing(() => (isSure ? call("dropRecipe", name) : setSure(true)))}
+        >
           {isSure ? "Delete it for good" : "Delete"}
         </button>
       </div>
@@ -49,7 +60,15 @@ export function Keeping({ name }: { name: string }): VNode {
   );
 }
 
-export function RecipeCard({ recipe, run, front }: { recipe: Summary; run: RecipeRun | undefined; front: Front | undefined }): VNode {
+export function RecipeCard({
+  recipe,
+  run,
+  front,
+}: {
+  recipe: Summary;
+  run: RecipeRun | undefined;
+  front: Front | undefined;
+}): VNode {
   const { name, url, parameters, sentences } = recipe;
   const [values, setValues] = useState(new Map<string, string>());
   const { doing, problem, isBusy } = useAction();
@@ -65,7 +84,14 @@ export function RecipeCard({ recipe, run, front }: { recipe: Summary; run: Recip
       <h2>{name}</h2>
       <p class="quiet">On {new URL(url).host}</p>
       {parameters.map((own) => (
-        <Line key={own.name} label={own.name} value={given[own.name] ?? ""} hint={own.example ?? ""} isSecret={own.secret} onEdit={(text) => setValues(new Map(values).set(own.name, text))} />
+        <Line
+          key={own.name}
+          label={own.name}
+          value={given[own.name] ?? ""}
+          hint={own.example ?? ""}
+          isSecret={own.secret}
+          onEdit={(text) => setValues(new Map(values).set(own.name, text))}
+        />
       ))}
       <div class="buttons">
         <button type="submit" class="primary" aria-label={`Run ${name}`} disabled={isBusy}>

@@ -30,7 +30,11 @@ export function Review({ draft, front }: { draft: NonNullable<RecipeView["draft"
               <p>
                 <Sentence text={text} />
               </p>
-              <button type="button" aria-label={`Remove step ${place + 1}`} onClick={doing(() => call("removeStep", place).then(focusName))}>
+              <button
+                type="button"
+                aria-label={`Remove step ${place + 1}`}
+                onClick={doing(() => call("removeStep", place).then(focusName))}
+              >
                 ✕
               </button>
             </li>
@@ -53,7 +57,11 @@ export function Review({ draft, front }: { draft: NonNullable<RecipeView["draft"
         <button type="submit" class="primary">
           Save the recipe
         </button>
-        <button type="button" disabled={isBusy} onClick={doing(async () => setTrial(await call("tryDraft", front?.id)))}>
+        <button
+          type="button"
+          disabled={isBusy}
+          onClick={doing(async () => setTrial(await call("tryDraft", front?.id)))}
+        >
           Try without writing
         </button>
         <button type="button" onClick={doing(() => call("discardDraft"))}>

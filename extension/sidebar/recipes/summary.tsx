@@ -27,7 +27,9 @@ export function RecipeSummary({ recipe: { url, writes, sentences, scope } }: { r
       <p>
         It works on <strong>{new URL(url).host}</strong>, and needs the scope {scope}.
       </p>
-      <p class={writes.length > 0 ? "note warn" : "quiet"}>{writes.length > 0 ? "It may write by these steps:" : "It presses and sends nothing."}</p>
+      <p class={writes.length > 0 ? "note warn" : "quiet"}>
+        {writes.length > 0 ? "It may write by these steps:" : "It presses and sends nothing."}
+      </p>
       {writes.length > 0 && <Sentences all={writes} />}
       <details>
         <summary>All its steps ({sentences.length})</summary>

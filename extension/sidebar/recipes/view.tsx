@@ -25,7 +25,14 @@ function Import(): VNode {
   return (
     <>
       <Field label="Import a recipe's file">
-        {(id) => <input id={id} type="file" accept=".json" onChange={({ currentTarget }) => doing(() => pick(currentTarget))()} />}
+        {(id) => (
+          <input
+            id={id}
+            type="file"
+            accept=".json"
+            onChange={({ currentTarget }) => doing(() => pick(currentTarget))()}
+          />
+        )}
       </Field>
       {offer && (
         <section class="card" aria-label="The recipe to import">
@@ -33,7 +40,11 @@ function Import(): VNode {
           <RecipeSummary recipe={offer.recipe} />
           <p class="quiet">It gains no rights: each run still asks you before it writes.</p>
           <div class="buttons">
-            <button type="button" class="primary" onClick={doing(() => call("importRecipe", offer.file).then(() => setOffer(undefined)))}>
+            <button
+              type="button"
+              class="primary"
+              onClick={doing(() => call("importRecipe", offer.file).then(() => setOffer(undefined)))}
+            >
               Add the recipe
             </button>
             <button type="button" onClick={() => setOffer(undefined)}>
@@ -54,7 +65,11 @@ export function RecipesView({ world: { recipes: view, front } }: { world: World 
   return (
     <>
       <div class="buttons">
-        <button type="button" class="primary" onClick={doing(() => (recording ? call("stopRecipe") : call("record", pageOf(front).id)))}>
+        <button
+          type="button"
+          class="primary"
+          onClick={doing(() => (recording ? call("stopRecipe") : call("record", pageOf(front).id)))}
+        >
           {recording ? "Stop recording" : "Record a chore"}
         </button>
       </div>
@@ -67,7 +82,11 @@ export function RecipesView({ world: { recipes: view, front } }: { world: World 
         </section>
       ) : (
         <>
-          {recipes.length === 0 && <p class="empty">Open the page where a chore starts, and show it once. foxpaw then repeats it with other values.</p>}
+          {recipes.length === 0 && (
+            <p class="empty">
+              Open the page where a chore starts, and show it once. foxpaw then repeats it with other values.
+            </p>
+          )}
           {recipes.map((own) =>
             "fault" in own ? (
               <section key={own.name} class="card" aria-label={own.name}>

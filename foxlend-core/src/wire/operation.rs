@@ -96,7 +96,9 @@ pub fn named_by(request: &Outgoing, method: &str, query: &Pairs) -> Option<Vec<S
     outer.pairs(query, path == "/" || PROGRAMS.iter().any(|ending| path.ends_with(ending)))?;
     for (name, value) in &request.headers {
         let name = name.to_ascii_lowercase();
-        NAMING_HEADERS.contains(&&*name).then(|| outer.name(&name, value.trim_matches('"'))).unwrap_or(Some(()))?;
+        if NAMING_HEADERS.contains(&&*name) {
+            outer.name(&name, value.trim_matches('"'))?;
+        }
     }
     let size = match &request.body {
         Body::None => 0,

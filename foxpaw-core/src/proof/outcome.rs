@@ -232,5 +232,10 @@ pub(crate) fn good_news(page: &Snapshot) -> Vec<String> {
     let reader = Pressed { button: String::new(), values: Vec::new() };
     let is_label = |line: &str| page.controls.iter().any(|own| own.label == line);
     let is_told = |line: &&str| line.len() < 240 && (line.ends_with(['.', '!']) || fold(line).contains("success"));
-    page.lines().take(400).filter(is_told).filter(|line| !is_label(line) && reader.is_success(line)).map(String::from).collect()
+    page.lines()
+        .take(400)
+        .filter(is_told)
+        .filter(|line| !is_label(line) && reader.is_success(line))
+        .map(String::from)
+        .collect()
 }

@@ -102,6 +102,8 @@ pub struct Recording {
     /// What each field last held, and the gesture at which it was first seen.
     fields: BTreeMap<String, (Held, usize)>,
     count: usize,
+    /// What each list was called when it was first seen, as its label takes in its options while it is open.
+    labels: BTreeMap<String, String>,
     /// The names of the records that it has touched.
     records: Vec<String>,
     /// The parts of the first address that seem to name a record.
@@ -121,6 +123,7 @@ impl Recording {
             self.url.clone_from(&page.url);
             self.address_parts = naming::address_parts(page);
         }
+        let page = &self.with_first_labels(page);
         self.note_values(page, typed);
         self.note_answer(page);
         let by_node = |node: &u32| page.controls.iter().find(|own| own.node == *node);
@@ -132,6 +135,17 @@ impl Recording {
         };
         self.drop_refused(page, &click);
         self.items.push(Item::Click(Click { at: self.count, ..click }));
+    }
+
+    fn with_first_labels(&mut self, page: &Snapshot) -> Snapshot {
+        let mut steady = page.clone();
+        for list in steady.controls.iter_mut().filter(|own| own.role == Role::Combobox && !own.is_typeable()) {
+            list.label.clone_from(self.labels.entry(page.key_of(list)).or_insert_with(|| list.label.clone()));
+            if list.value == list.label {
+                list.value.clear();
+            }
+        }
+        steady
     }
 
     /// The items since the last firm click.
@@ -153,7 +167,9 @@ impl Recording {
 
     fn note_values(&mut self, page: &Snapshot, typed: &[Typed]) {
         let (mut direct, mut other) = (Vec::new(), Vec::new());
-        for control in page.controls.iter().filter(|own| !own.is_pressable() || own.is_toggle() && own.role == Role::Button) {
+        for control in
+            page.controls.iter().filter(|own| !own.is_pressable() || own.is_toggle() && own.role == Role::Button)
+        {
             let (key, now) = (page.key_of(control), Held::of(control));
             let (was, since) = self.fields.get(&key).cloned().unwrap_or((now.clone(), self.count));
             match typed.iter().find(|own| own.node == control.node) {
@@ -164,7 +180,9 @@ impl Recording {
             self.fields.insert(key, (now, since));
         }
         // What typing or choosing has changed elsewhere, a run changes in the same way.
-        other.retain(|(control, ..)| !is_in_popup(page, control) && (control.role != Role::Radio || control.checked == Some(true)));
+        other.retain(|(control, ..)| {
+            !is_in_popup(page, control) && (control.role != Role::Radio || control.checked == Some(true))
+        });
         let is_caused = direct.iter().any(|edit: &Edit| !edit.seeks);
         direct.into_iter().for_each(|edit| self.enter_edit(edit));
         if let Some((edit, since)) = Edit::worked(page, &other).filter(|_| !is_caused) {
@@ -214,14 +232,24 @@ impl Recording {
         if field.role == Role::Combobox || field.autocomplete || field.form.is_none() {
             return Click::default();
         }
-        Click { steps: [json!({ "submit": true })].into(), is_firm: true, old_news: Some(good_news(page)), ..Click::default() }
+        Click {
+            steps: [json!({ "submit": true })].into(),
+            is_firm: true,
+            old_news: Some(good_news(page)),
+            ..Click::default()
+        }
     }
 
     /// A click that has hit no control opens its row, if rows open.
     fn press_beside(&mut self, page: &Snapshot, nodes: &[u32]) -> Click {
         let row = page.records().find(|(_, own)| nodes.contains(&own.node) && !own.opens.is_empty());
         let Some(record) = row.and_then(|(at, _)| self.record_at(page, at, None)) else { return Click::default() };
-        Click { steps: [json!({ "open": { "row": record } })].into(), is_firm: true, record: Some(record), ..Click::default() }
+        Click {
+            steps: [json!({ "open": { "row": record } })].into(),
+            is_firm: true,
+            record: Some(record),
+            ..Click::default()
+        }
     }
 
     fn record_at(&mut self, page: &Snapshot, row: usize, label: Option<&str>) -> Option<Value> {
@@ -232,24 +260,35 @@ impl Recording {
 
     /// Takes back the ticks and the chosen action, and gives a press for each row in their place.
     fn press_for_rows(&mut self, page: &Snapshot, button: &Control) -> Option<Click> {
-        let chosen = selection(page, button).filter(|own| own.count == own.names.len() && !own.or_more && commits(button))?;
+        let chosen =
+            selection(page, button).filter(|own| own.count == own.names.len() && !own.or_more && commits(button))?;
         let start = self.open_items();
         let is_selecting = |item: &Item| match item {
             Item::Edit(own) => matches!(own.now, Held::On(_)) || own.now == Held::Text(chosen.action.clone()),
             Item::Click(own) => own.steps.is_empty(),
         };
-        self.items[start..].iter().all(|item| is_selecting(item) || matches!(item, Item::Edit(own) if own.seeks)).then_some(())?;
+        self.items[start..]
+            .iter()
+            .all(|item| is_selecting(item) || matches!(item, Item::Edit(own) if own.seeks))
+            .then_some(())?;
         let rows = chosen.boxes.iter().map(|id| self.record_at(page, page.record_of(page.control(id)?)?, None));
         let records: Vec<Value> = rows.collect::<Option<_>>()?;
         let kept: Vec<Item> = self.items.drain(start..).filter(|item| !is_selecting(item)).collect();
         self.items.extend(kept);
         let steps = records.iter().map(|row| json!({ "press": { "name": chosen.action, "row": row } })).collect();
-        Some(Click { steps, is_firm: true, record: records.first().cloned(), old_news: Some(good_news(page)), ..Click::default() })
+        Some(Click {
+            steps,
+            is_firm: true,
+            record: records.first().cloned(),
+            old_news: Some(good_news(page)),
+            ..Click::default()
+        })
     }
 
     /// The record whose menu the last click opened. Its item alone is the step.
     fn menu_owner(&mut self, item: &Control) -> Option<Value> {
-        let Some(Item::Click(Click { opens_menu: true, record: Some(record), .. })) = self.items.last().filter(|_| item.dialog || item.role == Role::Menuitem).cloned()
+        let Some(Item::Click(Click { opens_menu: true, record: Some(record), .. })) =
+            self.items.last().filter(|_| item.dialog || item.role == Role::Menuitem).cloned()
         else {
             return None;
         };
@@ -258,6 +297,23 @@ impl Recording {
     }
 
     fn press(&mut self, page: &Snapshot, control: &Control) -> Click {
+        let list =
+            control.popup_for.as_deref().and_then(|id| page.control(id)).filter(|own| own.role == Role::Combobox);
+        if let Some(list) = list {
+            // It may show the choice only once it has closed, which the next press may not wait for.
+            if control.role == Role::Link {
+                let opened = self
+                    .items
+                    .iter()
+                    .rev()
+                    .find_map(|item| if let Item::Click(own) = item { Some(own.at) } else { None });
+                self.explain(
+                    Edit::new(page, list, Held::of(list), Held::Text(control.label.clone())),
+                    opened.unwrap_or(0),
+                );
+            }
+            return Click::default();
+        }
         if !control.is_pressable() || (control.is_toggle() && control.role == Role::Button) {
             return Click::default();
         }
@@ -267,11 +323,24 @@ impl Recording {
         let (label, request) = (fold(&control.label), ActRequest::default());
         let (is_link, looks) = (is_plain_link(page, control), only_looks(page, control, &request));
         let row = page.record_of(control).filter(|_| !control.dialog || page.dialog_of(control).is_some());
-        let is_its_name = |at: &usize| is_link && page.regions[*at].cells.iter().flat_map(|cell| cell.lines()).any(|line| line == control.label);
-        if let Some(at) = row.filter(is_its_name).filter(|at| naming::record(page, *at, Some(&control.label)) == Some(json!(control.label))) {
-            let is_data = page.regions[at].cells.iter().any(|cell| !cell.is_empty() && page.controls_in(at).all(|own| own.label != *cell));
+        let is_its_name = |at: &usize| {
+            is_link && page.regions[*at].cells.iter().flat_map(|cell| cell.lines()).any(|line| line == control.label)
+        };
+        if let Some(at) = row
+            .filter(is_its_name)
+            .filter(|at| naming::record(page, *at, Some(&control.label)) == Some(json!(control.label)))
+        {
+            let is_data = page.regions[at]
+                .cells
+                .iter()
+                .any(|cell| !cell.is_empty() && page.controls_in(at).all(|own| own.label != *cell));
             let record = is_data.then(|| self.record_at(page, at, Some(&control.label))).flatten();
-            return Click { steps: [json!({ "open": control.label })].into(), is_firm: true, record, ..Click::default() };
+            return Click {
+                steps: [json!({ "open": control.label })].into(),
+                is_firm: true,
+                record,
+                ..Click::default()
+            };
         }
         let opens_menu = control.unfolds() || crate::resolve::way::is_menu(control);
         let record = self.menu_owner(control).or_else(|| self.record_at(page, naming::row_of(page, control)?, None));
@@ -279,7 +348,11 @@ impl Recording {
         let searches = control.submit && reach(page, control, &request) == Reach::Reads && !says_act(&control.label);
         let sends = control.submit || says_act(&control.label) || SEND.opening(&label).is_some();
         let target = naming::target(page, control, record.as_ref());
-        let step = if looks && record.is_none() && !control.submit { json!({ "open": target }) } else { json!({ "press": target }) };
+        let step = if looks && record.is_none() && !control.submit {
+            json!({ "open": target })
+        } else {
+            json!({ "press": target })
+        };
         let is_nameless = words(&label).next().is_none() && record.is_none() && !control.submit;
         let is_banner = DISMISS.has(&label) && self.items.is_empty();
         Click {

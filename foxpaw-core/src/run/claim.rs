@@ -37,7 +37,8 @@ impl Judging {
     pub fn turn(&mut self, scene: &mut Scene) -> Turned {
         let page = scene.page;
         if let [Claim { of, row: None, test: Test::Contains, value, is_negated: false }] = &self.condition.claims[..]
-            && let Some(line) = scene.desk.answer.iter().find(|line| of.is_empty() && has_phrase(&fold(line), &fold(value)))
+            && let Some(line) =
+                scene.desk.answer.iter().find(|line| of.is_empty() && has_phrase(&fold(line), &fold(value)))
         {
             scene.desk.tally.prove(self.check, line.clone());
             return Ok(Turn::DONE);

@@ -36,7 +36,7 @@ fn typed<T: DeserializeOwned>(value: Value) -> Result<T> {
 
 fn key_of(tool: &str, arguments: &JsonObject) -> Key {
     let (mut own, is_task) = (arguments.clone(), matches!(tool, "run_task" | "extract"));
-    own.retain(|name, _| !matches!(&**name, "again" | "timeout") && !(is_task && matches!(&**name, "url" | "tab")));
+    own.retain(|name, _| !(matches!(&**name, "again" | "timeout") || is_task && matches!(&**name, "url" | "tab")));
     let place = |name| arguments.get(name).filter(|_| is_task);
     let (url, tab) = (place("url").and_then(Value::as_str).map(String::from), place("tab").and_then(Value::as_u64));
     Key { task: format!("{tool} {}", Value::from(own)), url, tab }

@@ -15,7 +15,10 @@ type Field = HTMLInputElement;
 let current: { token: string; renew(): void; end(): Promise<unknown> } | undefined;
 
 const textOf = (field: Field): string | undefined =>
-  field.type === "password" || knownOf(field).secret ? undefined : (field.isContentEditable ? field.innerText : field.value)?.toWellFormed();
+  field.type === "password" || knownOf(field).secret
+    ? undefined
+    : // biome-ignore lint/performance/useDomNodeTextContent: an editor's lines are elements
+      (field.isContentEditable ? field.innerText : field.value)?.toWellFormed();
 
 /** Outside the body, where no reading sees it. */
 function showNotice(text: string): HTMLElement {
@@ -28,14 +31,27 @@ function showNotice(text: string): HTMLElement {
 }
 
 function start({ token, notice, points }: FollowTerms): NonNullable<typeof current> {
-  const [bar, stopper, befores, typed] = [showNotice(notice), new AbortController(), new WeakMap<Element, string | undefined>(), new Set<Field>()];
+  const [bar, stopper, befores, typed] = [
+    showNotice(notice),
+    new AbortController(),
+    new WeakMap<Element, string | undefined>(),
+    new Set<Field>(),
+  ];
   let [lease, still, restless]: (ReturnType<typeof setTimeout> | undefined)[] = [];
 
   function tell(kind: GestureMessage["kind"], path: EventTarget[] = []): Promise<unknown> {
     for (const timer of [still, restless]) clearTimeout(timer);
     restless = undefined;
     const report = read(TEXT_CHARS);
-    const faces = new Map<unknown, number>([...nodes].flatMap(([node, own]) => [[knownOf(own).face, node], [own, node]] as const));
+    const faces = new Map<unknown, number>(
+      [...nodes].flatMap(
+        ([node, own]) =>
+          [
+            [knownOf(own).face, node],
+            [own, node],
+          ] as const,
+      ),
+    );
     const hit = path.flatMap((own) => faces.get(own) ?? faces.get((own as HTMLLabelElement).control) ?? []);
     const edits = [...typed].map((own) => ({ node: knownOf(own).node, before: befores.get(own), value: textOf(own) }));
     for (const own of typed) befores.delete(own);
@@ -49,14 +65,16 @@ function start({ token, notice, points }: FollowTerms): NonNullable<typeof curre
     restless ??= setTimeout(() => tell("look"), RESTLESS_MS);
   }
   function on(type: string, listener: (event: KeyboardEvent, field: Field) => unknown): void {
-    const hear = (event: Event): unknown => event.isTrusted && listener(event as KeyboardEvent, event.composedPath()[0] as Field);
+    const hear = (event: Event): unknown =>
+      event.isTrusted && listener(event as KeyboardEvent, event.composedPath()[0] as Field);
     addEventListener(type, hear, { capture: true, signal: stopper.signal });
   }
   const swallow = (event: Event): unknown => [event.preventDefault(), event.stopImmediatePropagation()];
 
   on("pointerdown", (event) => (event as unknown as PointerEvent).button === 0 && tell("press", event.composedPath()));
   on("keydown", (event, target) => {
-    const isText = target.isContentEditable || target.matches("textarea,select,input:not([type=submit],[type=button],[type=image])");
+    const isText =
+      target.isContentEditable || target.matches("textarea,select,input:not([type=submit],[type=button],[type=image])");
     const isPress = event.key === "Enter" || event.key === " ";
     if (isPress && (points || !isText)) tell("press", event.composedPath());
     else if (event.key === "Enter" && target.localName === "input") tell("enter", event.composedPath());

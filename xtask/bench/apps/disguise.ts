@@ -29,7 +29,8 @@ function disguisePage(inUse: string[]): void {
     count();
   }
   function reorder(row: HTMLTableRowElement): void {
-    if (row.closest("table")?.querySelector("thead") && row.cells.length > 2) row.append(...[...row.cells].slice(1).reverse());
+    if (row.closest("table")?.querySelector("thead") && row.cells.length > 2)
+      row.append(...[...row.cells].slice(1).reverse());
     if (row.parentElement?.localName === "tbody") row.parentElement.prepend(row);
     count();
   }
@@ -47,10 +48,14 @@ function disguisePage(inUse: string[]): void {
       wrapper.append(element);
     }
   }
-  document.addEventListener("readystatechange", () => {
-    disguise(true);
-    new MutationObserver(() => disguise(false)).observe(document.body, { childList: true, subtree: true });
-  }, { once: true });
+  document.addEventListener(
+    "readystatechange",
+    () => {
+      disguise(true);
+      new MutationObserver(() => disguise(false)).observe(document.body, { childList: true, subtree: true });
+    },
+    { once: true },
+  );
 }
 
 const plain = (text: string): string =>
@@ -61,21 +66,31 @@ export async function startDisguise(base: string): Promise<Disguise> {
   const inUse = new Set<string>();
   function learn(source: string): void {
     for (const [, name = ""] of source.matchAll(/[#."'`= ]([\w-]+)(?=["'`\].#:,{)> ]|\[)/g)) inUse.add(name);
-    for (const [, name = ""] of source.matchAll(/["'`]([^\s"'`]{1,60})["'`]/g)) inUse.add(name).add(name.replaceAll("\\", ""));
+    for (const [, name = ""] of source.matchAll(/["'`]([^\s"'`]{1,60})["'`]/g))
+      inUse.add(name).add(name.replaceAll("\\", ""));
   }
 
   async function pass(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (!request.url?.startsWith(`${base}/`)) return void response.writeHead(403).end();
     const body = Buffer.from(plain((await buffer(request)).toString("latin1")), "latin1");
     const headers = { ...request.headers, "accept-encoding": "identity", "content-length": body.length };
-    const [answer] = (await once(forward(plain(request.url), { method: request.method, headers }).end(body), "response")) as [IncomingMessage];
+    const [answer] = (await once(
+      forward(plain(request.url), { method: request.method, headers }).end(body),
+      "response",
+    )) as [IncomingMessage];
     const { "content-length": _, "transfer-encoding": __, "content-security-policy": ___, ...rest } = answer.headers;
     const type = rest["content-type"] ?? "";
-    response.writeHead(answer.statusCode ?? 502, rest);
+    response.writeHead(
+      answer.statusCode ?? 502,
+      type.includes("html") ? { ...rest, "cache-control": "no-store" } : rest,
+    );
     if (!/html|css|javascript/.test(type)) return void answer.on("error", () => response.destroy()).pipe(response);
     const text = (await buffer(answer)).toString();
-    learn(type.includes("html") ? [...text.matchAll(/<(script|style)[\s\S]*?<\/\1>/g)].map(([all]) => all).join() : text);
-    const script = (): string => `<script>(${disguisePage})(${JSON.stringify([...inUse]).replaceAll("<", "\\u003c")})</script></head>`;
+    learn(
+      type.includes("html") ? [...text.matchAll(/<(script|style)[\s\S]*?<\/\1>/g)].map(([all]) => all).join() : text,
+    );
+    const script = (): string =>
+      `<script>(${disguisePage})(${JSON.stringify([...inUse]).replaceAll("<", "\\u003c")})</script></head>`;
     response.end(disguise.isOn && type.includes("html") ? text.replace("</head>", script) : text);
   }
 

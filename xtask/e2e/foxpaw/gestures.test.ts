@@ -10,11 +10,18 @@ import { depot } from "../../sites/depot.ts";
 import { html, serve } from "../../sites/server.ts";
 
 const { routes } = depot();
-const days = Array.from({ length: 4 }, (_, at) => `<button type="button" onclick="due.value = '2027-0' + month.textContent + '-0${at + 1}'; picker.hidden = true">${at + 1}</button>`);
+const days = Array.from(
+  { length: 4 },
+  (_, at) =>
+    `<button type="button" onclick="due.value = '2027-0' + month.textContent + '-0${at + 1}'; picker.hidden = true">${at + 1}</button>`,
+);
 routes["/picker"] = () =>
-  html("Booking", `<form method="post" action="/"><label>Due <input id="due" readonly onclick="picker.hidden = false"></label>
+  html(
+    "Booking",
+    `<form method="post" action="/"><label>Due <input id="due" readonly onclick="picker.hidden = false"></label>
     <div id="picker" role="dialog" hidden><span id="month">1</span><button type="button" id="on" onclick="month.textContent++">Next month</button>${days.join("")}</div>
-    <label>PIN <input type="password"></label><button id="book">Book</button></form>`);
+    <label>PIN <input type="password"></label><button id="book">Book</button></form>`,
+  );
 routes["/framed"] = () => html("Frame", '<iframe src="/new" width="600" height="400"></iframe>');
 const site = await serve((visit, response) => routes[visit.path]?.(visit, response));
 const harness = await startHarness();
@@ -26,10 +33,15 @@ async function followed(name, path, act) {
   const page = await until("the tab", async () => (await harness.browser.pages()).find((own) => own.url() === url));
   await harness.call((page, tab) => {
     [page.heard, page.stopper] = [[], new page.AbortController()];
-    page.following = page.foxpaw.followGestures(tab, (own) => page.heard.push(own), { notice: "On", signal: page.stopper.signal });
+    page.following = page.foxpaw.followGestures(tab, (own) => page.heard.push(own), {
+      notice: "On",
+      signal: page.stopper.signal,
+    });
   }, tab);
   await act(page);
-  const heard = await harness.call(({ stopper, following, heard }) => Promise.all([stopper.abort(), following]).then(() => heard));
+  const heard = await harness.call(({ stopper, following, heard }) =>
+    Promise.all([stopper.abort(), following]).then(() => heard),
+  );
   await page.close();
   const lines = heard.map((own) => JSON.stringify(own).replaceAll(`:${site.port}`, ""));
   if (process.env.RECORD) {
@@ -40,7 +52,9 @@ async function followed(name, path, act) {
 }
 
 const pressed = (heard) =>
-  heard.filter(({ kind }) => kind === "press").map(({ nodes, page }) => page.controls.find(({ node }) => node === nodes[0])?.label);
+  heard
+    .filter(({ kind }) => kind === "press")
+    .map(({ nodes, page }) => page.controls.find(({ node }) => node === nodes[0])?.label);
 
 test("presses are told across page loads, each with the page before it", async () => {
   const moves = [["[name=q]", "saw\n"], worded("Hand Saw XL"), worded("Delete"), "form button"];
@@ -51,7 +65,9 @@ test("presses are told across page loads, each with the page before it", async (
 test("a password is never told, and a page's own clicks are not a person's", async () => {
   const heard = await followed("date-picker", "/picker", async (page) => {
     await show(page, ["#due", "#on", "#on", worded("3", "button"), ["[type=password]", "Tulip-77"]]);
-    await page.evaluate(() => document.querySelector("#book").dispatchEvent(new PointerEvent("pointerdown", { bubbles: true })));
+    await page.evaluate(() =>
+      document.querySelector("#book").dispatchEvent(new PointerEvent("pointerdown", { bubbles: true })),
+    );
     await show(page, ["#book"]);
   });
   assert.deepEqual(pressed(heard), ["Due", "Next month", "Next month", "3", "PIN", "Book"]);

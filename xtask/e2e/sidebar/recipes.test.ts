@@ -14,8 +14,14 @@ import { html, serve } from "../../sites/server.ts";
 
 const { routes, changes } = depot();
 const page = { button: "Save" };
-routes["/key"] = () => html("Key", '<form method="post" action="/"><label>Door <input name="door"></label> <label>Password <input type="password" name="p"></label> <label>Number <input name="n"></label> <button>Send</button></form>');
-const site = await serve(async (visit, response) => (await routes[visit.path]?.(visit, response))?.replace("<button>Save<", `<button>${page.button}<`));
+routes["/key"] = () =>
+  html(
+    "Key",
+    '<form method="post" action="/"><label>Door <input name="door"></label> <label>Password <input type="password" name="p"></label> <label>Number <input name="n"></label> <button>Send</button></form>',
+  );
+const site = await serve(async (visit, response) =>
+  (await routes[visit.path]?.(visit, response))?.replace("<button>Save<", `<button>${page.button}<`),
+);
 const [origin, folder] = [`http://127.0.0.1:${site.port}`, scratch()];
 const desk = await startDesk({ dark: Boolean(process.env.DARK) });
 after(() => desk.close().then(site.close));
@@ -52,13 +58,27 @@ async function run(record, fee) {
 }
 
 test("a showing becomes the shortest plan, which is reviewed and tried without a write", async () => {
-  await record("/", [worded("Tools"), worded("Next"), worded("Pipe Wrench"), ["[name=fee]", "3"], "[name=shelf]", ["[name=fee]", "41"], "form button"]);
+  await record("/", [
+    worded("Tools"),
+    worded("Next"),
+    worded("Pipe Wrench"),
+    ["[name=fee]", "3"],
+    "[name=shelf]",
+    ["[name=fee]", "41"],
+    "form button",
+  ]);
   assert.deepEqual(changes.splice(0), ["Pipe Wrench: fee=41"]);
   await desk.click("Try without writing");
   await desk.sees(/Daily fee[\s\S]*Discard[\s\S]*Daily fee/);
   await look("review");
   const { steps, parameters } = await save("Set a fee");
-  assert.deepEqual(steps, [{ open: "Tools" }, { open: "{{record}}" }, { set: { "Daily fee": "{{daily_fee}}" } }, { press: "Save" }, { expect: "The tool was saved" }]);
+  assert.deepEqual(steps, [
+    { open: "Tools" },
+    { open: "{{record}}" },
+    { set: { "Daily fee": "{{daily_fee}}" } },
+    { press: "Save" },
+    { expect: "The tool was saved" },
+  ]);
   assert.deepEqual(parameters.map(({ example }) => example).sort(), ["41", "Pipe Wrench"]);
   assert.deepEqual(changes, []);
 });
@@ -105,7 +125,16 @@ test("the command line runs a recipe's file, and a sheet runs it for each row", 
   const [recipe, rows] = [join(folder, "fee.json"), join(folder, "fees.csv")];
   const lacking = await foxpaw(desk.home, ["run", recipe, "--headless", "--set", "record=Sander"]);
   assert.deepEqual([lacking.code, /give a value for daily_fee/.test(lacking.stderr)], [2, true]);
-  const one = await foxpaw(desk.home, ["run", recipe, "--headless", "--yes", "--set", "record=Sander", "--set", "daily_fee=5"]);
+  const one = await foxpaw(desk.home, [
+    "run",
+    recipe,
+    "--headless",
+    "--yes",
+    "--set",
+    "record=Sander",
+    "--set",
+    "daily_fee=5",
+  ]);
   assert.equal(one.code, 0, one.stdout + one.stderr);
   writeFileSync(rows, "Record,Daily fee\nHand Saw,20\nNo Such Tool,21\nWheelbarrow,22\n");
   const all = await foxpaw(desk.home, ["sheet", rows, "--recipe", recipe, "--headless", "--yes"]);
@@ -123,14 +152,26 @@ test("an agent runs a recipe on just the loan that it needs, and keeps its own r
   await answer(desk, ["Approve once"], agent.use("run_task", { tab, url: `${origin}/tools`, steps }));
   await answer(desk, ["Save"], agent.use("save_recipe", { tab, name: "Move a tool" }));
   const { recipes } = await agent.use("list_recipes", {});
-  assert.deepEqual(recipes.map(({ name, parameters }) => `${name}: ${parameters.sort()}`), ["Move a tool: record,shelf", "Set a fee: daily_fee,record"]);
+  assert.deepEqual(
+    recipes.map(({ name, parameters }) => `${name}: ${parameters.sort()}`),
+    ["Move a tool: record,shelf", "Set a fee: daily_fee,record"],
+  );
 });
 
 test("a password and a card become secrets that are not stored", async () => {
-  await record("/key", [["[name=door]", "Back"], ["[name=p]", "Tulip-77"], ["[name=n]", "4242 4242 4242 4242"], "button"]);
+  await record("/key", [
+    ["[name=door]", "Back"],
+    ["[name=p]", "Tulip-77"],
+    ["[name=n]", "4242 4242 4242 4242"],
+    "button",
+  ]);
   const recipe = await save("Key");
   assert.doesNotMatch(JSON.stringify(recipe), /Tulip|4242/);
-  assert.deepEqual(recipe.parameters, [{ name: "door", example: "Back" }, { name: "password", secret: true }, { name: "number", secret: true }]);
+  assert.deepEqual(recipe.parameters, [
+    { name: "door", example: "Back" },
+    { name: "password", secret: true },
+    { name: "number", secret: true },
+  ]);
 });
 
 test("ticking a row and choosing an action is one press for that record", async () => {

@@ -23,7 +23,9 @@ pub fn lost_in(file: &str, part: &str) -> Thrown<Option<String>> {
 #[wasm_bindgen(js_name = mendRecipe)]
 pub fn mend_recipe(file: &str, part: &str, gesture: &str) -> Thrown<Option<String>> {
     let (mut own, Gesture { nodes, page, .. }) = (Recipe::from_json(file)?, read(gesture)?);
-    let Some(control) = nodes.iter().find_map(|node| page.controls.iter().find(|own| own.node == *node)) else { return Ok(None) };
+    let Some(control) = nodes.iter().find_map(|node| page.controls.iter().find(|own| own.node == *node)) else {
+        return Ok(None);
+    };
     recipe::mend(&mut own, part, control)?;
     Ok(Some(own.to_json()))
 }

@@ -180,11 +180,27 @@ impl Batch {
             column.sensitive |=
                 is_sensitive(field, "any") && texts.clone().any(|text| !text.is_empty() && secret_in(text).is_none());
         }
-        let (namer, totals) = (Namer::new(key, &recipe.as_ref().map_or(terms.url.clone(), |own| format!("{}\n{}", own.url, own.name))), totals::find(&table.rows));
+        let (namer, totals) = (
+            Namer::new(key, &recipe.as_ref().map_or(terms.url.clone(), |own| format!("{}\n{}", own.url, own.name))),
+            totals::find(&table.rows),
+        );
         let Recalled { rows: entries, migrated, others } = journal::recall(&namer, &table, &fields, journal);
         let (trust, failures, presses, in_hand) = Default::default();
-        let mut batch =
-            Self { trust, table, terms, fields, entries, failures, presses, in_hand, namer, recipe, totals, migrated, others };
+        let mut batch = Self {
+            trust,
+            table,
+            terms,
+            fields,
+            entries,
+            failures,
+            presses,
+            in_hand,
+            namer,
+            recipe,
+            totals,
+            migrated,
+            others,
+        };
         batch.apply_corrections();
         (0..batch.entries.len()).for_each(|index| batch.screen(index));
         Ok(batch)
@@ -286,7 +302,11 @@ impl Batch {
         self.in_hand = Some(index);
         let labels: Vec<String> = self.presses.iter().map(|own| format!("\"{}\"", own.label)).collect();
         let made = Some(format!(", at the last of {}", labels.join(", "))).filter(|_| labels.len() > 1);
-        self.mark(index, RowStatus::Doubt, format!("the run was cut off while this row was being sent{}", made.unwrap_or_default()))
+        self.mark(
+            index,
+            RowStatus::Doubt,
+            format!("the run was cut off while this row was being sent{}", made.unwrap_or_default()),
+        )
     }
 
     /// Call if a row's run has ended with no result.

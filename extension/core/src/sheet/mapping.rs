@@ -19,7 +19,8 @@ pub struct Mapping {
 impl Mapping {
     /// Matches the columns to a recipe's parameters.
     pub fn for_recipe(table: &Table, recipe: &foxpaw_core::Recipe) -> Self {
-        let found = table.outline.columns.iter().map(|column| parameter_for(recipe, &column.name).unwrap_or_default().into());
+        let found =
+            table.outline.columns.iter().map(|column| parameter_for(recipe, &column.name).unwrap_or_default().into());
         Self { found: found.collect(), labels: recipe.parameters.iter().map(|own| own.name.clone()).collect() }
     }
 

@@ -14,9 +14,14 @@ use crate::words::vocabulary::messages::SUCCESS;
 
 /// The words of a site's answer that would be the same for another record, and that say it went well.
 fn lasting_part(answer: &str, values: &[String]) -> Option<String> {
-    let varies = |word: &&str| word.contains(|c: char| c.is_ascii_digit()) || values.iter().any(|value| has_phrase(value, &fold(word)));
-    let unquoted = answer.split(['"', '“', '”', '‘', '«', '»']).step_by(2).flat_map(|part| part.split(['.', '!', ',', ':']));
-    let runs = unquoted.flat_map(|part| part.split_whitespace().collect::<Vec<_>>().split(varies).map(|run| run.join(" ")).collect::<Vec<_>>());
+    let varies = |word: &&str| {
+        word.contains(|c: char| c.is_ascii_digit()) || values.iter().any(|value| has_phrase(value, &fold(word)))
+    };
+    let unquoted =
+        answer.split(['"', '“', '”', '‘', '«', '»']).step_by(2).flat_map(|part| part.split(['.', '!', ',', ':']));
+    let runs = unquoted.flat_map(|part| {
+        part.split_whitespace().collect::<Vec<_>>().split(varies).map(|run| run.join(" ")).collect::<Vec<_>>()
+    });
     runs.filter(|run| SUCCESS.occur_in(&fold(run))).max_by_key(String::len)
 }
 
@@ -26,7 +31,8 @@ fn is_detour(items: &[Item], at: usize) -> bool {
         Item::Edit(own) => own.seeks,
         Item::Click(own) => own.seeks || own.steps.is_empty(),
     };
-    let is_sent = items[at..].iter().take_while(|item| seeks(item)).any(|item| matches!(item, Item::Click(own) if own.seeks));
+    let is_sent =
+        items[at..].iter().take_while(|item| seeks(item)).any(|item| matches!(item, Item::Click(own) if own.seeks));
     seeks(&items[at])
         && match items[at..].iter().find(|item| !seeks(item)) {
             Some(Item::Click(next)) => next.record.is_some() || !is_sent,
@@ -46,7 +52,9 @@ pub fn recipe(Recording { url, items, records, .. }: &Recording) -> Recipe {
         match item {
             Item::Edit(edit) => {
                 // After a refusal the form is loaded anew, and its field is given another value.
-                let mut until_sent = items[at + 1..].iter().take_while(|later| !matches!(later, Item::Click(own) if !own.steps.is_empty()));
+                let mut until_sent = items[at + 1..]
+                    .iter()
+                    .take_while(|later| !matches!(later, Item::Click(own) if !own.steps.is_empty()));
                 if until_sent.any(|later| matches!(later, Item::Edit(own) if own.label == edit.label && own.record == edit.record && own.key != edit.key)) {
                     continue;
                 }
@@ -60,7 +68,13 @@ pub fn recipe(Recording { url, items, records, .. }: &Recording) -> Recipe {
             }
             Item::Click(click) => {
                 recipe.steps.extend(click.steps.iter().cloned());
-                recipe.steps.extend(click.answer.as_ref().and_then(|own| lasting_part(own, &values)).map(|words| json!({ "expect": words })));
+                recipe.steps.extend(
+                    click
+                        .answer
+                        .as_ref()
+                        .and_then(|own| lasting_part(own, &values))
+                        .map(|words| json!({ "expect": words })),
+                );
             }
         }
     }

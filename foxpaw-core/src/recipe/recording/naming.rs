@@ -16,19 +16,28 @@ use crate::resolve::record::{self, Many};
 use crate::words::text::{fold, has_phrase, is_number};
 use crate::{Date, Goal, Reply, RunState, preview};
 
-/// The record of a list that a control belongs to.
+/// The record of a list that a control belongs to. A row that goes by the control's label only lays a form out.
 pub fn row_of(page: &Snapshot, control: &Control) -> Option<usize> {
-    page.record_of(control).filter(|_| is_anothers(page, control))
+    let is_named_otherwise = |row: &usize| {
+        record(page, *row, None).is_none_or(|name| name.as_str().is_none_or(|name| fold(name) != fold(control.title())))
+    };
+    page.record_of(control).filter(|_| is_anothers(page, control)).filter(is_named_otherwise)
 }
 
 /// A row by one cell that no other has, which is `label` if that will do; or else by its cells under their columns.
 pub fn record(page: &Snapshot, row: usize, label: Option<&str>) -> Option<Value> {
     let region = page.regions.get(row)?;
-    let lines = || region.cells.iter().flat_map(|cell| cell.lines()).filter(|line| line.contains(char::is_alphanumeric));
+    let lines =
+        || region.cells.iter().flat_map(|cell| cell.lines()).filter(|line| line.contains(char::is_alphanumeric));
     let is_its_own = |name: &&str| record::find(page, &Subject::named(name), Many::One) == [row];
     let by_cells = || {
-        let cells = page.columns_of(region).iter().zip(&region.cells).filter(|(name, cell)| !name.is_empty() && !cell.is_empty());
-        Some(Value::Object(cells.take(4).map(|(name, cell)| (name.clone(), json!(cell))).collect())).filter(|own| *own != json!({}))
+        let cells = page
+            .columns_of(region)
+            .iter()
+            .zip(&region.cells)
+            .filter(|(name, cell)| !name.is_empty() && !cell.is_empty());
+        Some(Value::Object(cells.take(4).map(|(name, cell)| (name.clone(), json!(cell))).collect()))
+            .filter(|own| *own != json!({}))
     };
     let worded = lines().filter(|line| line.contains(char::is_alphabetic));
     label.into_iter().chain(worded).chain(lines()).find(is_its_own).map(Value::from).or_else(by_cells)
@@ -69,10 +78,15 @@ pub fn field(page: &Snapshot, control: &Control, value: &Held) -> String {
         _ => return title.into(),
     };
     let with = |outer: &String| format!("{outer} {title}").trim().into();
-    let names = [title.into(), with(&control.group), with(&control.section), control.hint.clone(), control.placeholder.clone()];
+    let names =
+        [title.into(), with(&control.group), with(&control.section), control.hint.clone(), control.placeholder.clone()];
     let finds = |name: &String| {
-        let state = Goal::of_values([(name.clone(), sample.clone())], false).map(|goal| RunState::new("", goal, Date::default()));
-        let plan = state.ok().filter(|_| !name.is_empty()).and_then(|state| preview(state, page.clone()).run(|_| Reply::Done).ok());
+        let state = Goal::of_values([(name.clone(), sample.clone())], false)
+            .map(|goal| RunState::new("", goal, Date::default()));
+        let plan = state
+            .ok()
+            .filter(|_| !name.is_empty())
+            .and_then(|state| preview(state, page.clone()).run(|_| Reply::Done).ok());
         plan.is_some_and(|plan| plan.control_ids == [control.id.clone()])
     };
     names.into_iter().find(finds).unwrap_or_else(|| title.into())
@@ -89,6 +103,13 @@ pub fn pair(first: &Control, second: &Control) -> Option<String> {
 pub fn address_parts(page: &Snapshot) -> Vec<String> {
     let parts = page.url.splitn(4, '/').nth(3).unwrap_or_default().split(['/', '?', '&', '#']);
     let shown = || page.controls.iter().flat_map(|own| [&own.value, &own.label]).chain(&page.headings);
-    let names_it = |part: &&str| is_number(part) || has_phrase(&fold(&page.title), &fold(part)) || shown().any(|text| text == part);
-    parts.filter_map(|part| part.rsplit('=').next()).filter(|part| !part.is_empty()).filter(names_it).map(String::from).collect()
+    let names_it = |part: &&str| {
+        is_number(part) || has_phrase(&fold(&page.title), &fold(part)) || shown().any(|text| text == part)
+    };
+    parts
+        .filter_map(|part| part.rsplit('=').next())
+        .filter(|part| !part.is_empty())
+        .filter(names_it)
+        .map(String::from)
+        .collect()
 }

@@ -56,9 +56,11 @@ pub struct Edit {
 }
 
 impl Edit {
-    fn new(page: &Snapshot, control: &Control, was: Held, now: Held) -> Self {
+    pub fn new(page: &Snapshot, control: &Control, was: Held, now: Held) -> Self {
         let now = match now {
-            Held::On(_) if control.role == Role::Radio && !control.group.is_empty() => Held::Text(control.label.clone()),
+            Held::On(_) if control.role == Role::Radio && !control.group.is_empty() => {
+                Held::Text(control.label.clone())
+            }
             Held::Text(text) if is_card_number(&text) => Held::Secret(String::new()),
             Held::Text(text) if control.is_date() => {
                 let format = control.date_format.as_deref();
@@ -122,7 +124,9 @@ impl Edit {
             self.record.iter().for_each(|record| step["in"] = record.clone());
             step
         };
-        let beyond = |all: &[String], others: &[String]| all.iter().filter(|own| !others.contains(own)).map(|own| json!(own)).collect::<Vec<_>>();
+        let beyond = |all: &[String], others: &[String]| {
+            all.iter().filter(|own| !others.contains(own)).map(|own| json!(own)).collect::<Vec<_>>()
+        };
         match (&self.was, &self.now) {
             (was, now) if was == now => Vec::new(),
             (_, Held::Secret(_)) => [step("set", secret().into())].into(),
@@ -132,7 +136,9 @@ impl Edit {
                 added.chain(beyond(was, now).into_iter().map(|own| step("remove", own))).collect()
             }
             (Held::Text(was), Held::Text(now))
-                if self.is_text_area && !was.trim().is_empty() && let Some(added) = now.strip_prefix(was.trim_end()).filter(|own| own.starts_with('\n')) =>
+                if self.is_text_area
+                    && !was.trim().is_empty()
+                    && let Some(added) = now.strip_prefix(was.trim_end()).filter(|own| own.starts_with('\n')) =>
             {
                 [step("add", added.trim().into())].into()
             }

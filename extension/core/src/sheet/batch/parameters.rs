@@ -13,19 +13,30 @@ pub fn parameter_for<'a>(recipe: &'a Recipe, column: &str) -> Option<&'a str> {
 }
 
 /// Gives each column its parameter's own name. Each parameter needs a column, or to be among the `secrets`.
-pub fn assign(recipe: &Recipe, table: &mut Table, fields: &mut [(usize, String)], secrets: &[String]) -> Result<(), Error> {
+pub fn assign(
+    recipe: &Recipe,
+    table: &mut Table,
+    fields: &mut [(usize, String)],
+    secrets: &[String],
+) -> Result<(), Error> {
     for (at, field) in fields.iter_mut() {
         let column = &mut table.outline.columns[*at];
         let Some(name) = parameter_for(recipe, field) else {
             let names: Vec<&str> = recipe.parameters.iter().map(|own| own.name.as_str()).collect();
-            refuse!("the recipe has no field for the column \"{}\"; its parameters are: {}", column.name, names.join(", "));
+            refuse!(
+                "the recipe has no field for the column \"{}\"; its parameters are: {}",
+                column.name,
+                names.join(", ")
+            );
         };
         *field = name.into();
         column.sensitive |= recipe.parameters.iter().any(|own| own.secret && own.name == name);
     }
     for parameter in &recipe.parameters {
         match (fields.iter().filter(|(_, field)| *field == parameter.name).count(), &parameter.name) {
-            (0, name) if parameter.secret && !secrets.contains(name) => refuse!("the recipe names the secret {name}: give its value"),
+            (0, name) if parameter.secret && !secrets.contains(name) => {
+                refuse!("the recipe names the secret {name}: give its value")
+            }
             (0, name) if !parameter.secret => refuse!("no column gives the recipe's parameter {name}"),
             (2.., name) => refuse!("two columns go to \"{name}\""),
             _ => {}
@@ -56,6 +67,8 @@ impl Batch {
             let column = self.fields.iter().find(|(_, field)| field == name);
             (name.clone(), column.map_or_else(|| format!("{{{{{name}}}}}"), |(at, _)| cells[*at].text.clone()))
         };
-        Some(recipe.bind(&recipe.parameters.iter().map(|own| value(&own.name)).collect::<Vec<_>>()).map_err(Error::from))
+        Some(
+            recipe.bind(&recipe.parameters.iter().map(|own| value(&own.name)).collect::<Vec<_>>()).map_err(Error::from),
+        )
     }
 }

@@ -64,7 +64,9 @@ pub fn number(value: f64, format: &str) -> Cell {
         () if is_code(&mask) && value >= 0.0 => ssfmt::format_default(value, format).ok(),
         () if is_exact || value.abs() >= 1e15 => None,
         // A spreadsheet rounds the decimal 1.005 up, though its binary fraction lies just below the half.
-        () => ssfmt::format_default(value * (1.0 + 2.0 * f64::EPSILON), &rounding).ok().map(|text| text.trim_end_matches('.').into()),
+        () => ssfmt::format_default(value * (1.0 + 2.0 * f64::EPSILON), &rounding)
+            .ok()
+            .map(|text| text.trim_end_matches('.').into()),
     };
     let text = text.unwrap_or_else(|| value.to_string()) + if is_percent { "%" } else { "" };
     Cell { flaw: (value.abs() >= 1e15).then_some("has lost digits: format it as text"), ..typed(text) }
