@@ -85,3 +85,8 @@ fn a_frame_is_recorded_like_a_page() {
     let steps = json!([{ "set": { "Name": "Rake" } }, { "set": { "Status": "Lent" } }, { "press": "Save" }, { "expect": "The tool was added" }]);
     assert_eq!(recorded("in-a-frame"), steps);
 }
+
+#[test]
+fn a_switch_that_is_renamed_is_pressed_and_a_table_that_lays_a_form_out_has_no_records() {
+    assert_eq!(recorded("switch-and-table"), json!([{ "press": "Pause" }, { "set": { "Size": "4" } }]));
+}

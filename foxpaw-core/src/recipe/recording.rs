@@ -102,7 +102,8 @@ pub struct Recording {
     /// What each field last held, and the gesture at which it was first seen.
     fields: BTreeMap<String, (Held, usize)>,
     count: usize,
-    /// What each list was called when it was first seen, as its label takes in its options while it is open.
+    /// What each list was called when it was first seen, as its label takes in its options while it is open; and
+    /// what each switch was last called.
     labels: BTreeMap<String, String>,
     /// The names of the records that it has touched.
     records: Vec<String>,
@@ -121,6 +122,9 @@ impl Recording {
         self.count += 1;
         if self.url.is_empty() {
             self.url.clone_from(&page.url);
+        }
+        // A page that draws itself shows its record only after a while.
+        if self.url == page.url && self.items.is_empty() {
             self.address_parts = naming::address_parts(page);
         }
         let page = &self.with_first_labels(page);
@@ -172,7 +176,12 @@ impl Recording {
         {
             let (key, now) = (page.key_of(control), Held::of(control));
             let (was, since) = self.fields.get(&key).cloned().unwrap_or((now.clone(), self.count));
+            let old_name =
+                control.is_toggle().then(|| self.labels.insert(key.clone(), control.label.clone())).flatten();
             match typed.iter().find(|own| own.node == control.node) {
+                _ if let Some(name) = old_name.filter(|name| *name != control.label && was != now) => {
+                    self.note_command(page, control, name);
+                }
                 Some(typed) => direct.extend(Edit::typed(page, control, was, typed)),
                 None if was != now => other.push((control, was, since)),
                 None => {}
@@ -187,6 +196,17 @@ impl Recording {
         direct.into_iter().for_each(|edit| self.enter_edit(edit));
         if let Some((edit, since)) = Edit::worked(page, &other).filter(|_| !is_caused) {
             self.explain(edit, since);
+        }
+    }
+
+    /// A switch whose name has changed with its state, as from "Pause" to "Resume", is a command and no value.
+    fn note_command(&mut self, page: &Snapshot, switch: &Control, name: String) {
+        let record = naming::row_of(page, switch).and_then(|row| self.record_at(page, row, None));
+        if let Some(Item::Click(click)) =
+            self.items.last_mut().filter(|item| matches!(item, Item::Click(own) if own.steps.is_empty()))
+        {
+            let target = record.as_ref().map_or(json!(name), |row| json!({ "name": name, "row": row }));
+            *click = Click { steps: [json!({ "press": target })].into(), is_firm: true, record, ..click.clone() };
         }
     }
 

@@ -22,6 +22,12 @@ routes["/picker"] = () =>
     <div id="picker" role="dialog" hidden><span id="month">1</span><button type="button" id="on" onclick="month.textContent++">Next month</button>${days.join("")}</div>
     <label>PIN <input type="password"></label><button id="book">Book</button></form>`,
   );
+routes["/widgets"] = () =>
+  html(
+    "Pool",
+    `<h1>Pool nightly</h1><button role="switch" aria-checked="true" aria-label="Pause" onclick="ariaChecked = 'false'; ariaLabel = 'Resume'">●</button>
+    <table><tr><td><label for="size">Size:</label><td><input id="size"><tr><td><label for="zone">Zone:</label><td><input id="zone"></table>`,
+  );
 routes["/framed"] = () => html("Frame", '<iframe src="/new" width="600" height="400"></iframe>');
 const site = await serve((visit, response) => routes[visit.path]?.(visit, response));
 const harness = await startHarness();
@@ -80,4 +86,9 @@ test("what is typed in a frame is told", async () => {
     await show(frame, [["[name=name]", "Rake"], ["[name=status]", "Lent"], "form button"]);
   });
   assert.ok(heard.some(({ typed }) => typed.some(({ value }) => value === "Rake")));
+});
+
+test("a switch is told by the name that it had before the click", async () => {
+  const heard = await followed("switch-and-table", "/widgets", (page) => show(page, ["button", ["#size", "4"]]));
+  assert.deepEqual(pressed(heard)[0], "Pause");
 });

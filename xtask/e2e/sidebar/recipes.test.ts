@@ -129,7 +129,7 @@ test("the command line runs a recipe's file, and a sheet runs it for each row", 
     "run",
     recipe,
     "--headless",
-    "--yes",
+
     "--set",
     "record=Sander",
     "--set",
@@ -137,7 +137,7 @@ test("the command line runs a recipe's file, and a sheet runs it for each row", 
   ]);
   assert.equal(one.code, 0, one.stdout + one.stderr);
   writeFileSync(rows, "Record,Daily fee\nHand Saw,20\nNo Such Tool,21\nWheelbarrow,22\n");
-  const all = await foxpaw(desk.home, ["sheet", rows, "--recipe", recipe, "--headless", "--yes"]);
+  const all = await foxpaw(desk.home, ["sheet", rows, "--recipe", recipe, "--headless"]);
   assert.match(all.stdout, /2 sent.*1 failed/, all.stderr);
   assert.deepEqual(changes, ["Sander: fee=5", "Hand Saw: fee=20", "Wheelbarrow: fee=22"]);
 });

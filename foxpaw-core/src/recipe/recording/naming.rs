@@ -102,9 +102,12 @@ pub fn pair(first: &Control, second: &Control) -> Option<String> {
 /// The parts of a page's address that are a number, or that the page shows as its record's name.
 pub fn address_parts(page: &Snapshot) -> Vec<String> {
     let parts = page.url.splitn(4, '/').nth(3).unwrap_or_default().split(['/', '?', '&', '#']);
-    let shown = || page.controls.iter().flat_map(|own| [&own.value, &own.label]).chain(&page.headings);
+    let shown =
+        || page.controls.iter().flat_map(|own| [&own.value, &own.label]).chain(&page.headings).chain([&page.text]);
     let names_it = |part: &&str| {
-        is_number(part) || has_phrase(&fold(&page.title), &fold(part)) || shown().any(|text| text == part)
+        is_number(part)
+            || has_phrase(&fold(&page.title), &fold(part))
+            || shown().flat_map(|text| text.split_whitespace()).any(|word| word == *part)
     };
     parts
         .filter_map(|part| part.rsplit('=').next())
