@@ -36,6 +36,7 @@ async function record(desk: Desk, app: Application, chore: Chore, { moves, other
   await desk.tab.bringToFront();
   await desk.click("Recipes");
   await desk.click("Record a chore");
+  await desk.tab.bringToFront();
   const before = app.state();
   await show(desk.tab, moves).finally(() => desk.click("Stop recording"));
   await desk.sees(/The recipe's name/);

@@ -27,5 +27,6 @@ export async function answer<Result>(desk: Desk, buttons: string[], call: Promis
       await until("the card to go", async () => (await firstCard()) !== card);
     }
   }
-  return (await Promise.all([call, clicking()]))[0];
+  await Promise.all([call.catch(() => undefined), clicking()]);
+  return call;
 }

@@ -127,6 +127,12 @@ async fn through_popup(driver: &mut Driver, control: Control, want: Want) -> Res
         return Ok(ActResult { value: Some(now.value), ..ActResult::done() });
     }
     once(driver, &Action::with(&now, Op::Key, "Escape", Warrant::Caller)).await?;
+    driver.read().await?;
+    if let Some(open) = driver.page.control(&control.id).filter(|own| own.expanded == Some(true) && !own.is_typeable())
+    {
+        let click = Action::new(open, ActRequest { hold: true, ..ActRequest::default() }, Warrant::Caller);
+        once(driver, &click).await?;
+    }
     if let Some(label) = command {
         return Ok(ActResult::refused(Refusal::Submit, alloc::format!("\"{label}\" may be a command, and no value")));
     }

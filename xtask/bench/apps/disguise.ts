@@ -65,6 +65,7 @@ const plain = (text: string): string =>
 export async function startDisguise(base: string): Promise<Disguise> {
   const inUse = new Set<string>();
   function learn(source: string): void {
+    for (const [, name = ""] of source.matchAll(/\.((?:[\w-]*\\.)+[\w-]*)/g)) inUse.add(name.replaceAll("\\", ""));
     for (const [, name = ""] of source.matchAll(/[#."'`= ]([\w-]+)(?=["'`\].#:,{)> ]|\[)/g)) inUse.add(name);
     for (const [, name = ""] of source.matchAll(/["'`]([^\s"'`]{1,60})["'`]/g))
       inUse.add(name).add(name.replaceAll("\\", ""));

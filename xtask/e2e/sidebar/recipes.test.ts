@@ -17,7 +17,7 @@ const page = { button: "Save" };
 routes["/key"] = () =>
   html(
     "Key",
-    '<form method="post" action="/"><label>Door <input name="door"></label> <label>Password <input type="password" name="p"></label> <label>Number <input name="n"></label> <button>Send</button></form>',
+    '<form method="post" action="/"><label>Door <input name="door"></label> <label>Password <input type="password" name="p"></label> <label>Once again <input type="password" name="p2"></label> <label>Number <input name="n"></label> <button>Send</button></form>',
   );
 const site = await serve(async (visit, response) =>
   (await routes[visit.path]?.(visit, response))?.replace("<button>Save<", `<button>${page.button}<`),
@@ -162,6 +162,7 @@ test("a password and a card become secrets that are not stored", async () => {
   await record("/key", [
     ["[name=door]", "Back"],
     ["[name=p]", "Tulip-77"],
+    ["[name=p2]", "Tulip-77"],
     ["[name=n]", "4242 4242 4242 4242"],
     "button",
   ]);

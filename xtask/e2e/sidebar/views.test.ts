@@ -65,6 +65,9 @@ test("the views are reached by keyboard, and say what to do while they are empty
   await desk.sees(/pages, writes, downloads and refusals will be listed/);
   await accessible();
   await desk.hands.press("ArrowLeft");
+  await desk.sees(/show it once/);
+  await accessible();
+  await desk.hands.press("ArrowLeft");
   await desk.sees(/pick a file with one row for each entry/);
   await accessible();
   await desk.hands.press("ArrowLeft");

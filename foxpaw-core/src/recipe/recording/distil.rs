@@ -6,10 +6,11 @@ use alloc::vec::Vec;
 
 use serde_json::json;
 
-use super::value::Held;
+use super::value::{Edit, Held};
 use super::{Item, Recording};
 use crate::recipe::{Parameter, Recipe};
 use crate::words::text::{fold, has_phrase};
+use crate::words::vocabulary::fields::AGAIN;
 use crate::words::vocabulary::messages::SUCCESS;
 
 /// The words of a site's answer that would be the same for another record, and that say it went well.
@@ -41,15 +42,23 @@ fn is_detour(items: &[Item], at: usize) -> bool {
         }
 }
 
+/// Whether it only confirms the value before it, which a run enters in both fields.
+fn is_confirmation(earlier: &[Item], edit: &Edit) -> bool {
+    let last = earlier.iter().rev().find_map(|item| if let Item::Edit(own) = item { Some(&own.now) } else { None });
+    let is_same = last == Some(&edit.now) || matches!((last, &edit.now), (Some(Held::Secret(_)), Held::Secret(_)));
+    is_same && !matches!(edit.now, Held::On(_)) && AGAIN.occur_in(&fold(&edit.label))
+}
+
 pub fn recipe(Recording { url, items, records, .. }: &Recording) -> Recipe {
     let mut recipe = Recipe { url: url.clone(), ..Recipe::default() };
     let typed = items.iter().filter_map(|item| match item {
-        Item::Edit(super::Edit { now: Held::Text(text), .. }) => Some(text),
+        Item::Edit(Edit { now: Held::Text(text), .. }) => Some(text),
         _ => None,
     });
     let values: Vec<String> = typed.chain(records).map(|text| fold(text)).collect();
     for (at, item) in items.iter().enumerate().filter(|(at, _)| !is_detour(items, *at)) {
         match item {
+            Item::Edit(edit) if is_confirmation(&items[..at], edit) => {}
             Item::Edit(edit) => {
                 // After a refusal the form is loaded anew, and its field is given another value.
                 let mut until_sent = items[at + 1..]
