@@ -90,3 +90,8 @@ fn a_frame_is_recorded_like_a_page() {
 fn a_switch_that_is_renamed_is_pressed_and_a_table_that_lays_a_form_out_has_no_records() {
     assert_eq!(recorded("switch-and-table"), json!([{ "press": "Pause" }, { "set": { "Size": "4" } }]));
 }
+
+#[test]
+fn a_field_with_a_namesake_is_set_together_with_its_form() {
+    assert_eq!(recorded("namesakes"), json!([{ "set": { "User": "ivo", "Team": "Red" } }]));
+}

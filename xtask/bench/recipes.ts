@@ -36,14 +36,19 @@ async function record(desk: Desk, app: Application, chore: Chore, { moves, other
   await desk.tab.bringToFront();
   await desk.click("Recipes");
   await desk.click("Record a chore");
-  await desk.tab.bringToFront();
+  // A date field takes no keys in a window that is not the active one.
+  await desk.inside.evaluate(async (url) => {
+    const own = (await browser.tabs.query({})).find((tab) => tab.url === url);
+    await browser.windows.update(own?.windowId ?? -1, { focused: true });
+  }, desk.tab.url());
   const before = app.state();
   await show(desk.tab, moves).finally(() => desk.click("Stop recording"));
   await desk.sees(/The recipe's name/);
   const { draft } = await command<RecipeView>(desk, "recipeView");
   for (const { name, value } of draft?.variables ?? []) await command(desk, "vary", name, value in other);
   await command(desk, "saveDraft", chore.id);
-  if (!judge(before, app.state(), chore.want).done) throw new Error("the showing did not do the chore");
+  const { done, wrong } = judge(before, app.state(), chore.want);
+  if (!done) throw new Error(`the showing did not do the chore: ${wrong}`);
   const fixed = Object.keys(other).find((shown) => !draft?.variables.some(({ value }) => value === shown));
   if (fixed) throw new Error(`"${fixed}" cannot be made to vary in ${await command(desk, "recipeFile", chore.id)}`);
   return JSON.parse(await command<string>(desk, "recipeFile", chore.id));

@@ -28,6 +28,12 @@ routes["/widgets"] = () =>
     `<h1>Pool nightly</h1><button role="switch" aria-checked="true" aria-label="Pause" onclick="ariaChecked = 'false'; ariaLabel = 'Resume'">●</button>
     <table><tr><td><label for="size">Size:</label><td><input id="size"><tr><td><label for="zone">Zone:</label><td><input id="zone"></table>`,
   );
+routes["/namesakes"] = () =>
+  html(
+    "Users",
+    `<form><label>User <input name="a"></label><button>Filter</button></form>
+    <form method="post"><label>User <input name="b"></label><label>Team <input name="c"></label><button>Add</button></form>`,
+  );
 routes["/framed"] = () => html("Frame", '<iframe src="/new" width="600" height="400"></iframe>');
 const site = await serve((visit, response) => routes[visit.path]?.(visit, response));
 const harness = await startHarness();
@@ -91,4 +97,15 @@ test("what is typed in a frame is told", async () => {
 test("a switch is told by the name that it had before the click", async () => {
   const heard = await followed("switch-and-table", "/widgets", (page) => show(page, ["button", ["#size", "4"]]));
   assert.deepEqual(pressed(heard)[0], "Pause");
+});
+
+test("fields of one name are told apart by their nodes", async () => {
+  const heard = await followed("namesakes", "/namesakes", (page) =>
+    show(page, [
+      ["[name=b]", "ivo"],
+      ["[name=c]", "Red"],
+    ]),
+  );
+  const { typed, page } = heard.find((own) => own.typed.length > 0);
+  assert.equal(page.controls.find(({ node }) => node === typed[0].node).name, "b");
 });

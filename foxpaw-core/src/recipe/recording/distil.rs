@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::value::{Edit, Held};
 use super::{Item, Recording};
@@ -49,6 +49,18 @@ fn is_confirmation(earlier: &[Item], edit: &Edit) -> bool {
     is_same && !matches!(edit.now, Held::On(_)) && AGAIN.occur_in(&fold(&edit.label))
 }
 
+fn join_last_sets(steps: &mut Vec<Value>) {
+    let values = |step: &Value| step["set"].as_object().filter(|_| step["in"].is_null()).cloned();
+    if let [.., before, last] = &mut steps[..]
+        && let (Some(mut all), Some(more)) = (values(before), values(last))
+        && more.keys().all(|key| !all.contains_key(key))
+    {
+        all.extend(more);
+        before["set"] = all.into();
+        steps.pop();
+    }
+}
+
 pub fn recipe(Recording { url, items, records, .. }: &Recording) -> Recipe {
     let mut recipe = Recipe { url: url.clone(), ..Recipe::default() };
     let typed = items.iter().filter_map(|item| match item {
@@ -56,6 +68,9 @@ pub fn recipe(Recording { url, items, records, .. }: &Recording) -> Recipe {
         _ => None,
     });
     let values: Vec<String> = typed.chain(records).map(|text| fold(text)).collect();
+    let together = items
+        .iter()
+        .any(|item| matches!(item, Item::Edit(own) if own.needs_company && !own.seeks && own.record.is_none()));
     for (at, item) in items.iter().enumerate().filter(|(at, _)| !is_detour(items, *at)) {
         match item {
             Item::Edit(edit) if is_confirmation(&items[..at], edit) => {}
@@ -74,6 +89,9 @@ pub fn recipe(Recording { url, items, records, .. }: &Recording) -> Recipe {
                 };
                 let steps = edit.steps(secret);
                 recipe.steps.extend(steps);
+                if together {
+                    join_last_sets(&mut recipe.steps);
+                }
             }
             Item::Click(click) => {
                 recipe.steps.extend(click.steps.iter().cloned());

@@ -67,15 +67,15 @@ pub fn target(page: &Snapshot, control: &Control, record: Option<&Value>) -> Val
     ways.into_iter().find(finds).map_or(json!(name), |(_, written)| written)
 }
 
-/// The key by which a `set` finds a field.
-pub fn field(page: &Snapshot, control: &Control, value: &Held) -> String {
+/// The key by which a `set` of its own finds a field. There is none if another form has its namesake.
+pub fn field(page: &Snapshot, control: &Control, value: &Held) -> Option<String> {
     let title = control.title().trim_end_matches(['*', ' ']);
     let sample = match value {
-        Held::Text(_) if control.role == Role::Radio => return control.group.clone(),
+        Held::Text(_) if control.role == Role::Radio => return Some(control.group.clone()),
         Held::Text(text) if !text.is_empty() => text.clone(),
         Held::On(_) => "true".into(),
         Held::Secret(_) => "secret".into(),
-        _ => return title.into(),
+        _ => return Some(title.into()),
     };
     let with = |outer: &String| format!("{outer} {title}").trim().into();
     let names =
@@ -89,7 +89,7 @@ pub fn field(page: &Snapshot, control: &Control, value: &Held) -> String {
             .and_then(|state| preview(state, page.clone()).run(|_| Reply::Done).ok());
         plan.is_some_and(|plan| plan.control_ids == [control.id.clone()])
     };
-    names.into_iter().find(finds).unwrap_or_else(|| title.into())
+    names.into_iter().find(finds)
 }
 
 /// What the labels of two lists have in common after their first words, as "Available groups" and "Chosen groups" do.

@@ -46,6 +46,8 @@ impl Held {
 pub struct Edit {
     pub key: String,
     pub label: String,
+    /// Its label finds it only among the other values for its form.
+    pub needs_company: bool,
     pub was: Held,
     pub now: Held,
     /// The record in whose row it lies.
@@ -68,10 +70,11 @@ impl Edit {
             }
             other => other,
         };
-        let is_choice = control.role == Role::Radio;
+        let (is_choice, label) = (control.role == Role::Radio, naming::field(page, control, &now));
         Self {
             key: if is_choice { format!("{} {}", page.form_of(control), control.name) } else { page.key_of(control) },
-            label: naming::field(page, control, &now),
+            needs_company: label.is_none(),
+            label: label.unwrap_or_else(|| control.title().trim_end_matches(['*', ' ']).into()),
             record: naming::row_of(page, control).and_then(|row| naming::record(page, row, None)),
             seeks: is_in_popup(page, control),
             is_text_area: control.is_text_area(),
