@@ -2,11 +2,12 @@
 // on the application as it is and in disguise.
 
 import { mkdirSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Page } from "puppeteer-core";
 import type { RecipeView } from "../../extension/background/recipes/commands.ts";
-import { type Desk, startDesk } from "../harness/desk.ts";
 import { type Harness, startHarness } from "../harness/extension.ts";
 import { show } from "../harness/person.ts";
-import { command } from "../scripts/firefox.ts";
+import { command, type Firefox, launch } from "../scripts/firefox.ts";
 import { type Application, type Chore, judge, Server } from "./apps/application.ts";
 import { startDisguise } from "./apps/disguise.ts";
 import { CACHE, PASSWORD } from "./apps/kit.ts";
@@ -17,6 +18,14 @@ import { applications } from "./apps.ts";
 interface RecipeFile {
   parameters: { name: string; example?: string }[];
   steps: unknown[];
+}
+
+type Desk = Firefox & { tab: Page };
+
+/** It has one window, as a date field takes keys only in the one that has the focus. */
+async function startDesk(): Promise<Desk> {
+  const firefox = await launch({ extension: resolve("target/extension/foxpaw") });
+  return { ...firefox, tab: await firefox.browser.newPage() };
 }
 
 async function signIn({ tab }: Desk, { base, signIn }: Application): Promise<void> {
@@ -34,16 +43,9 @@ async function record(desk: Desk, app: Application, chore: Chore, { moves, other
   await signIn(desk, app);
   await desk.tab.goto(app.base + chore.url);
   await desk.tab.bringToFront();
-  await desk.click("Recipes");
-  await desk.click("Record a chore");
-  // A date field takes no keys in a window that is not the active one.
-  await desk.inside.evaluate(async (url) => {
-    const own = (await browser.tabs.query({})).find((tab) => tab.url === url);
-    await browser.windows.update(own?.windowId ?? -1, { focused: true });
-  }, desk.tab.url());
-  const before = app.state();
-  await show(desk.tab, moves).finally(() => desk.click("Stop recording"));
-  await desk.sees(/The recipe's name/);
+  const [{ id } = {}] = await desk.inside.evaluate(() => browser.tabs.query({ url: "*://127.0.0.1/*" }));
+  const [before, recording] = [app.state(), command(desk, "record", id)];
+  await show(desk.tab, moves).finally(() => Promise.all([command(desk, "stopRecipe"), recording]));
   const { draft } = await command<RecipeView>(desk, "recipeView");
   for (const { name, value } of draft?.variables ?? []) await command(desk, "vary", name, value in other);
   await command(desk, "saveDraft", chore.id);
