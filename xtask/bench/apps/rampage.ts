@@ -42,7 +42,8 @@ async function visit({ browser, lender, pause }: Background, tabId: number, url:
     }
     function press(own: HTMLElement): void {
       own.removeAttribute("target");
-      if (own instanceof HTMLSelectElement) own.selectedIndex = own.length - 1;
+      if (own instanceof HTMLSelectElement)
+        own.selectedIndex = [...own.options].findLastIndex(({ text }) => !/log ?out|sign ?out/i.test(text));
       if (own instanceof HTMLSelectElement) own.dispatchEvent(new Event("change", { bubbles: true }));
       own.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true, pointerType: "mouse" }));
       own.click();
