@@ -1,10 +1,10 @@
 // The commands that both extensions have.
 
-import type { BoundsOf } from "./bounds.ts";
-import { answer, questions } from "./questions.ts";
+import type { BoundsOf } from "./base/bounds.ts";
+import { answer, questions } from "./base/questions.ts";
 import { recipeCommands } from "./recipes/commands.ts";
-import { runCommands } from "./run-commands.ts";
-import { sheetCommands } from "./sheet-commands.ts";
+import { runCommands } from "./runs/commands.ts";
+import { sheetCommands } from "./sheets/commands.ts";
 
 export const commonCommands = (boundsOf: BoundsOf) => ({
   questions,

@@ -1,15 +1,15 @@
 // The background page of the foxlend extension.
 
-import { activity, clearActivity, exportActivity } from "./activity.ts";
+import { activity, clearActivity, exportActivity } from "./loans/activity.ts";
 import { bridge, connect } from "./agents/bridge.ts";
-import { blocked } from "./blocked-log.ts";
+import { blocked } from "./loans/blocked-log.ts";
 import { commonCommands } from "./common.ts";
-import { boundsOf } from "./loan-bounds.ts";
-import { extend, lend, lender, loanViews, rescope, wire } from "./loans.ts";
-import { showBadge } from "./questions.ts";
+import { boundsOf } from "./loans/bounds.ts";
+import { extend, lend, lender, loanViews, rescope, wire } from "./loans/lender.ts";
+import { showBadge } from "./base/questions.ts";
 import { isRecording } from "./recipes/commands.ts";
-import { changed, serve } from "./serve.ts";
-import { survey } from "./survey.ts";
+import { changed, serve } from "./base/serve.ts";
+import { survey } from "./loans/survey.ts";
 
 const commands = {
   ...commonCommands(boundsOf),

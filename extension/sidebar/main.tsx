@@ -2,17 +2,25 @@
 
 import { render, type VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { ActivityView } from "./activity.tsx";
-import { lends } from "./background.ts";
-import { LoansView } from "./loans.tsx";
+import { AgentStatus } from "./agents/status.tsx";
+import { ActivityView } from "./loans/activity.tsx";
+import { lends } from "./base/background.ts";
+import { LoansView } from "./loans/view.tsx";
 import { Questions } from "./questions.tsx";
 import { RecipesView } from "./recipes/view.tsx";
-import { RunView } from "./run.tsx";
-import { SheetView } from "./sheet.tsx";
-import { ALL_SITES, useWorld, type World } from "./world.ts";
+import { RunView } from "./runs/view.tsx";
+import { SheetView } from "./sheets/view.tsx";
+import { ALL_SITES, useWorld, type World } from "./base/world.ts";
+
+const Loans = ({ world }: { world: World }): VNode => (
+  <>
+    <LoansView world={world} />
+    <AgentStatus world={world} />
+  </>
+);
 
 const VIEWS = Object.entries<(props: { world: World; isShown: boolean }) => VNode>({
-  ...(lends && { Loans: LoansView }),
+  ...(lends && { Loans }),
   Run: RunView,
   Sheet: SheetView,
   Recipes: RecipesView,

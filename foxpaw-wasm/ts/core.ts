@@ -1,4 +1,4 @@
-import { embedded } from "../../xtask/bundle/embedded.ts";
+import { embedded } from "../../foxlend-wasm/ts/embedded.ts";
 import * as bindings from "../generated/core.js";
 import wasm from "../generated/core_bg.wasm?packed";
 

@@ -1,8 +1,8 @@
-// Turns an imported wasm file into the text that `embedded.ts` reads.
+// Turns an imported wasm file into the text that `foxlend-wasm/ts/embedded.ts` reads.
 
 import { readFileSync } from "node:fs";
 import type { Plugin } from "esbuild";
-import type { Packed } from "./embedded.ts";
+import type { Packed } from "../../foxlend-wasm/ts/embedded.ts";
 
 /** The characters that no kind of string literal has to escape. */
 const LETTERS = Array.from({ length: 93 }, (_, at) => String.fromCharCode(34 + at)).filter(

@@ -1,6 +1,6 @@
 // A person who says yes to everything at once, and counts what they were asked.
 
-import type { Question } from "../../extension/background/questions.ts";
+import type { Question } from "../../extension/background/base/questions.ts";
 import type { Firefox } from "../scripts/firefox.ts";
 
 type Counting = { asked?: Question[] };

@@ -3,15 +3,15 @@
 import type { Loan } from "foxlend";
 import type { Resume, RunResult, Snapshot } from "foxpaw";
 import type { File, Line } from "../../generated/data.ts";
-import { noteTerms } from "../activity.ts";
-import { json, mayCallPerson, route } from "../core.ts";
-import { holders, lender } from "../loans.ts";
-import { load, openTab } from "../navigation.ts";
-import { ask } from "../questions.ts";
-import { allowSaving, stopSaving } from "../saving.ts";
-import { changed } from "../serve.ts";
-import { settings } from "../settings.ts";
-import { type Berth, hold, makeClean, release } from "./containers.ts";
+import { noteTerms } from "../loans/activity.ts";
+import { json, mayCallPerson, route } from "../base/core.ts";
+import { holders, lender } from "../loans/lender.ts";
+import { load, openTab } from "../base/navigation.ts";
+import { ask } from "../base/questions.ts";
+import { allowSaving, stopSaving } from "../loans/saving.ts";
+import { changed } from "../base/serve.ts";
+import { settings } from "../base/settings.ts";
+import { type Container, hold, makeClean, release } from "../loans/containers.ts";
 import { CookieMask } from "./cookie-mask.ts";
 
 /** One request of an agent's. */
@@ -49,16 +49,16 @@ export class Agent {
   name = "An agent";
   readonly #leaving = new AbortController();
   readonly gone: AbortSignal = this.#leaving.signal;
-  readonly #berths = new Map<string, Berth>();
+  readonly #containers = new Map<string, Container>();
   readonly #memories = new Map<number, Memory>();
   readonly mask = new CookieMask();
   hasBorrowed = false;
   /** The version of the bridge that its client speaks. */
   protocol = 1;
 
-  async #take(berth: Berth): Promise<string> {
-    const { store } = berth;
-    this.#berths.set(store, berth);
+  async #take(container: Container): Promise<string> {
+    const { store } = container;
+    this.#containers.set(store, container);
     stopSaving(store);
     try {
       await this.mask.follow(store);
@@ -71,7 +71,7 @@ export class Agent {
   }
 
   #clean(): string[] {
-    return [...this.#berths.values()].filter(({ loanId }) => !loanId).map(({ store }) => store);
+    return [...this.#containers.values()].filter(({ loanId }) => !loanId).map(({ store }) => store);
   }
 
   /** Its clean containers end, as they have no fence and it could carry what it reads into them. */
@@ -86,10 +86,10 @@ export class Agent {
   }
 
   async end(store: string): Promise<void> {
-    const berth = this.#berths.get(store);
-    this.#berths.delete(store);
-    if (!berth) return;
-    await release(berth).finally(() => {
+    const container = this.#containers.get(store);
+    this.#containers.delete(store);
+    if (!container) return;
+    await release(container).finally(() => {
       allowSaving(store);
       this.mask.unfollow(store);
     });
@@ -97,11 +97,11 @@ export class Agent {
 
   async leave(): Promise<void> {
     this.#leaving.abort();
-    await Promise.allSettled([...this.#berths.keys()].map((store) => this.end(store)));
+    await Promise.allSettled([...this.#containers.keys()].map((store) => this.end(store)));
   }
 
   async loans(): Promise<Loan[]> {
-    const isOwn = ({ id, cookieStoreId = "" }: Loan): boolean => this.#berths.get(cookieStoreId)?.loanId === id;
+    const isOwn = ({ id, cookieStoreId = "" }: Loan): boolean => this.#containers.get(cookieStoreId)?.loanId === id;
     return (await lender.listLoans()).filter((loan) => isOwn(loan) && loan.state === "active");
   }
 
@@ -113,7 +113,7 @@ export class Agent {
 
   async tabs(): Promise<(browser.tabs.Tab & Seat)[]> {
     const [tabs, loans] = await Promise.all([
-      browser.tabs.query({ cookieStoreId: [...this.#berths.keys(), "none"] }),
+      browser.tabs.query({ cookieStoreId: [...this.#containers.keys(), "none"] }),
       this.loans(),
     ]);
     return tabs.flatMap((tab) => {
@@ -123,8 +123,8 @@ export class Agent {
   }
 
   #seat({ id: tab = -1, cookieStoreId: store = "" }: browser.tabs.Tab, loans: Loan[]): Seat | undefined {
-    const [berth, loan] = [this.#berths.get(store), loans.find(({ cookieStoreId }) => cookieStoreId === store)];
-    return berth && berth.loanId === loan?.id ? { tab, store, loan } : undefined;
+    const [container, loan] = [this.#containers.get(store), loans.find(({ cookieStoreId }) => cookieStoreId === store)];
+    return container && container.loanId === loan?.id ? { tab, store, loan } : undefined;
   }
 
   /** A tab that is not the agent's gets the same answer as one that does not exist. */

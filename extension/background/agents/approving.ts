@@ -2,9 +2,9 @@
 
 import type { Attachment } from "foxpaw";
 import type { Upload } from "../../generated/data.ts";
-import type { Press } from "../core.ts";
-import { askAboutPress } from "../questions.ts";
-import { settings } from "../settings.ts";
+import type { Press } from "../base/core.ts";
+import { askAboutPress } from "../base/questions.ts";
+import { settings } from "../base/settings.ts";
 import type { Call } from "./agent.ts";
 
 export const attachments = (files: Upload[] = []): Attachment[] =>

@@ -3,15 +3,15 @@
 import { parsePattern } from "foxgate";
 import type { Loan } from "foxlend";
 import type { RequestLoan } from "../../generated/data.ts";
-import { shortfall } from "../core.ts";
-import { publicSuffix } from "../grants.ts";
-import { raise } from "../loan-bounds.ts";
-import { lend, lender } from "../loans.ts";
-import { arrival } from "../navigation.ts";
-import { ask } from "../questions.ts";
-import { changed } from "../serve.ts";
-import { settings } from "../settings.ts";
-import { survey } from "../survey.ts";
+import { shortfall } from "../base/core.ts";
+import { publicSuffix } from "../loans/grants.ts";
+import { raise } from "../loans/bounds.ts";
+import { lend, lender } from "../loans/lender.ts";
+import { arrival } from "../base/navigation.ts";
+import { ask } from "../base/questions.ts";
+import { changed } from "../base/serve.ts";
+import { settings } from "../base/settings.ts";
+import { survey } from "../loans/survey.ts";
 import type { Call } from "./agent.ts";
 
 const REASON_CHARS = 300;

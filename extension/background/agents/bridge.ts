@@ -2,11 +2,11 @@
 // each came from; nothing in a line is trusted.
 
 import type { Addressed, FromClient, FromHost, Introduction, Line } from "../../generated/data.ts";
-import { messageOf, ready } from "../core.ts";
-import { changed } from "../serve.ts";
-import { settings } from "../settings.ts";
+import { messageOf, ready } from "../base/core.ts";
+import { changed } from "../base/serve.ts";
+import { settings } from "../base/settings.ts";
 import { Agent, type Call } from "./agent.ts";
-import { endLeftovers } from "./containers.ts";
+import { endLeftovers } from "../loans/containers.ts";
 import type { Handlers } from "./messages.ts";
 import { SHELL } from "./shell.ts";
 import { TOOLS } from "./tools.ts";

@@ -1,8 +1,8 @@
 // Catches the file that a press brings: the answer to a form, a blob, or a link that a script clicks.
 
-import { isPage } from "../core.ts";
-import { load, pause } from "../navigation.ts";
-import { fetching, header } from "../saving.ts";
+import { isPage } from "../base/core.ts";
+import { load, pause } from "../base/navigation.ts";
+import { fetching, header } from "../loans/saving.ts";
 import { blobTrap, type Offer } from "./blob-trap.ts";
 import { type Caught, isRedirect, MAX_BYTES, TOO_LARGE, take } from "./download.ts";
 import { Traffic } from "./traffic.ts";

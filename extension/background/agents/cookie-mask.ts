@@ -1,7 +1,7 @@
 // Follows the cookies of one agent's containers, so that Rust can mask them.
 
-import { Cookies, json } from "../core.ts";
-import { cookiesIn } from "../loans.ts";
+import { Cookies, json } from "../base/core.ts";
+import { cookiesIn } from "../loans/lender.ts";
 
 export class CookieMask {
   readonly #stores = new Set<string>();

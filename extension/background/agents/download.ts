@@ -2,8 +2,8 @@
 // body is taken off the wire, and Firefox never saves it.
 
 import type { File } from "../../generated/data.ts";
-import { checkFile } from "../core.ts";
-import { fetching, header } from "../saving.ts";
+import { checkFile } from "../base/core.ts";
+import { fetching, header } from "../loans/saving.ts";
 
 type Response = browser.webRequest._OnHeadersReceivedDetails;
 

@@ -1,9 +1,9 @@
 // Brings an agent the files of links and buttons. Each is judged, and noted in its loan's activity.
 
 import type { Download, Downloaded, Failure, File } from "../../generated/data.ts";
-import { noteIn } from "../activity.ts";
-import { json, linkOf, messageOf } from "../core.ts";
-import { exclusively } from "../runs.ts";
+import { noteIn } from "../loans/activity.ts";
+import { json, linkOf, messageOf } from "../base/core.ts";
+import { exclusively } from "../runs/bound-run.ts";
 import { doDeed } from "./acting.ts";
 import type { Call, Seat } from "./agent.ts";
 import { Catcher } from "./catcher.ts";

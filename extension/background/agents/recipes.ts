@@ -1,10 +1,10 @@
 // An agent's use of recipes. It may list and run the user's, and keeps one of its own only with the user's approval.
 
 import { bindRecipe } from "foxpaw";
-import { describeRecipe, json, RecipeDraft, route } from "../core.ts";
-import { ask } from "../questions.ts";
+import { describeRecipe, json, RecipeDraft, route } from "../base/core.ts";
+import { ask } from "../base/questions.ts";
 import { keepRecipe, recipeFile, recipes } from "../recipes/store.ts";
-import { settings } from "../settings.ts";
+import { settings } from "../base/settings.ts";
 import { requestLoan } from "./borrowing.ts";
 import type { Handlers } from "./messages.ts";
 import { runTask } from "./tasks.ts";

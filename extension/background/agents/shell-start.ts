@@ -1,7 +1,7 @@
 // How a `foxpaw` command starts: its loan, and its sign-in.
 
 import type { Start } from "../../generated/data.ts";
-import { beforeScope } from "../loan-bounds.ts";
+import { beforeScope } from "../loans/bounds.ts";
 import type { Call } from "./agent.ts";
 import { requestLoan } from "./borrowing.ts";
 import { runTask, type TaskRequest, type TaskResult } from "./tasks.ts";

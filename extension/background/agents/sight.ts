@@ -1,10 +1,10 @@
 // Reads an agent's tab, and remembers the reading that its refs belong to.
 
 import { type Snapshot, snapshot } from "foxpaw";
-import { json, type Sight } from "../core.ts";
-import { pause } from "../navigation.ts";
+import { json, type Sight } from "../base/core.ts";
+import { pause } from "../base/navigation.ts";
 import type { Agent, Seat } from "./agent.ts";
-import { wipeAutofill } from "./autofill.ts";
+import { wipeAutofill } from "../loans/autofill.ts";
 
 const READ_TRIES = 40;
 

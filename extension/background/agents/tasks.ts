@@ -2,9 +2,9 @@
 
 import type { Downloader, PlanInput, RunResult } from "foxpaw";
 import type { Errand, Outcome, Task } from "../../generated/data.ts";
-import { exportRows, json, messageOf, targetOf } from "../core.ts";
-import { boundsOf } from "../loan-bounds.ts";
-import { exclusively, runBound } from "../runs.ts";
+import { exportRows, json, messageOf, targetOf } from "../base/core.ts";
+import { boundsOf } from "../loans/bounds.ts";
+import { exclusively, runBound } from "../runs/bound-run.ts";
 import type { Call, Seat } from "./agent.ts";
 import { approved, attachments } from "./approving.ts";
 import { Files } from "./files.ts";

@@ -1,7 +1,7 @@
 // The sidebar's Recipes view: recording, reviewing, running and mending.
 
 import { bindRecipe, type FormPlan, highlight, preview, type RunResult, runTask, sameSite, snapshot } from "foxpaw";
-import type { BoundsOf } from "../bounds.ts";
+import type { BoundsOf } from "../base/bounds.ts";
 import {
   describeRecipe,
   json,
@@ -12,11 +12,11 @@ import {
   Recording,
   type Summary,
   type Variable,
-} from "../core.ts";
-import { load, openTab } from "../navigation.ts";
-import { askAboutPress } from "../questions.ts";
-import { exclusively, runBound } from "../runs.ts";
-import { changed, holdAwake } from "../serve.ts";
+} from "../base/core.ts";
+import { load, openTab } from "../base/navigation.ts";
+import { askAboutPress } from "../base/questions.ts";
+import { exclusively, runBound } from "../runs/bound-run.ts";
+import { changed, holdAwake } from "../base/serve.ts";
 import { followSite } from "./recorder.ts";
 import { dropRecipe, keepRecipe, type Listed, recipeFile, recipes } from "./store.ts";
 

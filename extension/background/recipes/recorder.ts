@@ -1,7 +1,7 @@
 // Follows a person through one site: its pages, its frames, and the windows that it opens.
 
 import { followGestures, type Gesture, sameSite } from "foxpaw";
-import { awake } from "../serve.ts";
+import { awake } from "../base/serve.ts";
 
 /** Resolves when `signal` aborts, or when the tab is closed or leaves the site. */
 export async function followSite(

@@ -1,8 +1,8 @@
 // Keeps recipes by name, each as the text of its file.
 
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
-import { describeRecipe, messageOf, type Summary } from "../core.ts";
-import { changed } from "../serve.ts";
+import { describeRecipe, messageOf, type Summary } from "../base/core.ts";
+import { changed } from "../base/serve.ts";
 
 interface Schema extends DBSchema {
   recipes: { key: string; value: string };

@@ -2,12 +2,12 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Summary } from "../../background/core.ts";
+import type { Summary } from "../../background/base/core.ts";
 import type { RecipeRun } from "../../background/recipes/commands.ts";
-import { call } from "../background.ts";
-import { Line, saveFile, useAction } from "../parts.tsx";
-import { Result } from "../run.tsx";
-import type { Front } from "../world.ts";
+import { call } from "../base/background.ts";
+import { Line, saveFile, useAction } from "../base/parts.tsx";
+import { Result } from "../runs/result.tsx";
+import type { Front } from "../base/world.ts";
 import { Sentences } from "./summary.tsx";
 
 function LastRun({ run: { result, lost, isPointing, note } }: { run: RecipeRun }): VNode {

@@ -4,10 +4,10 @@ import type { FormPlan } from "foxpaw";
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { RecipeView } from "../../background/recipes/commands.ts";
-import { call } from "../background.ts";
-import { Line, Tick, useAction } from "../parts.tsx";
-import { Preview } from "../run.tsx";
-import type { Front } from "../world.ts";
+import { call } from "../base/background.ts";
+import { Line, Tick, useAction } from "../base/parts.tsx";
+import { Preview } from "../runs/result.tsx";
+import type { Front } from "../base/world.ts";
 import { Sentence } from "./summary.tsx";
 
 export function Review({ draft, front }: { draft: NonNullable<RecipeView["draft"]>; front: Front | undefined }): VNode {

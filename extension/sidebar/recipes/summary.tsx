@@ -1,7 +1,7 @@
 // What a recipe would do, for a person who has not made it: its site and its writes first.
 
 import type { VNode } from "preact";
-import type { Summary } from "../../background/core.ts";
+import type { Summary } from "../../background/base/core.ts";
 
 /** A step's sentence, with each parameter set off. */
 export function Sentence({ text }: { text: string }): VNode {

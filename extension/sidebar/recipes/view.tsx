@@ -2,10 +2,10 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Summary } from "../../background/core.ts";
-import { call } from "../background.ts";
-import { Field, Problem, pageOf, useAction } from "../parts.tsx";
-import type { World } from "../world.ts";
+import type { Summary } from "../../background/base/core.ts";
+import { call } from "../base/background.ts";
+import { Field, Problem, pageOf, useAction } from "../base/parts.tsx";
+import type { World } from "../base/world.ts";
 import { Keeping, RecipeCard } from "./card.tsx";
 import { Review } from "./review.tsx";
 import { RecipeSummary, Sentences } from "./summary.tsx";

@@ -1,4 +1,4 @@
-import { embedded } from "../../../xtask/bundle/embedded.ts";
+import { embedded } from "../embedded.ts";
 import * as bindings from "../../gate/generated/core.js";
 import wasm from "../../gate/generated/core_bg.wasm?packed";
 

@@ -1,0 +1,105 @@
+// The extension's lender, and the warnings about its loans.
+
+import type { Scope } from "foxgate";
+import { type AskAboutWrite, createFoxlend, type Loan, type Wire } from "foxlend";
+import type { Target } from "../base/core.ts";
+import { grantHost } from "./grants.ts";
+import { ask, notify, type Terms } from "../base/questions.ts";
+import { changed } from "../base/serve.ts";
+import { settings } from "../base/settings.ts";
+
+export interface LoanView extends Loan {
+  /** The agent that holds it. */
+  holder?: string | undefined;
+  /** The site has replaced a lent cookie. */
+  rotated: boolean;
+  /** When it starts to count as about to end. */
+  warnAt: number;
+}
+
+const WARNING = "ending:";
+const MINUTE = 60_000;
+
+/** Agents' names, by loan. */
+export const holders = new Map<string, string>();
+
+const askAboutWrite: AskAboutWrite = async (write, signal) => {
+  const consent = await ask({ kind: "write", url: write.url, by: holders.get(write.loanId), write }, signal);
+  return consent ? (consent.always ? "always" : "once") : "no";
+};
+
+export const lender = createFoxlend({
+  browser,
+  host: grantHost,
+  deadProxy: settings.deadProxy,
+  enforceScope: true,
+  askAboutWrite: settings.throwaway ? undefined : askAboutWrite,
+});
+export const wire = lender.wire as Wire;
+
+const watchers = new Set<(loan: Loan, isRescoped: boolean) => unknown>();
+/** Hears of each loan that is made or changed here. */
+export const onLoan = (watcher: (loan: Loan, isRescoped: boolean) => unknown): unknown => watchers.add(watcher);
+
+const rotation = (loanId: string): string => `rotated:${loanId}`;
+const warnAt = ({ createdAt, expiresAt }: Loan): number =>
+  expiresAt - Math.min(2 * MINUTE, (expiresAt - createdAt) / 2);
+export const loanById = async (id: string): Promise<Loan | undefined> =>
+  (await lender.listLoans()).find((loan) => loan.id === id);
+
+/** Partitioned and first-party cookies too. */
+export const cookiesIn = (storeId: string): Promise<browser.cookies.Cookie[]> =>
+  browser.cookies.getAll({ storeId, partitionKey: {}, firstPartyDomain: null as never });
+
+export const loanIn = async (store: string | undefined): Promise<Loan | undefined> =>
+  (await lender.listLoans()).find(({ cookieStoreId }) => cookieStoreId === store);
+
+export async function loanViews(): Promise<LoanView[]> {
+  const loans = await lender.listLoans();
+  const rotated = await browser.storage.session.get(loans.map(({ id }) => rotation(id)));
+  return loans.map((loan) => ({
+    ...loan,
+    holder: holders.get(loan.id),
+    rotated: rotation(loan.id) in rotated,
+    warnAt: warnAt(loan),
+  }));
+}
+
+function watched(loan: Loan, isRescoped = false): Loan {
+  for (const watcher of watchers) watcher(loan, isRescoped);
+  browser.alarms.create(WARNING + loan.id, { when: warnAt(loan) });
+  changed();
+  return loan;
+}
+
+export const lend = (target: Target, from: string | undefined, { minutes, ...terms }: Terms): Promise<Loan> =>
+  lender.lend({ ...target, ...terms, from, ttlMs: minutes * MINUTE }).then(watched);
+
+export async function extend(id: string, minutes: number): Promise<Loan> {
+  const left = Math.max(((await loanById(id))?.expiresAt ?? 0) - Date.now(), 0);
+  return watched(await lender.extend(id, left + minutes * MINUTE));
+}
+
+export const rescope = async (id: string, scope: Scope): Promise<Loan> =>
+  watched(await lender.rescope(id, scope), true);
+
+browser.alarms.onAlarm.addListener(async ({ name }) => {
+  const loan = name.startsWith(WARNING) ? await loanById(name.slice(WARNING.length)) : undefined;
+  if (loan) notify(name, `The loan of ${loan.site} ends soon`, "Click to extend it.");
+});
+
+lender.onRotated.addListener(async ({ loanId }) => {
+  const key = rotation(loanId);
+  const [loan, known] = await Promise.all([loanById(loanId), browser.storage.session.get(key)]);
+  if (!loan || key in known) return;
+  await browser.storage.session.set({ [key]: true });
+  notify(key, `${loan.site} changed the lent login`, "Your own tab may need to sign in again.");
+  changed();
+});
+
+lender.onRevoked.addListener(({ loan: { id } }) => {
+  holders.delete(id);
+  browser.alarms.clear(WARNING + id);
+  browser.storage.session.remove(rotation(id));
+  changed();
+});

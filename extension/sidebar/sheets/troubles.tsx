@@ -1,0 +1,111 @@
+// The rows of a sheet that did not go through, and what a person can do about each.
+
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { RowReport, RowStatus, Tally } from "../../background/base/core.ts";
+import { call } from "../base/background.ts";
+import { counted, Line, useAction } from "../base/parts.tsx";
+
+export const WORDS: Record<RowStatus, string> = {
+  sent: "sent",
+  pending: "to go",
+  doubt: "in doubt",
+  rejected: "rejected",
+  failed: "failed",
+  skipped: "skipped",
+};
+
+function Correction({ row, running }: { row: RowReport; running: boolean | undefined }): VNode {
+  const [edits, setEdits] = useState<Map<string, string>>();
+  const { doing, problem } = useAction();
+  const button = (words: string, onClick: () => unknown): VNode => (
+    <button type="button" disabled={running} aria-label={`Row ${row.line}: ${words}`} onClick={onClick}>
+      {words}
+    </button>
+  );
+  const retry = doing(() => call("correctRow", row, [...(edits ?? [])]).then(() => setEdits(undefined)));
+  return (
+    <form class="stack" onSubmit={retry}>
+      {edits &&
+        row.cells.map(([column, text]) => (
+          <Line
+            key={column}
+            label={column}
+            value={edits.get(column) ?? text}
+            onEdit={(own) => setEdits(new Map(edits).set(column, own))}
+          />
+        ))}
+      <div class="buttons small">
+        {edits && (
+          <button type="submit" class="primary" disabled={running} aria-label={`Row ${row.line}: Retry`}>
+            Retry
+          </button>
+        )}
+        {button(edits ? "Cancel" : "Correct", () => setEdits(edits ? undefined : new Map()))}
+        {button(
+          "Skip",
+          doing(() => call("skipRow", row.index)),
+        )}
+      </div>
+      {problem}
+    </form>
+  );
+}
+
+export function Troubles({
+  rows,
+  tally,
+  running,
+}: {
+  rows: RowReport[];
+  tally: Tally;
+  running: boolean | undefined;
+}): VNode {
+  const { doing, problem } = useAction();
+  const settling = (words: string, from: RowStatus, row: RowReport | undefined, wasSent: boolean): VNode => (
+    <button
+      type="button"
+      disabled={running}
+      aria-label={row ? `Row ${row.line}: ${words}` : words}
+      onClick={doing(() => call("settleRows", from, row?.index, wasSent))}
+    >
+      {words}
+    </button>
+  );
+  const unlisted = tally.doubt + tally.rejected + tally.failed + tally.skipped - rows.length;
+  return (
+    <section class="card" aria-label="Rows that need you">
+      <h2>Rows that need you</h2>
+      <ul class="rows">
+        {rows.map((row) => (
+          <li key={row.index}>
+            <p>
+              <strong>
+                Row {row.line}, {WORDS[row.status]}
+              </strong>{" "}
+              <small>{row.title}</small>
+            </p>
+            <p class="quiet">{row.reason}</p>
+            {(row.status === "failed" || row.status === "rejected") && <Correction row={row} running={running} />}
+            {row.status === "skipped" && (
+              <div class="buttons small">{settling("Send it anyway", "skipped", row, false)}</div>
+            )}
+            {row.status === "doubt" && (
+              <div class="buttons small">
+                {settling("It was sent", "doubt", row, true)}
+                {settling("It was not: send it", "doubt", row, false)}
+              </div>
+            )}
+          </li>
+        ))}
+      </ul>
+      {unlisted > 0 && <p class="quiet">The exported results have {counted(unlisted, "more row")}.</p>}
+      <div class="buttons small">
+        {tally.failed > 0 && settling("Retry the failed", "failed", undefined, false)}
+        {tally.rejected > 0 && settling("Retry the rejected", "rejected", undefined, false)}
+        {tally.doubt > 5 && settling("None in doubt was sent: send them all", "doubt", undefined, false)}
+      </div>
+      {problem}
+    </section>
+  );
+}
