@@ -64,6 +64,8 @@ pub enum Reason {
     PrivateAddress,
     /// The guard itself failed.
     Error,
+    /// Firefox would load the page in another container, with that one's login and no fence.
+    OtherContainer,
 }
 
 /// A refusal, and the rule behind it.

@@ -7,7 +7,7 @@ use wasm_bindgen::JsValue;
 
 use foxlend_js::{begin, call, from_js, member, parse, random, settle, stored_json, time, to_js};
 
-/// `{ browser, host, now, storageKey, copyStorage, onRevoked, onRotated }`
+/// `{ browser, host, now, storageKey, openTab, copyStorage, onRevoked, onRotated }`
 #[derive(Clone)]
 pub struct Browser(pub JsValue);
 
@@ -124,9 +124,8 @@ impl Browser {
                 Reply::Storage(from_js(&call(&self.0, "copyStorage", &[to_js(&job)]).await?, "the report")?)
             }
             Effect::OpenTab { url, store, active } => {
-                let tab = self
-                    .call("tabs.create", &[json!({ "url": url, "cookieStoreId": store, "active": active })])
-                    .await?;
+                let terms = json!({ "url": url, "cookieStoreId": store, "active": active });
+                let tab = call(&self.0, "openTab", &[to_js(&terms)]).await?;
                 Reply::Tab(from_js(&member(&tab, "id"), "the tab's id")?)
             }
             Effect::Navigate { tab, url } => self.tell("tabs.update", &[json!(tab), json!({ "url": url })]).await?,

@@ -2,8 +2,9 @@
 // included, must end in "block". That is why this part is not in Rust.
 
 import { type LenderCore, Ruling } from "../../generated/core.js";
-import { type BrowserLike, listen } from "./browser.ts";
+import type { BrowserLike } from "./browser.ts";
 import type { BlockedRequest, ProxyInfo, RequestDetails, Verdict } from "./data.ts";
+import { standby } from "./standby.ts";
 
 export interface GuardOptions {
   browser: BrowserLike;
@@ -23,7 +24,8 @@ const FAULT: Refusal = { block: true, loanId: "unknown", reason: "error" };
 export const isUsersOwn = (store: string | undefined): boolean =>
   !store || store === "firefox-default" || store === "firefox-private";
 
-export function installGuard({ browser, rust, now: time, deadProxy, report }: GuardOptions): void {
+/** Gives the listeners' switch. */
+export function installGuard({ browser, rust, now: time, deadProxy, report }: GuardOptions): (on: boolean) => void {
   let reading: Promise<unknown> | undefined;
   /** A page's requests to one host share the lookup that is under way. */
   const lookups = new Map<string, Promise<Verdict>>();
@@ -86,17 +88,14 @@ export function installGuard({ browser, rust, now: time, deadProxy, report }: Gu
   }
 
   const everything = { urls: ["<all_urls>"] };
-  listen(
-    browser.webRequest.onBeforeRequest,
-    layer("webRequest", () => ({ cancel: true })),
-    everything,
-    ["blocking"],
-  );
+  const cancel = layer("webRequest", () => ({ cancel: true }));
   // The closing `null` stops Firefox from failing over to the user's proxy or to a direct connection.
-  if (deadProxy)
-    listen(
-      browser.proxy?.onRequest,
-      layer("proxy", () => [{ ...deadProxy }, null]),
-      everything,
-    );
+  const divert = layer("proxy", () => [{ ...deadProxy }, null]);
+  const switches = [
+    standby(browser.webRequest.onBeforeRequest, cancel, everything, ["blocking"]),
+    standby(deadProxy && browser.proxy?.onRequest, divert, everything),
+  ];
+  return (on) => {
+    for (const turn of switches) turn(on);
+  };
 }

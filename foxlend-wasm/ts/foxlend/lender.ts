@@ -17,7 +17,10 @@ import type {
 import { emitter, type Listenable } from "./emitter.ts";
 import { installGuard, isUsersOwn } from "./guard.ts";
 import { watchResponses } from "./responses.ts";
+import { resting } from "./resting.ts";
 import { copyStorage, type StorageCopy } from "./storage-copy.ts";
+import { watchSwitches } from "./switching.ts";
+import { openTab, type TabTerms } from "./tab-opening.ts";
 import { installWire } from "./wire.ts";
 import type { AskAboutWrite, Wire } from "./wire-data.ts";
 
@@ -104,6 +107,7 @@ export function createFoxlend(options: FoxlendOptions): Foxlend {
     publicSuffix,
     now,
     storageKey,
+    openTab: (terms: TabTerms) => openTab(browser, terms),
     copyStorage: (job: StorageCopy) => copyStorage(browser, job),
     onRevoked: revoked.emit,
     onRotated: rotated.emit,
@@ -124,7 +128,7 @@ export function createFoxlend(options: FoxlendOptions): Foxlend {
   /** Has the listeners that only loans need listen, or rest. */
   function attend(): void {
     const on = isLending || (wireCore?.is_needed() ?? rust.may_have_loans());
-    for (const turn of [turnResponses, watcher?.turn]) turn?.(on);
+    for (const turn of [turnGuard, turnSwitches, turnResponses, watcher?.turn]) turn?.(on);
   }
 
   let last: Promise<unknown> = Promise.resolve();
@@ -140,7 +144,13 @@ export function createFoxlend(options: FoxlendOptions): Foxlend {
     blocked.emit(request);
     if (request.reason === "expired" && rust.saw_rewind()) unasked(sweep);
   };
-  installGuard({ browser, rust, now: time, deadProxy: deadProxyOf(options), report });
+  const guard = installGuard({ browser, rust, now: time, deadProxy: deadProxyOf(options), report });
+  const turnGuard = resting(browser, guard, revoked.event);
+  const turnSwitches = watchSwitches(
+    browser,
+    () => rust.loans(),
+    (request) => report({ ...request, at: time() }),
+  );
   const watcher = wireCore && installWire({ browser, rust: wireCore, now: time, ask, rulesKey, onChange: attend });
   const turnResponses = watchResponses(
     browser,

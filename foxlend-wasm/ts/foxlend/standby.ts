@@ -1,6 +1,7 @@
 // Listeners that are needed only while there are loans. A blocking one slows the user's own tabs too.
 //
 // Each is added in the first turn all the same: Firefox hands the event that woke the page only to such a listener.
+// It goes on waking an event page for one that has been switched off and on again.
 
 import { type BrowserEvent, listen } from "./browser.ts";
 

@@ -4,6 +4,7 @@
 import type { BrowserLike } from "./browser.ts";
 import type { StorageReport } from "./data.ts";
 import readStorage from "./read-storage.page.ts";
+import { openTab } from "./tab-opening.ts";
 import writeStorage from "./write-storage.page.ts";
 
 export interface StorageCopy {
@@ -79,7 +80,7 @@ async function openInert(firefox: Firefox, tabId: number, origin: string): Promi
 
 async function read(firefox: Firefox, { origin, sourceStore, sourceTab }: StorageCopy): ReturnType<typeof readStorage> {
   if (sourceTab !== null) return inTab(firefox, sourceTab, readStorage, origin);
-  const { id = -1 } = await firefox.tabs.create({ url: "about:blank", cookieStoreId: sourceStore, active: false });
+  const { id = -1 } = await openTab(firefox, { url: "about:blank", cookieStoreId: sourceStore, active: false });
   try {
     await openInert(firefox, id, origin);
     return await inTab(firefox, id, readStorage, origin);
