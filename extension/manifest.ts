@@ -4,7 +4,6 @@ export const EDITIONS = ["foxpaw", "foxlend"] as const;
 export type Edition = (typeof EDITIONS)[number];
 
 const LENDING = [
-  "storage",
   "alarms",
   "cookies",
   "contextualIdentities",
@@ -22,6 +21,12 @@ const LENDING = [
   "downloads",
 ];
 
+/**
+ * Mozilla counts what goes to a native application as collected. foxlend hands an agent's program the content and the
+ * addresses of that agent's tabs, and its host names the sites on loan. foxpaw alone talks to no program.
+ */
+const HANDED_ON = ["websiteContent", "browsingActivity"];
+
 /** Fixed, because Firefox keys an extension's storage and signature by it. */
 export const idOf = (edition: Edition): string => `${edition}@foxlend.example`;
 
@@ -35,10 +40,14 @@ export function manifestOf(edition: Edition, version: string): object {
       ? "Lend one site's login to an agent, fence it, and take it back."
       : "Fill and send forms from a goal in plain words, with proof.",
     browser_specific_settings: {
-      gecko: { id: idOf(edition), strict_min_version: "153.0", data_collection_permissions: { required: ["none"] } },
+      gecko: {
+        id: idOf(edition),
+        strict_min_version: "153.0",
+        data_collection_permissions: { required: lends ? HANDED_ON : ["none"] },
+      },
     },
     // Without `unlimitedStorage`, Firefox may evict a sheet's journal.
-    permissions: ["scripting", "unlimitedStorage", ...(lends ? LENDING : [])],
+    permissions: ["scripting", "storage", "unlimitedStorage", ...(lends ? LENDING : [])],
     icons: { 96: "icon.svg" },
     host_permissions: ["<all_urls>"],
     content_security_policy: { extension_pages: "script-src 'self' 'wasm-unsafe-eval'; object-src 'none'" },

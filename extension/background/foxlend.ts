@@ -1,15 +1,16 @@
 // The background page of the foxlend extension.
 
-import { activity, clearActivity, exportActivity } from "./loans/activity.ts";
 import { bridge, connect } from "./agents/bridge.ts";
-import { blocked } from "./loans/blocked-log.ts";
-import { commonCommands } from "./common.ts";
-import { boundsOf } from "./loans/bounds.ts";
-import { extend, lend, lender, loanViews, rescope, wire } from "./loans/lender.ts";
 import { showBadge } from "./base/questions.ts";
-import { isRecording } from "./recipes/commands.ts";
 import { changed, serve } from "./base/serve.ts";
+import { commonCommands } from "./common.ts";
+import { activity, clearActivity, exportActivity } from "./loans/activity.ts";
+import { blocked } from "./loans/blocked-log.ts";
+import { boundsOf } from "./loans/bounds.ts";
+import { extend, lend, lender, loanViews, rescope, tabOfLoan, wire } from "./loans/lender.ts";
+import { removeOrphans } from "./loans/orphans.ts";
 import { survey } from "./loans/survey.ts";
+import { isRecording } from "./recipes/commands.ts";
 
 const commands = {
   ...commonCommands(boundsOf),
@@ -17,6 +18,7 @@ const commands = {
   lend,
   extend,
   rescope,
+  tabOfLoan,
   activity,
   exportActivity,
   clearActivity,
@@ -34,6 +36,7 @@ export type Commands = typeof commands;
 serve(commands);
 showBadge(async () => (isRecording() ? "REC" : (await lender.listLoans()).length));
 connect();
+browser.runtime.onInstalled.addListener(({ reason }) => reason === "install" && removeOrphans());
 
 // A notification's click does not count as the user action that opening the sidebar needs.
 browser.notifications.onClicked.addListener(() =>

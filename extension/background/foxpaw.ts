@@ -1,10 +1,10 @@
 // The background page of the foxpaw extension.
 
 import { UNBOUND } from "./base/bounds.ts";
-import { commonCommands } from "./common.ts";
 import { showBadge } from "./base/questions.ts";
-import { isRecording } from "./recipes/commands.ts";
 import { serve } from "./base/serve.ts";
+import { commonCommands } from "./common.ts";
+import { isRecording } from "./recipes/commands.ts";
 
 serve(commonCommands(async () => UNBOUND));
 showBadge(async () => (isRecording() ? "REC" : 0));

@@ -3,14 +3,14 @@
 import { render, type VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { AgentStatus } from "./agents/status.tsx";
-import { ActivityView } from "./loans/activity.tsx";
 import { lends } from "./base/background.ts";
+import { ALL_SITES, useWorld, type World } from "./base/world.ts";
+import { ActivityView } from "./loans/activity.tsx";
 import { LoansView } from "./loans/view.tsx";
 import { Questions } from "./questions.tsx";
 import { RecipesView } from "./recipes/view.tsx";
 import { RunView } from "./runs/view.tsx";
 import { SheetView } from "./sheets/view.tsx";
-import { ALL_SITES, useWorld, type World } from "./base/world.ts";
 
 const Loans = ({ world }: { world: World }): VNode => (
   <>

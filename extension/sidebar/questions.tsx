@@ -4,12 +4,12 @@ import type { VNode } from "preact";
 import { useEffect, useId, useState } from "preact/hooks";
 import type { Question, Terms } from "../background/base/questions.ts";
 import { call } from "./base/background.ts";
-import { LendForm, proposed } from "./loans/lend-form.tsx";
 import { counted, useAction, Values } from "./base/parts.tsx";
-import { PressDetails } from "./runs/press.tsx";
-import { RecipeSummary } from "./recipes/summary.tsx";
-import { MEANINGS } from "./loans/scope.tsx";
 import { bringForward } from "./base/world.ts";
+import { LendForm, proposed } from "./loans/lend-form.tsx";
+import { MEANINGS } from "./loans/scope.tsx";
+import { RecipeSummary } from "./recipes/summary.tsx";
+import { PressDetails } from "./runs/press.tsx";
 
 /** A card that has just appeared or moved must not take a click that was meant for something else. */
 const ARMING_MS = 600;

@@ -4,11 +4,11 @@ import { type ActResult, act, type Control, type Snapshot, settle } from "foxpaw
 import type { Page, Upload } from "../../generated/data.ts";
 import type { Bounds } from "../base/bounds.ts";
 import { change, type Deed, json, outline, type Ruling, rule } from "../base/core.ts";
-import { boundsOf } from "../loans/bounds.ts";
 import { arrival } from "../base/navigation.ts";
+import { wipeAutofill } from "../loans/autofill.ts";
+import { boundsOf } from "../loans/bounds.ts";
 import type { Call, Seat } from "./agent.ts";
 import { approved, attachments } from "./approving.ts";
-import { wipeAutofill } from "../loans/autofill.ts";
 import { lastPage, read, show } from "./sight.ts";
 import { Traffic } from "./traffic.ts";
 

@@ -4,13 +4,13 @@ import { parsePattern } from "foxgate";
 import type { Loan } from "foxlend";
 import type { RequestLoan } from "../../generated/data.ts";
 import { shortfall } from "../base/core.ts";
-import { publicSuffix } from "../loans/grants.ts";
-import { raise } from "../loans/bounds.ts";
-import { lend, lender } from "../loans/lender.ts";
 import { arrival } from "../base/navigation.ts";
 import { ask } from "../base/questions.ts";
 import { changed } from "../base/serve.ts";
 import { settings } from "../base/settings.ts";
+import { raise } from "../loans/bounds.ts";
+import { publicSuffix } from "../loans/grants.ts";
+import { lend, lender } from "../loans/lender.ts";
 import { survey } from "../loans/survey.ts";
 import type { Call } from "./agent.ts";
 

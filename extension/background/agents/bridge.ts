@@ -5,8 +5,8 @@ import type { Addressed, FromClient, FromHost, Introduction, Line } from "../../
 import { messageOf, ready } from "../base/core.ts";
 import { changed } from "../base/serve.ts";
 import { settings } from "../base/settings.ts";
-import { Agent, type Call } from "./agent.ts";
 import { endLeftovers } from "../loans/containers.ts";
+import { Agent, type Call } from "./agent.ts";
 import type { Handlers } from "./messages.ts";
 import { SHELL } from "./shell.ts";
 import { TOOLS } from "./tools.ts";

@@ -3,6 +3,7 @@
 
 import type { File } from "../../generated/data.ts";
 import { checkFile } from "../base/core.ts";
+import { createTab } from "../base/tabs.ts";
 import { fetching, header } from "../loans/saving.ts";
 
 type Response = browser.webRequest._OnHeadersReceivedDetails;
@@ -58,7 +59,7 @@ export async function judged({ body, ...facts }: Caught, asked = facts.url, name
 
 export async function fetchFile(url: string, store: string, signal: AbortSignal): Promise<Caught> {
   signal.throwIfAborted();
-  const { id: tabId = -1 } = await browser.tabs.create({ url: "about:blank", cookieStoreId: store, active: false });
+  const tabId = await createTab("about:blank", store, false);
   const { promise, resolve, reject } = Promise.withResolvers<Caught>();
   const fail = (why: string): void => reject(new Error(why));
   const timer = setTimeout(() => fail("the server did not answer"), START_MS);

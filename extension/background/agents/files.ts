@@ -1,8 +1,8 @@
 // Brings an agent the files of links and buttons. Each is judged, and noted in its loan's activity.
 
 import type { Download, Downloaded, Failure, File } from "../../generated/data.ts";
-import { noteIn } from "../loans/activity.ts";
 import { json, linkOf, messageOf } from "../base/core.ts";
+import { noteIn } from "../loans/activity.ts";
 import { exclusively } from "../runs/bound-run.ts";
 import { doDeed } from "./acting.ts";
 import type { Call, Seat } from "./agent.ts";

@@ -3,8 +3,8 @@
 import { bindRecipe } from "foxpaw";
 import { describeRecipe, json, RecipeDraft, route } from "../base/core.ts";
 import { ask } from "../base/questions.ts";
-import { keepRecipe, recipeFile, recipes } from "../recipes/store.ts";
 import { settings } from "../base/settings.ts";
+import { keepRecipe, recipeFile, recipes } from "../recipes/store.ts";
 import { requestLoan } from "./borrowing.ts";
 import type { Handlers } from "./messages.ts";
 import { runTask } from "./tasks.ts";

@@ -3,9 +3,9 @@
 import type { RunResult } from "foxpaw";
 import type { SheetErrand } from "../../generated/data.ts";
 import { type Entry, type Reading, type RowStatus, Table, type Terms } from "../base/core.ts";
-import { boundsOf } from "../loans/bounds.ts";
 import { load } from "../base/navigation.ts";
 import { ask } from "../base/questions.ts";
+import { boundsOf } from "../loans/bounds.ts";
 import { SheetJob } from "../sheets/job.ts";
 import { headersOf, type Journal, journalOf, keepMapping, keptMapping } from "../sheets/store.ts";
 import type { Call, Seat } from "./agent.ts";

@@ -2,9 +2,9 @@
 // they are the user's own, `foxpaw mcp` does not offer them, and neither opens anything.
 
 import { type PlanInput, preview, settle, snapshot } from "foxpaw";
+import { wipeAutofill } from "../loans/autofill.ts";
 import { lender, loanViews } from "../loans/lender.ts";
 import { recipeFile } from "../recipes/store.ts";
-import { wipeAutofill } from "../loans/autofill.ts";
 import type { Handlers, ShellMethod } from "./messages.ts";
 import { sheet } from "./shell-sheet.ts";
 import { patiently, prepare } from "./shell-start.ts";

@@ -3,8 +3,8 @@
 import { type Snapshot, snapshot } from "foxpaw";
 import { json, type Sight } from "../base/core.ts";
 import { pause } from "../base/navigation.ts";
-import type { Agent, Seat } from "./agent.ts";
 import { wipeAutofill } from "../loans/autofill.ts";
+import type { Agent, Seat } from "./agent.ts";
 
 const READ_TRIES = 40;
 

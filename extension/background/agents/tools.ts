@@ -2,11 +2,11 @@
 
 import type { Loan } from "foxlend";
 import { type Loan as LoanSummary, PROTOCOL } from "../../generated/data.ts";
+import { brief, json, outline, pictureScale, text } from "../base/core.ts";
+import { changed } from "../base/serve.ts";
 import { blockedWrites } from "../loans/activity.ts";
 import { blocked } from "../loans/blocked-log.ts";
-import { brief, json, outline, pictureScale, text } from "../base/core.ts";
 import { exclusively } from "../runs/bound-run.ts";
-import { changed } from "../base/serve.ts";
 import { doDeed } from "./acting.ts";
 import type { Call } from "./agent.ts";
 import { requestLoan } from "./borrowing.ts";

@@ -1,5 +1,7 @@
 // Loads a page afresh in a tab, and says when it can be read.
 
+import { createTab } from "./tabs.ts";
+
 const LOAD_MS = 30_000;
 /** How long a page that can be read gets to finish loading. */
 const FINISH_MS = 3000;
@@ -89,11 +91,7 @@ export async function openTab(
   active: boolean,
   signal: AbortSignal,
 ): Promise<number> {
-  // Naming a container needs the `cookies` permission, which foxpaw alone does not have.
-  const container = store && store !== "firefox-default" ? { cookieStoreId: store } : {};
-  const { id = -1 } = await browser.tabs.create({ url, active, ...container }).catch(() => {
-    throw new Error("no tab could be opened in its container, whose loan may have ended");
-  });
+  const id = await createTab(url, store, active);
   await arrival(id, url, signal).catch(async (error) => {
     await browser.tabs.remove(id).catch(() => undefined);
     throw error;

@@ -12,6 +12,8 @@ export interface Survey {
   site: string;
   /** The container that holds the login. */
   from: string;
+  /** The extension is a temporary add-on, which Firefox removes at exit with no chance to end a loan. */
+  isTemporary: boolean;
   cookies: number;
   /** Keys and databases. Absent where the user has no tab of the site open. */
   storage?: { keys: number; databases: number } | undefined;

@@ -2,8 +2,8 @@
 
 import type { Loan, Receipt } from "foxlend";
 import { Activity, type Happening, json, type LoanRecord, ready } from "../base/core.ts";
-import { holders, lender, loanIn, onLoan, wire } from "./lender.ts";
 import { changed, onChanged } from "../base/serve.ts";
+import { holders, lender, loanIn, onLoan, wire } from "./lender.ts";
 
 export interface ActivityView {
   /** The latest first. */

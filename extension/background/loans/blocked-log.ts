@@ -2,8 +2,8 @@
 // never kept.
 
 import type { BlockReason } from "foxlend";
-import { lender } from "./lender.ts";
 import { changed, onChanged } from "../base/serve.ts";
+import { lender } from "./lender.ts";
 
 export interface BlockedHost {
   loanId: string;

@@ -3,15 +3,15 @@
 import type { Scope } from "foxgate";
 import type { Loan, Receipt } from "foxlend";
 import { settle } from "foxpaw";
+import { type Bounds, type Plea, UNBOUND } from "../base/bounds.ts";
+import { shortfall } from "../base/core.ts";
+import { ask } from "../base/questions.ts";
+import { settings } from "../base/settings.ts";
 import { note } from "./activity.ts";
 import { wipeAutofill } from "./autofill.ts";
 import { isAgents } from "./containers.ts";
-import { type Bounds, type Plea, UNBOUND } from "../base/bounds.ts";
-import { shortfall } from "../base/core.ts";
 import { denial } from "./grants.ts";
 import { loanById, loanIn, rescope, wire } from "./lender.ts";
-import { ask } from "../base/questions.ts";
-import { settings } from "../base/settings.ts";
 
 /** How long the end of a run waits for the answers to its writes. */
 const ANSWERS_MS = 3000;

@@ -3,10 +3,11 @@
 import type { Scope } from "foxgate";
 import { type AskAboutWrite, createFoxlend, type Loan, type Wire } from "foxlend";
 import type { Target } from "../base/core.ts";
-import { grantHost } from "./grants.ts";
 import { ask, notify, type Terms } from "../base/questions.ts";
 import { changed } from "../base/serve.ts";
 import { settings } from "../base/settings.ts";
+import { createTab } from "../base/tabs.ts";
+import { grantHost } from "./grants.ts";
 
 export interface LoanView extends Loan {
   /** The agent that holds it. */
@@ -53,6 +54,15 @@ export const cookiesIn = (storeId: string): Promise<browser.cookies.Cookie[]> =>
 
 export const loanIn = async (store: string | undefined): Promise<Loan | undefined> =>
   (await lender.listLoans()).find(({ cookieStoreId }) => cookieStoreId === store);
+
+/** The tab of a loan's that was last in front, opened if it has none. */
+export async function tabOfLoan(id: string): Promise<number> {
+  const { cookieStoreId, url } = (await loanById(id)) ?? {};
+  if (!cookieStoreId || !url) throw new Error("the loan has ended");
+  const tabs = await browser.tabs.query({ cookieStoreId });
+  const [last] = tabs.sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0));
+  return last?.id ?? createTab(url, cookieStoreId);
+}
 
 export async function loanViews(): Promise<LoanView[]> {
   const loans = await lender.listLoans();

@@ -1,7 +1,7 @@
 // Keeps the pages of loans and of agents from saving files into the user's own download folder.
 
-import { noteIn } from "./activity.ts";
 import { isFile } from "../base/core.ts";
+import { noteIn } from "./activity.ts";
 import { lender, loanIn, onLoan } from "./lender.ts";
 
 const unsaved = new Set<string>();

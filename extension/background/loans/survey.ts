@@ -2,9 +2,10 @@
 
 import { loanPatterns, planCopy, siteOf } from "foxlend";
 import { sameSite } from "foxpaw";
-import { isAgents } from "./containers.ts";
 import { type Resource, suggest, targetOf } from "../base/core.ts";
 import type { Survey } from "../base/questions.ts";
+import { whyMoved } from "../base/tabs.ts";
+import { isAgents } from "./containers.ts";
 import { publicSuffix } from "./grants.ts";
 import { cookiesIn, lender } from "./lender.ts";
 
@@ -24,20 +25,25 @@ async function takeInventory(): Promise<Inventory> {
   };
 }
 
-/** The user's own tab of the site that they last looked at. */
-async function tabOf(url: string): Promise<browser.tabs.Tab | undefined> {
+/** The user's own tab of the site: the chosen one, or else the one that they last looked at. */
+async function tabOf(url: string, chosen: number | undefined): Promise<browser.tabs.Tab | undefined> {
   const [tabs, loans] = await Promise.all([browser.tabs.query({ discarded: false }), lender.listLoans()]);
   const isOwn = (store = ""): boolean =>
     !isAgents(store) && loans.every(({ cookieStoreId }) => cookieStoreId !== store);
   return tabs
     .filter((tab) => !tab.incognito && isOwn(tab.cookieStoreId) && sameSite(url, tab.url ?? ""))
-    .sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0))[0];
+    .sort(
+      (a, b) => Number(b.id === chosen) - Number(a.id === chosen) || (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0),
+    )[0];
 }
 
-export async function survey(site: string): Promise<Survey> {
+/** `chosen` is the tab whose login is meant. */
+export async function survey(site: string, chosen?: number): Promise<Survey> {
   const target = targetOf(site);
   const host = new URL(target.url).hostname;
-  const { id: tabId, cookieStoreId: from = "firefox-default" } = (await tabOf(target.url)) ?? {};
+  const why = await whyMoved(target.url);
+  if (why) throw new Error(why);
+  const { id: tabId, cookieStoreId: from = "firefox-default" } = (await tabOf(target.url, chosen)) ?? {};
   const inspect = async (tabId: number): Promise<Inventory | undefined> =>
     (await browser.scripting.executeScript({ target: { tabId }, func: takeInventory }))[0]?.result;
   const [all, { resources = [], ...storage } = {}] = await Promise.all([
@@ -59,6 +65,7 @@ export async function survey(site: string): Promise<Survey> {
   return {
     target,
     from,
+    isTemporary: (await browser.management.getSelf()).installType === "development",
     site: target.local ? target.domain : siteOf(host, publicSuffix),
     cookies: copied.length,
     storage: "keys" in storage ? (storage as Survey["storage"]) : undefined,

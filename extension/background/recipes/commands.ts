@@ -8,15 +8,18 @@ import {
   lostIn,
   mendRecipe,
   messageOf,
-  type RecipeDraft,
+  RecipeDraft,
   Recording,
   type Summary,
   type Variable,
 } from "../base/core.ts";
 import { load, openTab } from "../base/navigation.ts";
 import { askAboutPress } from "../base/questions.ts";
-import { exclusively, runBound } from "../runs/bound-run.ts";
 import { changed, holdAwake } from "../base/serve.ts";
+import { remembered } from "../base/session.ts";
+import { associatedStore } from "../base/tabs.ts";
+import { exclusively, runBound } from "../runs/bound-run.ts";
+import { lastRun } from "../runs/commands.ts";
 import { followSite } from "./recorder.ts";
 import { dropRecipe, keepRecipe, type Listed, recipeFile, recipes } from "./store.ts";
 
@@ -42,14 +45,14 @@ export interface RecipeView {
 
 let recording: Recording | undefined;
 let draft: RecipeDraft | undefined;
-let run: RecipeRun | undefined;
+const run = remembered<RecipeRun>("recipe-run");
 /** Stops whatever is under way: a recording, a run, or pointing. */
 let stopper: AbortController | undefined;
 
 export const isRecording = (): boolean => recording !== undefined;
 
 /** A draft is only in memory, so the page stays loaded while there is one. */
-export function review(next: RecipeDraft | undefined): void {
+function review(next: RecipeDraft | undefined): void {
   draft?.free();
   draft = next;
   holdAwake("draft", next !== undefined);
@@ -75,7 +78,11 @@ async function alone<Result>(work: (signal: AbortSignal) => Promise<Result>): Pr
 /** Shows `url` in the tab in front if that is on its site, and else in a new tab of the same container. */
 async function tabAt(url: string, offered: number | undefined, signal: AbortSignal): Promise<number> {
   const tab = offered === undefined ? undefined : await browser.tabs.get(offered).catch(() => undefined);
-  if (tab?.id === undefined || !sameSite(url, tab.url ?? "")) return openTab(url, tab?.cookieStoreId, true, signal);
+  if (tab?.id === undefined || !sameSite(url, tab.url ?? "")) {
+    // A private window that shows another site is unlikely to be signed in to this one.
+    const store = (await associatedStore(url)) ?? (tab?.incognito ? undefined : tab?.cookieStoreId);
+    return openTab(url, store, true, signal);
+  }
   await exclusively(tab.id, () => load(tab.id ?? -1, url, signal));
   return tab.id;
 }
@@ -83,7 +90,8 @@ async function tabAt(url: string, offered: number | undefined, signal: AbortSign
 const record = (tabId: number): Promise<void> =>
   alone(async (signal) => {
     const own = new Recording();
-    [recording, run] = [own, undefined];
+    recording = own;
+    run.set(undefined);
     const hear = (gesture: unknown): void => {
       own.note(json(gesture));
       changed();
@@ -117,7 +125,7 @@ const tryDraft = (offered: number | undefined): Promise<FormPlan> =>
 /** Has the next click on the page name the control that the last run missed. */
 const point = (): Promise<void> =>
   alone(async (signal) => {
-    const [own, found] = [run, new AbortController()];
+    const [own, found] = [await run.get(), new AbortController()];
     if (!own?.lost || own.tabId === undefined) return;
     const [file, { part }] = [await recipeFile(own.name), own.lost];
     let mended: string | undefined;
@@ -139,9 +147,17 @@ const point = (): Promise<void> =>
     if (!mended) return;
     await keepRecipe(mended, true);
     Object.assign(own, { lost: undefined, note: "The recipe is mended." });
+    run.set(own);
   });
 
+/** Opens the Run view's last run, if it was verified, as a recipe to review. */
+async function keepRun(): Promise<void> {
+  const last = await lastRun.get();
+  review(last?.result?.verified ? RecipeDraft.ofRun(last.start, undefined, json(last.result)) : undefined);
+}
+
 export const recipeCommands = (boundsOf: BoundsOf) => ({
+  keepRun,
   record,
   tryDraft,
   point,
@@ -159,7 +175,7 @@ export const recipeCommands = (boundsOf: BoundsOf) => ({
     recipes: await recipes(),
     recording: recording?.sentences(),
     draft: draft && { ...draft.summary(), variables: draft.variables() },
-    run,
+    run: await run.get(),
   }),
 
   runRecipe: (name: string, values: Record<string, string>, offered: number | undefined): Promise<RunResult> =>
@@ -168,14 +184,14 @@ export const recipeCommands = (boundsOf: BoundsOf) => ({
       const { url, steps, secrets } = bindRecipe(file, values);
       const tabId = await tabAt(url, offered, signal);
       const own: RecipeRun = { name, tabId };
-      run = own;
+      run.set(own);
       changed();
       // A recipe may have been written by anyone, so each press that may write is shown.
       const approve = (press: Parameters<typeof askAboutPress>[0]): Promise<boolean> =>
         askAboutPress(press, tabId, signal);
       const options = { boundsOf, secrets, signal, approve, approveAll: true, approvePlan: true };
       own.result = await exclusively(tabId, () => runBound(tabId, steps, options)).catch((error) => {
-        run = undefined;
+        run.set(undefined);
         throw error;
       });
       const failed = [
@@ -189,6 +205,7 @@ export const recipeCommands = (boundsOf: BoundsOf) => ({
       own.lost = failed
         .flatMap((part) => [lostIn(file, part) ?? []].flat().map((name) => ({ part, name })))
         .find(() => isMissing);
+      run.set(own);
       return own.result;
     }),
 });

@@ -11,8 +11,8 @@ import {
   type Supervisor,
 } from "foxpaw";
 import type { BoundsOf } from "../base/bounds.ts";
-import { withoutReuse } from "./connections.ts";
 import { type Press, scopeOfPress } from "../base/core.ts";
+import { withoutReuse } from "./connections.ts";
 
 export interface BoundOptions extends Omit<RunOptions, "approve" | "supervisor"> {
   boundsOf: BoundsOf;

@@ -2,11 +2,10 @@
 
 import { type FormPlan, highlight, preview, type RunResult, type StepRecord, snapshot } from "foxpaw";
 import type { BoundsOf } from "../base/bounds.ts";
-import { json, RecipeDraft } from "../base/core.ts";
 import { askAboutPress } from "../base/questions.ts";
-import { review } from "../recipes/commands.ts";
-import { exclusively, runBound, unmark } from "./bound-run.ts";
 import { changed } from "../base/serve.ts";
+import { remembered } from "../base/session.ts";
+import { exclusively, runBound, unmark } from "./bound-run.ts";
 
 export interface RunView {
   tabId: number;
@@ -22,21 +21,18 @@ export interface RunChoices {
   resume?: boolean;
 }
 
+/** The last run that has ended, and the page that it began on. */
+export const lastRun = remembered<RunView & { start: string }>("run");
+
 export function runCommands(boundsOf: BoundsOf) {
   const locale = browser.i18n.getUILanguage();
-  let view: RunView | undefined;
+  let running: RunView | undefined;
   let stopper = new AbortController();
-  /** The page that the last run began on. */
-  let start = "";
 
   return {
-    runView: (): RunView | undefined => view,
+    runView: async (): Promise<RunView | undefined> => running ?? lastRun.get(),
     unmark,
     stop: (): void => stopper.abort(),
-
-    /** Opens the last run, if it was verified, as a recipe to review. */
-    keepRun: (): void =>
-      review(view?.result?.verified ? RecipeDraft.ofRun(start, undefined, json(view.result)) : undefined),
 
     async preview(tabId: number, goal: string, { allowHosts }: RunChoices = {}): Promise<FormPlan> {
       const plan = await preview(await snapshot(tabId), goal, { locale, allowHosts });
@@ -45,29 +41,32 @@ export function runCommands(boundsOf: BoundsOf) {
     },
 
     async run(tabId: number, goal: string, { resume, ...choices }: RunChoices = {}): Promise<RunResult> {
-      if (view && !view.result) throw new Error("A run is under way. Stop it first.");
-      const [last, own]: [RunView | undefined, RunView] = [view, { tabId, steps: [] }];
-      [view, stopper] = [own, new AbortController()];
+      if (running) throw new Error("A run is under way. Stop it first.");
+      const own: RunView = { tabId, steps: [] };
+      [running, stopper] = [own, new AbortController()];
       const { signal } = stopper;
       changed();
       try {
+        const last = resume ? await lastRun.get() : undefined;
+        lastRun.set(undefined);
         await unmark(tabId);
-        start = resume ? start : ((await browser.tabs.get(tabId)).url ?? "");
-        own.result = await exclusively(tabId, () =>
+        const start = last?.start ?? (await browser.tabs.get(tabId)).url ?? "";
+        const result = await exclusively(tabId, () =>
           runBound(tabId, goal, {
             ...choices,
             boundsOf,
             locale,
             signal,
-            resume: resume ? last?.result?.resume : undefined,
+            resume: last?.result?.resume,
             approvePlan: true,
             approve: (press) => askAboutPress(press, tabId, signal),
             onStep: (step) => own.steps.push(step) && changed(),
           }),
         );
-        return own.result;
+        lastRun.set({ ...own, result, start });
+        return result;
       } finally {
-        if (!own.result) view = undefined;
+        running = undefined;
         changed();
       }
     },

@@ -16,9 +16,9 @@ import {
   type Tally,
 } from "../base/core.ts";
 import { load, openTab } from "../base/navigation.ts";
+import { changed, holdAwake } from "../base/serve.ts";
 import { recipeFile } from "../recipes/store.ts";
 import { exclusively } from "../runs/bound-run.ts";
-import { changed } from "../base/serve.ts";
 import { SheetJob } from "./job.ts";
 import {
   forgetJournal,
@@ -114,6 +114,9 @@ export function sheetCommands(boundsOf: BoundsOf) {
       changed();
       await command(stopper.signal, ...args).finally(() => {
         stopper = undefined;
+        // Neither secrets nor the reason for a pause are stored.
+        const hasSecrets = job?.batch.holdsSecrets() || Object.keys(job?.sheet.secrets ?? {}).length > 0;
+        holdAwake("sheet", Boolean(hasSecrets || note));
         changed();
       });
     };

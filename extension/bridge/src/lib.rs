@@ -15,6 +15,12 @@ pub use calls::*;
 pub use lines::*;
 pub use shell::*;
 
+/// Whether a container looks like one that foxlend has made. Once the extension's records are gone, that is all there
+/// is to know it by, for the next foxlend and for `foxpaw doctor` alike.
+pub fn is_agent_container(name: &str, icon: &str) -> bool {
+    name.starts_with("Agent · ") && icon == "fingerprint"
+}
+
 /// Goes up whenever a call gains something that an older extension would silently pass over. Version 0.2.0 names no
 /// protocol, and speaks 1.
 pub const PROTOCOL: u32 = 2;

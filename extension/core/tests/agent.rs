@@ -96,3 +96,13 @@ fn rows_keep_their_columns_apart_and_in_order() {
     let told = export(many, Spelling::Text);
     assert_eq!((told.count, told.rows.len(), told.text.lines().count()), (1000, 599, 602));
 }
+
+#[test]
+fn a_container_counts_as_left_behind_only_with_both_marks_of_a_loan() {
+    use foxlend_core::Container;
+    use foxpaw_bridge::is_agent_container;
+
+    assert!(is_agent_container(&format!("{}bank.test", Container::PREFIX), Container::ICON));
+    assert!(!is_agent_container("Personal", Container::ICON));
+    assert!(!is_agent_container(&format!("{}007", Container::PREFIX), "briefcase"));
+}

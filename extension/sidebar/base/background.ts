@@ -1,7 +1,7 @@
 // The background page's commands, with their types.
 
-import type { Commands } from "../../background/foxlend.ts";
 import type { Command } from "../../background/base/serve.ts";
+import type { Commands } from "../../background/foxlend.ts";
 
 export type Answer<Name extends keyof Commands> = Awaited<ReturnType<Commands[Name]>>;
 

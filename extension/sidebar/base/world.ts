@@ -86,10 +86,3 @@ export async function bringForward(tabId: number): Promise<void> {
   const { windowId = -1 } = await browser.tabs.update(tabId, { active: true });
   await browser.windows.update(windowId, { focused: true });
 }
-
-/** A tab of a loan's, opened if it has none. */
-export async function tabOfLoan({ cookieStoreId = "", url }: World["loans"][number]): Promise<number> {
-  const tabs = await browser.tabs.query({ cookieStoreId });
-  const [last] = tabs.sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0));
-  return (last ?? (await browser.tabs.create({ cookieStoreId, url }))).id ?? -1;
-}

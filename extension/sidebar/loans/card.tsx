@@ -6,8 +6,8 @@ import type { BlockedHost } from "../../background/loans/blocked-log.ts";
 import type { LoanView } from "../../background/loans/lender.ts";
 import { call } from "../base/background.ts";
 import { type Action, counted, useAction } from "../base/parts.tsx";
+import { bringForward } from "../base/world.ts";
 import { MEANINGS, ScopeChoice } from "./scope.tsx";
-import { bringForward, tabOfLoan } from "../base/world.ts";
 
 const EXTENSION_MINUTES = 15;
 
@@ -54,7 +54,9 @@ function Blocked({ loan, entry, doing }: { loan: LoanView; entry: BlockedHost; d
           </div>
         )
       ) : (
-        <small>{reason.replace("-", " ")}</small>
+        <small>
+          {reason === "other-container" ? "Firefox opens it in another container" : reason.replace("-", " ")}
+        </small>
       )}
     </li>
   );
@@ -94,7 +96,7 @@ export function LoanCard({ loan, blocked }: { loan: LoanView; blocked: BlockedHo
         )}
       </div>
       <div class="buttons">
-        {button("Open", async () => bringForward(await tabOfLoan(loan)))}
+        {button("Open", async () => bringForward(await call("tabOfLoan", loan.id)))}
         {button("Extend", () => call("extend", id, EXTENSION_MINUTES))}
         {button("Revoke", () => call("revoke", id))}
       </div>

@@ -25,7 +25,7 @@ interface Props {
 }
 
 export function LendForm({ survey, asked, terms, onEdit }: Props): VNode {
-  const { cookies, storage, hosts } = survey;
+  const { cookies, storage, hosts, isTemporary } = survey;
   const offered = (list: "allow" | "assets"): (readonly [typeof list, string])[] => {
     const seen = hosts.filter(({ assets }) => assets === (list === "assets")).map(({ host }) => host);
     return [...new Set([...asked[list], ...seen])].map((host) => [list, host] as const);
@@ -70,6 +70,12 @@ export function LendForm({ survey, asked, terms, onEdit }: Props): VNode {
         </fieldset>
       )}
       <p class="quiet">WebRTC, which video calls use, stops in all tabs until the loan ends.</p>
+      {isTemporary && (
+        <p class="note warn">
+          foxlend is a temporary add-on, so it goes when Firefox closes. Revoke the loan first, or its container stays
+          signed in, with no fence.
+        </p>
+      )}
     </>
   );
 }

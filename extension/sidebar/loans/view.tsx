@@ -4,10 +4,10 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Survey, Terms } from "../../background/base/questions.ts";
 import { call } from "../base/background.ts";
-import { LendForm, proposed } from "./lend-form.tsx";
-import { LoanCard } from "./card.tsx";
 import { counted, Problem, useAction } from "../base/parts.tsx";
 import type { Front, World } from "../base/world.ts";
+import { LoanCard } from "./card.tsx";
+import { LendForm, proposed } from "./lend-form.tsx";
 
 const USUAL: Terms = { scope: "fill", minutes: 15, allow: [], assets: [], storage: false };
 
@@ -15,13 +15,13 @@ function Lend({ front }: { front: Front }): VNode {
   const [survey, setSurvey] = useState<Survey>();
   const [edited, setEdited] = useState<Terms>();
   const { doing, problem, isBusy } = useAction();
-  const { url, isLoaded } = front;
+  const { id, url, isLoaded } = front;
   // biome-ignore lint/correctness/useExhaustiveDependencies: a page is surveyed again once it has loaded
-  useEffect(() => void doing(async () => setSurvey(await call("survey", url)))(), [url, isLoaded]);
+  useEffect(() => void doing(async () => setSurvey(await call("survey", url, id)))(), [id, url, isLoaded]);
   if (!survey) return problem;
   const terms = edited ?? proposed(survey, USUAL);
   return (
-    <form class="card" onSubmit={doing(() => call("lend", survey.target, front.store, terms))}>
+    <form class="card" onSubmit={doing(() => call("lend", survey.target, survey.from, terms))}>
       <h2>Lend {survey.site}</h2>
       <LendForm survey={survey} asked={USUAL} terms={terms} onEdit={setEdited} />
       <button type="submit" class="primary" disabled={isBusy}>

@@ -6,8 +6,8 @@ import type { Summary } from "../../background/base/core.ts";
 import type { RecipeRun } from "../../background/recipes/commands.ts";
 import { call } from "../base/background.ts";
 import { Line, saveFile, useAction } from "../base/parts.tsx";
-import { Result } from "../runs/result.tsx";
 import type { Front } from "../base/world.ts";
+import { Result } from "../runs/result.tsx";
 import { Sentences } from "./summary.tsx";
 
 function LastRun({ run: { result, lost, isPointing, note } }: { run: RecipeRun }): VNode {

@@ -6,8 +6,8 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { RecipeView } from "../../background/recipes/commands.ts";
 import { call } from "../base/background.ts";
 import { Line, Tick, useAction } from "../base/parts.tsx";
-import { Preview } from "../runs/result.tsx";
 import type { Front } from "../base/world.ts";
+import { Preview } from "../runs/result.tsx";
 import { Sentence } from "./summary.tsx";
 
 export function Review({ draft, front }: { draft: NonNullable<RecipeView["draft"]>; front: Front | undefined }): VNode {

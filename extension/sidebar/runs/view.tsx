@@ -4,8 +4,9 @@ import type { FormPlan, StepRecord } from "foxpaw";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { call } from "../base/background.ts";
+import { useKeptText } from "../base/kept.ts";
 import { Choice, Field, Line, listed, pageOf, useAction } from "../base/parts.tsx";
-import { bringForward, tabOfLoan, type World } from "../base/world.ts";
+import { bringForward, type World } from "../base/world.ts";
 import { Preview, Result } from "./result.tsx";
 
 const VERBS: Record<StepRecord["operation"], string> = {
@@ -18,9 +19,9 @@ const VERBS: Record<StepRecord["operation"], string> = {
 };
 
 export function RunView({ world: { front, loans, run } }: { world: World }): VNode {
-  const [goal, setGoal] = useState("");
-  const [where, setWhere] = useState("");
-  const [hosts, setHosts] = useState("");
+  const [goal, setGoal] = useKeptText("goal");
+  const [where, setWhere] = useKeptText("where");
+  const [hosts, setHosts] = useKeptText("hosts");
   const [files, setFiles] = useState<File[]>([]);
   const [previewed, setPreviewed] = useState<{ tabId: number; plan: FormPlan }>();
   const { doing, problem } = useAction();
@@ -30,7 +31,7 @@ export function RunView({ world: { front, loans, run } }: { world: World }): VNo
 
   async function target(): Promise<number> {
     if (!goal.trim()) throw new Error("Say what to do first, such as “email: ana@example.com”.");
-    const tabId = loan ? await tabOfLoan(loan) : pageOf(front).id;
+    const tabId = loan ? await call("tabOfLoan", loan.id) : pageOf(front).id;
     await browser.tabs.update(tabId, { active: true });
     return tabId;
   }

@@ -5,10 +5,10 @@ import { useState } from "preact/hooks";
 import type { RowStatus, Tally } from "../../background/base/core.ts";
 import type { SheetView as Progress } from "../../background/sheets/commands.ts";
 import { call } from "../base/background.ts";
-import { Mapping } from "./mapping.tsx";
 import { counted, Problem, saveFile, Tick, useAction } from "../base/parts.tsx";
-import { Troubles, WORDS } from "./troubles.tsx";
 import type { Front, World } from "../base/world.ts";
+import { Mapping } from "./mapping.tsx";
+import { Troubles, WORDS } from "./troubles.tsx";
 
 const saveResults = async (name: string): Promise<void> =>
   saveFile(`${name.replace(/\.\w+$/, "")}-results.csv`, (await call("exportSheet")) ?? "");

@@ -68,3 +68,8 @@ pub fn is_page(content_type: &str, disposition: &str) -> bool {
 pub fn check_file(arrival: Ts<Arrival>) -> Thrown<()> {
     Ok(file::check(&arrival.to_rust()?)?)
 }
+
+#[wasm_bindgen(js_name = isAgentContainer)]
+pub fn is_agent_container(name: &str, icon: &str) -> bool {
+    foxpaw_bridge::is_agent_container(name, icon)
+}
