@@ -3,17 +3,17 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::Value;
 
 use crate::install::{HOST_NAME, extension_path, manifest_path, user_home};
 use crate::link::Link;
 use crate::report::{Exit, plain};
-use crate::{VERSION, socket, throwaway};
+use crate::{VERSION, firefox, leftovers, sandbox, socket};
 
 fn firefox() -> Result<String> {
-    let (path, version) = throwaway::find_firefox(env::var_os("FIREFOX").as_deref())?;
-    Ok(format!("Firefox {version} is at {}", path.display()))
+    let found = firefox::find(env::var_os("FIREFOX").as_deref())?;
+    Ok(format!("Firefox {} is at {}", found.version, found.program.display()))
 }
 
 fn registration() -> Result<String> {
@@ -41,11 +41,12 @@ async fn profiles() -> Result<Vec<Result<String>>> {
             Ok(format!("Profile {id} is connected, with foxlend {version}"))
         })());
     }
-    let extension = extension_path()?;
+    let (extension, home) = (extension_path()?, user_home()?);
+    let advice: String = sandbox::installed().iter().map(|sandbox| format!(". {}", sandbox.advice(&home))).collect();
     ensure!(
         !findings.is_empty(),
-        "no Firefox is connected: start it, load {} at about:debugging unless it has foxlend, and open that sidebar. \
-         A Snap or Flatpak Firefox must be allowed to start native hosts",
+        "no Firefox is connected: start it, load {} at about:debugging unless it has foxlend, and open that \
+         sidebar{advice}",
         extension.display()
     );
     Ok(findings)
@@ -53,7 +54,10 @@ async fn profiles() -> Result<Vec<Result<String>>> {
 
 pub async fn examine() -> Result<Exit> {
     let mut findings = vec![firefox(), registration()];
-    findings.extend(profiles().await.unwrap_or_else(|error| vec![Err(error)]));
+    let connected = profiles().await;
+    let left = leftovers::find(&user_home()?, connected.is_ok());
+    findings.extend(connected.unwrap_or_else(|error| vec![Err(error)]));
+    findings.extend(left.into_iter().map(|leftover| Err(anyhow!(leftover))));
     for finding in &findings {
         println!("{}", plain(&finding.as_ref().map_or_else(|error| format!("✗ {error}"), |fact| format!("✓ {fact}"))));
     }

@@ -6,7 +6,8 @@ use std::{env, fs, io};
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use crate::{EXTENSION, EXTENSION_ID, socket};
+use crate::firefox::Sandbox;
+use crate::{EXTENSION, EXTENSION_ID, sandbox, socket};
 
 pub const HOST_NAME: &str = "foxpaw";
 
@@ -65,6 +66,12 @@ pub fn install() -> Result<()> {
     fs::write(&extension, EXTENSION)?;
     eprintln!("Registered the host in {}.", manifest.display());
     eprintln!("If Firefox does not have foxlend yet, load {} at about:debugging.", extension.display());
+    for sandbox in sandbox::installed() {
+        let (home, copy) = (user_home()?, sandbox.extension_path(&user_home()?));
+        let written = fs::create_dir_all(sandbox.folder(&home)).and_then(|()| fs::write(&copy, EXTENSION));
+        written.with_context(|| format!("could not write {}", copy.display()))?;
+        eprintln!("{}.", sandbox.advice(&home));
+    }
     eprintln!("Open foxlend's sidebar once, and give your MCP client this configuration.");
     eprintln!("Add \"--downloads\" or \"--uploads\" and a folder to its args to let the agent save or send files.\n");
     println!("{:#}", json!({ "mcpServers": { "foxpaw": { "command": env::current_exe()?, "args": ["mcp"] } } }));
@@ -76,6 +83,9 @@ pub fn uninstall() -> Result<()> {
     let home = socket::home()?;
     let was_registered = unregister(&user_home()?, HOST_NAME)?;
     _ = fs::remove_file(extension_path()?);
+    for sandbox in Sandbox::ALL {
+        _ = fs::remove_file(sandbox.extension_path(&user_home()?));
+    }
     _ = fs::remove_dir_all(socket::folder(&home));
     println!("{}", if was_registered { "The host is no longer registered." } else { "The host was not registered." });
     if fs::remove_dir(&home).is_err() && home.exists() {

@@ -1,31 +1,23 @@
 //! A Firefox of our own, on a profile and a home folder that are removed with it.
 
-use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::cli::{BrowserArgs, RunScope};
 use crate::link::Link;
-use crate::{EXTENSION, install, keeper, marionette, socket};
+use crate::{EXTENSION, firefox, install, keeper, marionette, socket};
 
 /// Set for the host of a throwaway profile, which ends with its one client.
 pub const MARK: &str = "FOXPAW_THROWAWAY";
 
 const PREFIX: &str = "foxpaw-throwaway-";
-const OLDEST_FIREFOX: u32 = 153;
 const START_TIME: Duration = Duration::from_secs(90);
-const FIREFOX_NAMES: [&str; 4] = [
-    "firefox",
-    "firefox-esr",
-    "/Applications/Firefox.app/Contents/MacOS/firefox",
-    r"C:\Program Files\Mozilla Firefox\firefox.exe",
-];
 /// Marionette applies its own quiet settings, but only after these have taken effect.
 const PREFS: [(&str, &str); 17] = [
     ("marionette.port", "0"),
@@ -56,32 +48,6 @@ pub struct Throwaway {
     /// Held while the folder is in use.
     lock: Option<File>,
     folder: TempDir,
-}
-
-/// A Firefox that lacks a library says so here, before it is started for real.
-fn version_of(program: &Path) -> Result<u32> {
-    let silent = || format!("{} is not a program that tells Firefox's version", program.display());
-    let output = Command::new(program).arg("--version").output().with_context(silent)?;
-    let (text, complaint) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
-    let version = text.split(|c: char| !c.is_ascii_digit()).find_map(|digits| digits.parse().ok());
-    version.with_context(|| complaint.lines().take(3).fold(silent(), |all, line| format!("{all}: {line}")))
-}
-
-/// A Firefox that is new enough, and its version.
-pub fn find_firefox(chosen: Option<&OsStr>) -> Result<(PathBuf, u32)> {
-    let names = chosen.filter(|name| !name.is_empty()).map_or(FIREFOX_NAMES.map(OsStr::new).into(), |name| vec![name]);
-    let mut problem = match names[..] {
-        [name] => anyhow!("{} is not a program", name.display()),
-        _ => anyhow!("Firefox was not found: install {OLDEST_FIREFOX} or newer, or name it with --firefox or FIREFOX"),
-    };
-    for path in names.iter().filter_map(|name| which::which(name).ok()) {
-        problem = match version_of(&path) {
-            Ok(version @ OLDEST_FIREFOX..) => return Ok((path, version)),
-            Ok(version) => anyhow!("{} is version {version}; {OLDEST_FIREFOX} or newer is needed", path.display()),
-            Err(error) => error,
-        };
-    }
-    Err(problem)
 }
 
 /// A socket's whole path may have about 100 bytes.
@@ -128,7 +94,7 @@ fn unpack_extension(folder: &Path, host_name: &str, scope: Option<RunScope>) -> 
 
 impl Throwaway {
     pub async fn start(args: &BrowserArgs, name: &str) -> Result<(Self, Link)> {
-        let (program, _) = find_firefox(args.firefox.as_deref())?;
+        let program = firefox::find(args.firefox.as_deref())?.program;
         sweep();
         let folder = tempfile::Builder::new()
             .prefix(PREFIX)
