@@ -21,3 +21,22 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
         shell: bash -el {0}
+  # The end-to-end tests need Linux. Elsewhere, a checkout must build and pass the Rust tests.
+  other-systems:
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-15, windows-2025]
+    env:
+      FOXPAW_EXTENSION: ${{ github.workspace }}/target/extension/foxlend.xpi
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - run: rustup toolchain install 1.95 --profile default --no-self-update && rustup default 1.95
+      - run: cargo xtask package
+      - run: cargo clippy --locked --workspace --all-targets -- --deny warnings
+      - run: cargo test --locked --workspace

@@ -1,6 +1,5 @@
 // Writes the npm packages to target/npm, and the extensions, built on those packages, to target/extension.
 
-import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { build } from "esbuild";
@@ -9,6 +8,7 @@ import { packedWasm } from "./packed-wasm.ts";
 import { pageFunctions } from "./page-function.ts";
 
 const [version = "0.0.0"] = process.argv.slice(2);
+/** Where xtask has had TypeScript write the declarations. */
 const TYPES = "target/types";
 const PACKAGES = [
   {
@@ -41,10 +41,7 @@ function copyTypes(file: string, folder: string, copied = new Set<string>()): vo
   writeFileSync(target, text);
 }
 
-for (const folder of [TYPES, "target/npm", "target/extension"]) rmSync(folder, { recursive: true, force: true });
-execFileSync("npm", ["exec", "--loglevel=error", "--", "tsc", "--project", "xtask/bundle/tsconfig.types.json"], {
-  stdio: "inherit",
-});
+for (const folder of ["target/npm", "target/extension"]) rmSync(folder, { recursive: true, force: true });
 
 for (const { name, entry, description } of PACKAGES) {
   const folder = `target/npm/${name}`;

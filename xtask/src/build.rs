@@ -40,6 +40,8 @@ pub fn everything(tools: &Toolchain) -> Result<()> {
     crate::typescript::write()?;
     when_changed(&BUNDLE_INPUTS, "target/npm/.bundled", || {
         progress("Bundling the packages and the extensions");
+        _ = fs::remove_dir_all(root().join("target/types"));
+        run(tools.npm()?.args(["exec", "--", "tsc", "--project", "xtask/bundle/tsconfig.types.json"]))?;
         run(tools.node().arg("xtask/bundle/main.ts").arg(env!("CARGO_PKG_VERSION")))?;
         EDITIONS.into_iter().try_for_each(|name| zip_folder(&root().join("target/extension").join(name), &xpi(name)))
     })
@@ -68,9 +70,15 @@ pub fn binary(profile: &str) -> Result<PathBuf> {
 }
 
 fn zip_folder(folder: &Path, archive: &Path) -> Result<()> {
+    zip_files(folder, &files_under(folder), archive)
+}
+
+/// Names each file by its path below `folder`. The same files give the same bytes, whenever they were written.
+pub fn zip_files(folder: &Path, files: &[PathBuf], archive: &Path) -> Result<()> {
     let mut zip = ZipWriter::new(File::create(archive)?);
-    for file in files_under(folder) {
-        zip.start_file_from_path(file.strip_prefix(folder)?, SimpleFileOptions::default())?;
+    let options = SimpleFileOptions::default().last_modified_time(zip::DateTime::default()).unix_permissions(0o644);
+    for file in files {
+        zip.start_file_from_path(file.strip_prefix(folder)?, options)?;
         std::io::copy(&mut File::open(file)?, &mut zip)?;
     }
     zip.finish()?;

@@ -37,7 +37,7 @@ pub fn everything() -> Result<ExitCode> {
     tally.step("The cores build without std", &mut without_std(&tools))?;
     let tests = ["test", "--locked", "--workspace", "--no-fail-fast"];
     tally.step("Rust tests", build::cargo().env("INSTA_UPDATE", "no").args(tests))?;
-    tally.step("End-to-end tests", &mut end_to_end(&tools, &firefox, None, None)?)?;
+    end_to_end(&mut tally, &tools, &firefox, None, None)?;
     Ok(tally.close())
 }
 
@@ -46,7 +46,7 @@ pub fn end_to_end_only(file: Option<&str>, name: Option<&str>) -> Result<ExitCod
     let (firefox, tools) = (toolchain::firefox()?, Toolchain::find()?);
     package::write(&tools)?;
     let mut tally = Tally::default();
-    tally.step("End-to-end tests", &mut end_to_end(&tools, &firefox, file, name)?)?;
+    end_to_end(&mut tally, &tools, &firefox, file, name)?;
     Ok(tally.close())
 }
 
@@ -59,16 +59,30 @@ fn without_std(tools: &Toolchain) -> Command {
     cargo
 }
 
-fn end_to_end(tools: &Toolchain, firefox: &Path, file: Option<&str>, name: Option<&str>) -> Result<Command> {
+fn end_to_end(
+    tally: &mut Tally,
+    tools: &Toolchain,
+    firefox: &Path,
+    file: Option<&str>,
+    name: Option<&str>,
+) -> Result<()> {
     let mut files = files_under(&root().join("xtask/e2e"));
     files.retain(|path| path.to_str().is_some_and(|p| p.ends_with(".test.ts") && p.contains(file.unwrap_or(""))));
     ensure!(!files.is_empty(), "no test file matches {:?}", file.unwrap_or(""));
-    let mut node = tools.node();
-    node.env("FIREFOX", firefox).env("NO_COLOR", "1").env("XTASK", std::env::current_exe()?);
-    node.env("FOXPAW", build::binary("dev")?);
-    node.args(["--test", "--test-concurrency=1", "--test-reporter=spec", "--test-timeout=2400000"]);
-    node.args(name.map(|name| format!("--test-name-pattern={name}"))).args(files);
-    Ok(node)
+    let binary = build::binary("dev")?;
+    // A compiler takes every core, and would starve a browser beside it.
+    let (compiling, others): (Vec<_>, Vec<_>) = files.into_iter().partition(|path| path.ends_with("cargo.test.ts"));
+    for (step, files) in [("End-to-end tests", others), ("Installing the crates", compiling)] {
+        if files.is_empty() {
+            continue;
+        }
+        let mut node = tools.node();
+        node.env("FIREFOX", firefox).env("NO_COLOR", "1").env("XTASK", std::env::current_exe()?).env("FOXPAW", &binary);
+        // Each file has a browser and servers of its own, and spends much of its time waiting for them.
+        node.args(["--test", "--test-concurrency=2", "--test-reporter=spec", "--test-timeout=2400000"]);
+        tally.step(step, node.args(name.map(|name| format!("--test-name-pattern={name}"))).args(files))?;
+    }
+    Ok(())
 }
 
 impl Tally {

@@ -4,8 +4,11 @@
 mod api;
 mod build;
 mod check;
+#[path = "../../foxpaw-mcp/src/firefox.rs"]
+mod firefox;
 mod package;
 mod process;
+mod signing;
 mod source;
 mod toolchain;
 mod typescript;
@@ -36,9 +39,15 @@ enum Task {
     /// Run foxpaw on a page; with no arguments, open Firefox with the extension loaded
     Run(RunArgs),
     /// Build the npm packages and the extensions into target/
-    Build,
+    Build {
+        /// Use the one version of Rust that signed extensions are built with
+        #[arg(long)]
+        pinned: bool,
+    },
     /// Write the npm tarballs, the .xpi files and the crates to dist/
     Package,
+    /// Write all that Mozilla needs to sign the extensions to dist/signing, and prove that the source rebuilds them
+    Signing,
     /// Format, lint, type check, and run every test
     Test,
     /// Run the tests that need Node or real Firefox
@@ -53,8 +62,8 @@ enum Task {
     Screenshots,
     /// Measure speed, or accuracy on a corpus of forms or of chores
     Bench {
-        /// The suite to run; by default foxlend, foxpaw, agents and packages
-        #[arg(value_parser = ["foxlend", "foxpaw", "packages", "agents", "sheet", "forms", "snapshots", "apps", "reading", "scope", "peers", "recipes"])]
+        /// The suite to run; by default foxlend, foxpaw, agents, start and packages
+        #[arg(value_parser = ["foxlend", "foxpaw", "packages", "agents", "sheet", "forms", "snapshots", "apps", "reading", "scope", "peers", "recipes", "start"])]
         suite: Option<String>,
         /// The folder that holds cases.json; for apps, the one whose folders hold a file for each application
         #[arg(long, required_if_eq_any([("suite", "forms"), ("suite", "snapshots")]))]
@@ -90,7 +99,11 @@ impl Task {
         match self {
             Self::Demo { headless } => script("xtask/scripts/demo.ts", flag("--headless", headless)),
             Self::Run(args) => args.run(),
-            Self::Build => build::everything(&Toolchain::find()?).map(|()| ExitCode::SUCCESS),
+            Self::Build { pinned } => {
+                let tools = if pinned { Toolchain::pinned() } else { Toolchain::find() };
+                build::everything(&tools?).map(|()| ExitCode::SUCCESS)
+            }
+            Self::Signing => signing::prepare().map(|()| ExitCode::SUCCESS),
             Self::Package => package::write(&Toolchain::find()?).map(|()| ExitCode::SUCCESS),
             Self::Screenshots => script("xtask/scripts/screenshots.ts", Vec::new()),
             Self::Test => check::everything(),

@@ -16,6 +16,10 @@ pub fn write(tools: &Toolchain) -> Result<()> {
     build::everything(tools)?;
     progress("Packing into dist/");
     let dist = root().join("dist");
+    // The files of another version would be taken for this one's.
+    for folder in ["npm", "crates"] {
+        _ = fs::remove_dir_all(dist.join(folder));
+    }
     fs::create_dir_all(dist.join("npm"))?;
     let packages = ["foxgate", "foxlend", "foxpaw"].map(|name| format!("./target/npm/{name}"));
     run(tools.npm()?.args(["pack", "--pack-destination", "dist/npm"]).args(packages))?;

@@ -9,18 +9,14 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::firefox::{self, major_version};
 use crate::process::{answer, command, progress, root, run};
 
 /// The target that the packages are built for.
 pub const WASM: &str = "wasm32-unknown-unknown";
 const OLDEST_NODE: u32 = 24;
-const OLDEST_FIREFOX: u32 = 153;
-const FIREFOX_NAMES: [&str; 4] = [
-    "firefox",
-    "firefox-esr",
-    "/Applications/Firefox.app/Contents/MacOS/firefox",
-    r"C:\Program Files\Mozilla Firefox\firefox.exe",
-];
+/// The compiler of the extensions that are sent for signing, and the one that is fetched where there is none.
+pub const PINNED_RUST: &str = "1.96.0";
 /// Starts the fetched Firefox with the libraries that lie beside this script.
 const FIREFOX_LAUNCHER: &str = r#"#!/bin/sh
 export LD_LIBRARY_PATH="${0%/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
@@ -29,6 +25,8 @@ exec "${0%/*}/../firefox/bin/FirefoxApp/firefox" "$@"
 
 /// The tools that a build needs.
 pub struct Toolchain {
+    /// The cargo and the compiler that make the wasm.
+    cargo: PathBuf,
     rustc: PathBuf,
     node: PathBuf,
     /// `PATH` with Node's folder first, for npm and the programs that it installs.
@@ -38,24 +36,57 @@ pub struct Toolchain {
 impl Toolchain {
     /// Finds each tool, fetching the missing ones.
     pub fn find() -> Result<Self> {
+        Self::with("cargo".into(), wasm_rustc()?)
+    }
+
+    /// The same, with exactly [`PINNED_RUST`].
+    pub fn pinned() -> Result<Self> {
+        let rustup = |args: &[&str]| answer(command("rustup").args(args));
+        let install =
+            ["toolchain", "install", PINNED_RUST, "--profile", "minimal", "--no-self-update", "--target", WASM];
+        progress(&format!("Asking rustup for Rust {PINNED_RUST}"));
+        let own = rustup(&install).and_then(|_| rustup(&["which", "--toolchain", PINNED_RUST, "rustc"]));
+        let rustc = own.map_or_else(fetch_rust, |path| Ok(path.into()))?;
+        Self::with(rustc.with_file_name(format!("cargo{}", env::consts::EXE_SUFFIX)), rustc)
+    }
+
+    fn with(cargo: PathBuf, rustc: PathBuf) -> Result<Self> {
         let node = node()?;
         let inherited = env::var_os("PATH").unwrap_or_default();
         let path = env::join_paths(node.parent().map(Path::to_owned).into_iter().chain(env::split_paths(&inherited)))?;
-        Ok(Self { rustc: wasm_rustc()?, node, path })
+        Ok(Self { cargo, rustc, node, path })
     }
 
     /// Cargo, with a compiler that has the wasm32 target and a build folder of its own.
     pub fn wasm_cargo(&self) -> Command {
-        let mut cargo = command("cargo");
+        let mut cargo = command(&self.cargo);
         cargo.env("RUSTC", &self.rustc).env("CARGO_TARGET_DIR", root().join("target/wasm"));
         // `opt-level = "s"` still inlines much that is marked `#[inline]`; "z" would halve the speed of matching.
         let mut flags = OsString::from("-Cllvm-args=--inlinehint-threshold=30");
-        // A panic's message names its source file, which would ship the builder's home folder.
-        if let Some(home) = env::var_os("CARGO_HOME") {
-            flags.extend(["\x1f--remap-path-prefix=".into(), home, "=cargo".into()]);
+        for (folder, name) in self.source_folders() {
+            flags.extend(["\x1f--remap-path-prefix=".into(), folder.into_os_string(), format!("={name}").into()]);
         }
         cargo.env("CARGO_ENCODED_RUSTFLAGS", flags);
         cargo
+    }
+
+    /// A panic's message names its source file. These folders differ from one builder to the next, and hold their
+    /// home folder's name, so each goes by a fixed one.
+    fn source_folders(&self) -> Vec<(PathBuf, String)> {
+        let home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
+        // One for each registry or mirror. xtask's own dependencies have made them by now.
+        let registries = home.into_iter().flat_map(|home| home.join("registry/src").read_dir()).flatten().flatten();
+        let mut folders: Vec<_> = registries.map(|entry| (entry.path(), "cargo".into())).collect();
+        folders.sort();
+        // With the rust-src component, the standard library's files go by their place on this disk.
+        let ask = |args: &[&str]| answer(command(&self.rustc).args(args)).unwrap_or_default();
+        if let Some(commit) = ask(&["-vV"]).lines().find_map(|line| line.strip_prefix("commit-hash: ")) {
+            folders.push((
+                Path::new(&ask(&["--print", "sysroot"])).join("lib/rustlib/src/rust"),
+                format!("/rustc/{commit}"),
+            ));
+        }
+        folders
     }
 
     /// Node, new enough to run TypeScript.
@@ -75,14 +106,12 @@ impl Toolchain {
 
 /// Firefox 153 or newer. `FIREFOX` picks the binary.
 pub fn firefox() -> Result<PathBuf> {
-    if let Some(chosen) = env::var_os("FIREFOX").filter(|value| !value.is_empty()) {
-        let shown = chosen.display();
-        let path = which::which(&chosen).ok().with_context(|| format!("FIREFOX={shown} is not a program"))?;
-        let version = version_of(&path).with_context(|| format!("FIREFOX={shown} does not tell its version"))?;
-        ensure!(version >= OLDEST_FIREFOX, "FIREFOX={shown} is version {version}; {OLDEST_FIREFOX} or newer is needed");
-        return Ok(path);
+    match env::var_os("FIREFOX").filter(|value| !value.is_empty()) {
+        Some(chosen) => Ok(firefox::find(Some(&chosen)).context("FIREFOX")?.program),
+        None => firefox::find(None)
+            .map(|found| found.program)
+            .or_else(|problem| fetch_firefox().with_context(|| problem.to_string())),
     }
-    installed(&FIREFOX_NAMES, OLDEST_FIREFOX).map_or_else(fetch_firefox, Ok)
 }
 
 /// conda-forge's Firefox counts on the system's desktop libraries, even with no window. A server may have none.
@@ -120,8 +149,12 @@ fn wasm_rustc() -> Result<PathBuf> {
     if has_target() || (!root().join(".tools/rust").is_dir() && add_target() && has_target()) {
         return Ok("rustc".into());
     }
-    let packages = ["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"];
-    fetch("Rust's wasm32-unknown-unknown target", "rust", &packages, "bin/rustc")
+    fetch_rust()
+}
+
+fn fetch_rust() -> Result<PathBuf> {
+    let packages = [format!("rust={PINNED_RUST}"), format!("rust-std-{WASM}={PINNED_RUST}")];
+    fetch(&format!("Rust {PINNED_RUST} with the {WASM} target"), "rust", &[&packages[0], &packages[1]], "bin/rustc")
 }
 
 fn installed(names: &[&str], oldest: u32) -> Option<PathBuf> {
@@ -131,10 +164,6 @@ fn installed(names: &[&str], oldest: u32) -> Option<PathBuf> {
 
 fn version_of(program: &Path) -> Option<u32> {
     major_version(&answer(command(program).arg("--version"))?)
-}
-
-fn major_version(text: &str) -> Option<u32> {
-    text.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
 }
 
 /// Installs `packages` from conda-forge into `.tools/<folder>`, once, and gives the path of `program` there.
@@ -155,11 +184,4 @@ fn fetch(what: &str, folder: &str, packages: &[&str], program: &str) -> Result<P
         std::fs::write(receipt, packages.join(" "))?;
     }
     Ok(prefix.join(program))
-}
-
-#[test]
-fn reads_the_major_version_as_each_tool_prints_it() {
-    assert_eq!(major_version("Mozilla Firefox 140.3.0esr"), Some(140));
-    assert_eq!(major_version("v24.1.0"), Some(24));
-    assert_eq!(major_version("no digits"), None);
 }
