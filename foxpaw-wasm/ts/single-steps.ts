@@ -14,7 +14,7 @@ export async function snapshot(
   browser?: ScriptingApi,
   options?: { maxText?: number },
 ): Promise<Snapshot> {
-  return JSON.parse(core().snapshot(await new Tab(tabId, browser).reports(options?.maxText ?? SNAPSHOT_TEXT)));
+  return JSON.parse(core().snapshot(await new Tab(tabId, browser).reports(options?.maxText ?? SNAPSHOT_TEXT, true)));
 }
 
 /** Acts on a control, unless the page has changed under it since `page` was read. */

@@ -84,10 +84,10 @@ export class Tab {
     return frames.length > 0 && frames.every(({ result }) => result) ? frames : this.#inject(target, installPage, call);
   }
 
-  /** Every readable frame's report, as JSON. */
-  async reports(textLimit: number): Promise<string> {
+  /** Every readable frame's report, as JSON. Asking a page that has the script is far cheaper than sending it again. */
+  async reports(textLimit: number, mayHaveScript = this.#installed): Promise<string> {
     const call: Call = { op: "read", textLimit };
-    const [top] = (await within(ANSWER_MS, this.#call({ frameIds: [0] }, call, this.#installed))) ?? [];
+    const [top] = (await within(ANSWER_MS, this.#call({ frameIds: [0] }, call, mayHaveScript))) ?? [];
     const report = top?.result?.report;
     if (!top || !report) throw new Error(`the page could not be read: ${top?.error?.message ?? "it does not answer"}`);
     this.#installed = true;

@@ -53,16 +53,22 @@ async function snapshots(pages: Pages, controls: number): Promise<Row> {
   const timed = (bare: boolean) => (): Promise<number> =>
     pages.call(
       async ({ browser, foxpaw }, tabId, bare) => {
-        const func = (): unknown =>
-          [...document.querySelectorAll<HTMLInputElement>("input,button")].map((control) => {
+        const func = (): unknown => {
+          // `control.labels` would search the whole document for each control.
+          const labels = new Map<string, Element>();
+          for (const label of document.querySelectorAll("label")) labels.set(label.htmlFor, label);
+          const all = [...document.querySelectorAll<HTMLInputElement>("input,button")].map((control) => {
             const { x, y, width, height } = control.getBoundingClientRect();
             return {
-              label: (control.labels?.[0] ?? control).textContent,
+              label: (labels.get(control.id) ?? control).textContent,
               value: control.value,
               visible: control.checkVisibility(),
               box: { x, y, width, height },
             };
           });
+          // One string crosses processes several times as fast as many objects.
+          return JSON.stringify(all);
+        };
         const start = performance.now();
         await (bare
           ? browser.scripting.executeScript({ target: { tabId }, func: func as () => void })
@@ -72,7 +78,7 @@ async function snapshots(pages: Pages, controls: number): Promise<Row> {
       pages.tab,
       bare,
     );
-  const [ours = 0, baseline] = await interleaved(controls > 1000 ? 3 : 9, [timed(false), timed(true)]);
+  const [ours = 0, baseline] = await interleaved(controls > 1000 ? 7 : 21, [timed(false), timed(true)]);
   return { what: `Snapshot of ${controls} controls, beside a bare read`, ours, baseline, unit: "ms", target: "2" };
 }
 
@@ -97,7 +103,7 @@ export async function foxpaw(): Promise<Row[]> {
   console.error("==> Timing foxpaw");
   const pages = await startPages();
   try {
-    const rows = [await runs(pages, 10, 9, "0.15"), await runs(pages, 100, 3, "0.04")];
+    const rows = [await runs(pages, 10, 9, "0.1"), await runs(pages, 100, 3, "0.03")];
     const [ours = 0, baseline] = await interleaved(9, [byGoal(pages, 10, RESTLESS), byGoal(pages, 10)]);
     rows.push({
       what: "10 fields with a clock and an animation, beside a still page",

@@ -14,8 +14,9 @@ import { recipes } from "./recipes.ts";
 import { scope } from "./scope.ts";
 import { sheet } from "./sheet.ts";
 import { snapshots } from "./snapshots.ts";
+import { start } from "./start.ts";
 
-const USUAL = { foxlend, foxpaw, agents, packages };
+const USUAL = { foxlend, foxpaw, agents, start, packages };
 const SUITES: Record<string, (corpus: string) => Promise<Row[]>> = { ...USUAL, sheet, snapshots, reading, peers };
 
 const [suite, corpus = ""] = process.argv.slice(2);

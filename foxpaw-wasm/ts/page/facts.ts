@@ -5,6 +5,7 @@ import type { Control } from "../page-data.ts";
 import { codeBoxOf, codeIn, nameBehind } from "./editors.ts";
 import { hasTwin, isBareList, menuOf, selectBehind, shownAround, shownBeside, takesSeveral } from "./lists.ts";
 import { ariaName, contentOf, labelsOf, nearbyText } from "./names.ts";
+import { attribute, attributeNames, fits } from "./native.ts";
 import { hash, knownOf } from "./registry.ts";
 import { tidy } from "./tree.ts";
 
@@ -42,8 +43,8 @@ export interface Markup {
 }
 
 export function markupOf(element: Element, tag = element.localName): Markup {
-  const names = element.hasAttributes() ? ` ${element.getAttributeNames().join(" ")} ` : "";
-  const get = (name: string): string | null => (names.includes(` ${name} `) ? element.getAttribute(name) : null);
+  const names = attributeNames(element);
+  const get = (name: string): string | null => (names.includes(name) ? attribute(element, name) : null);
   return { element, tag, get, type: tag === "input" ? (element as HTMLInputElement).type : "" };
 }
 
@@ -96,7 +97,7 @@ export function checkedOf({ element, type, get }: Markup): boolean | undefined {
 }
 
 export const isDisabled = (element: Element): boolean =>
-  element.matches(':disabled,[aria-disabled="true"],[aria-disabled="true"] *');
+  fits(element, ':disabled,[aria-disabled="true"],[aria-disabled="true"] *');
 
 /** Its name, and the text beside it where that is not its name. */
 export function namesOf(
@@ -190,7 +191,7 @@ export function factsOf(markup: Markup, role: Role, style?: CSSStyleDeclaration)
   const [label, hint, guessed] = namesOf(markup, role);
   const value = heldBy(element, role, tag);
   const facts: Facts & { value: string } = { role, tag, label, guessed, value, checked: checkedOf(markup) };
-  const is = (name: string): true | undefined => get(name) !== null || get(`aria-${name}`) === "true" || undefined;
+  const is = (name: string, aria: string): true | undefined => get(name) !== null || get(aria) === "true" || undefined;
   const expanded =
     tag === "summary" ? String((element.parentElement as HTMLDetailsElement).open) : get("aria-expanded");
   facts.type = type || undefined;
@@ -217,9 +218,9 @@ export function factsOf(markup: Markup, role: Role, style?: CSSStyleDeclaration)
   facts.autofill = get("autocomplete")?.toLowerCase();
   facts.dateFormat = get("data-format") ?? get("data-date-format") ?? undefined;
   facts.maxLength = most !== null && Number(most) > 0 ? Math.min(Math.floor(Number(most)), 1e6) : undefined;
-  facts.readOnly = is("readonly");
-  facts.required = is("required");
-  facts.multiple = is("multiple");
+  facts.readOnly = is("readonly", "aria-readonly");
+  facts.required = is("required", "aria-required");
+  facts.multiple = is("multiple", "aria-multiple");
   known.secret ||= type === "password";
   facts.secret = known.secret || undefined;
   facts.intact = typed === undefined ? undefined : typed === value;
@@ -231,12 +232,13 @@ export function factsOf(markup: Markup, role: Role, style?: CSSStyleDeclaration)
       selected: option.selected,
     }));
   } else if (tag === "input" && isField(role)) {
+    const parent = element.parentElement;
     const suggests =
       role === "combobox" ||
       /list|both/.test(get("aria-autocomplete") ?? "") ||
       facts.popup === "listbox" ||
-      element.parentElement?.role === "combobox" ||
-      isBareList(element.parentElement);
+      parent?.role === "combobox" ||
+      isBareList(parent);
     facts.autocomplete = suggests || undefined;
     facts.multiple ||= (suggests && takesSeveral(element)) || undefined;
     if (suggests && (!value || facts.readOnly)) facts.shown = shownAround(element, label) || undefined;

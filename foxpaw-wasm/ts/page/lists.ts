@@ -1,6 +1,7 @@
 // Where a list widget keeps its choice, which is seldom in its own input.
 
 import { contentOf } from "./names.ts";
+import { attribute } from "./native.ts";
 import { boxOf, parentOf, tidy } from "./tree.ts";
 
 /** How libraries that use no ARIA mark a list, and one that takes several choices. */
@@ -8,7 +9,7 @@ const LIST_CLASS = /(^|\s)(dropdown|select|selectbox)(\s|$)/;
 const MULTIPLE_CLASS = /(^|[\s-])multi(ple)?(\s|$)/;
 
 /** Whether a box with no role is a list: it says so, and keeps its choice in a field that does not show. */
-export function isBareList(element: Element | null, classes = element?.getAttribute("class")): boolean {
+export function isBareList(element: Element | null, classes = element && attribute(element, "class")): boolean {
   const store = LIST_CLASS.test(classes ?? "") && element?.querySelector(':scope>input[type="hidden"],:scope>select');
   return Boolean(store && !store.checkVisibility() && !element?.querySelector(":scope>:is(button,[role=button])"));
 }

@@ -1,7 +1,8 @@
 // Names: the accessible-name rules, then the text beside a field. They are written out here because they must see
 // into closed shadow roots, and be cheap enough for 20,000 controls.
 
-import { childrenOf, FIELDS, isDrawn, parentOf, referenced, rootOf, shadowOf, tidy } from "./tree.ts";
+import { attribute, byId, isVisible, rootOf, styleOf } from "./native.ts";
+import { childrenOf, FIELDS, isDrawn, parentOf, referenced, shadowOf, tidy } from "./tree.ts";
 
 const SILENT = new Set(["script", "style", "noscript", "template", "select", "textarea", "input", "datalist"]);
 const INLINE = new Set(["span", "b", "i", "em", "strong", "u", "mark", "abbr", "sup", "sub"]);
@@ -17,15 +18,11 @@ export function contentOf(element: Element, skip?: Element, evenHidden = false, 
     const part = child as Element;
     const tag = part.localName;
     const isShown =
-      evenHidden ||
-      tag === "slot" ||
-      tag === "title" ||
-      part.checkVisibility() ||
-      getComputedStyle(part).display === "contents";
-    if (SILENT.has(tag) || !isShown || part.getAttribute("aria-hidden") === "true") continue;
+      evenHidden || tag === "slot" || tag === "title" || isVisible(part) || styleOf(part).display === "contents";
+    if (SILENT.has(tag) || !isShown || attribute(part, "aria-hidden") === "true") continue;
     const own =
-      part.getAttribute("aria-label") ||
-      (part.getAttribute("alt") ?? (contentOf(part, skip, evenHidden, apart) || part.getAttribute("title") || ""));
+      attribute(part, "aria-label") ||
+      (attribute(part, "alt") ?? (contentOf(part, skip, evenHidden, apart) || attribute(part, "title") || ""));
     text += INLINE.has(tag) && !apart ? own : ` ${own} `;
   }
   return text;
@@ -40,17 +37,17 @@ export function forgetLabels(): void {
 
 export function labelsOf(element: Element, id = element.id): Element[] {
   const root = rootOf(element);
-  let byId = labelsByRoot.get(root);
-  if (!byId) {
-    byId = new Map();
+  let byTarget = labelsByRoot.get(root);
+  if (!byTarget) {
+    byTarget = new Map();
     for (const label of root.querySelectorAll<HTMLLabelElement>("label[for]")) {
       const target = label.htmlFor;
-      byId.set(target, (byId.get(target) ?? []).concat(label));
+      byTarget.set(target, byTarget.get(target)?.concat(label) ?? [label]);
     }
-    labelsByRoot.set(root, byId);
+    labelsByRoot.set(root, byTarget);
   }
-  const own = id ? byId.get(id) : undefined;
-  if (own && root.getElementById(id) === element) return own;
+  const own = id ? byTarget.get(id) : undefined;
+  if (own && byId(root, id) === element) return own;
   const wrapper = element.closest("label");
   return wrapper && (wrapper.control ?? element) === element ? [wrapper] : [];
 }
@@ -59,9 +56,7 @@ export function ariaName(element: Element, selfToo = true): string {
   const parts = referenced(element, "aria-labelledby").filter(
     (part) => selfToo || !element.contains(part) || (part === element && element.ariaLabel),
   );
-  const named = parts.map(
-    (part) => part.getAttribute("aria-label") || contentOf(part, element, !part.checkVisibility()),
-  );
+  const named = parts.map((part) => attribute(part, "aria-label") || contentOf(part, element, !isVisible(part)));
   return tidy(named.join(" ")) || tidy(element.getAttribute("aria-label"));
 }
 

@@ -17,13 +17,14 @@ import {
   roleOf,
 } from "./facts.ts";
 import { forgetLabels, labelsOf } from "./names.ts";
+import { rootOf } from "./native.ts";
 import type { Batch, FileData, Response, Targeted } from "./protocol.ts";
 import { ROW_GUARD, rowGuard } from "./regions.ts";
 import { documentMark, knownOf, nodes } from "./registry.ts";
 import { formOf, rowText } from "./relations.ts";
 import { frameKey } from "./report.ts";
 import { type Session, startSession } from "./session.ts";
-import { boxOf, elementAt, holds, parentOf, rootOf, tidy } from "./tree.ts";
+import { boxOf, elementAt, holds, parentOf, tidy } from "./tree.ts";
 import { attach, select, type, typeInCell } from "./typing.ts";
 
 /** How long a call waits by itself for what it started. The core waits on from there. */

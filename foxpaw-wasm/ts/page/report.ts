@@ -152,6 +152,8 @@ export function read(textLimit: number): Report {
     },
     children: children.map(({ id }) => id),
     // Half a surrogate pair, which a cut can leave, has no place in Rust's strings.
-    body: body.replace(/\\\\|\\ud[89a-f][0-9a-f]{2}/g, (escaped) => (escaped.length === 2 ? escaped : "\ufffd")),
+    body: !body.includes("\\ud")
+      ? body
+      : body.replace(/\\\\|\\ud[89a-f][0-9a-f]{2}/g, (escaped) => (escaped.length === 2 ? escaped : "\ufffd")),
   };
 }

@@ -1,8 +1,9 @@
 // `settle()`: waits for a page to fall quiet, with no action to go by.
 
+import { rootOf } from "./native.ts";
 import type { Response } from "./protocol.ts";
 import { nodes } from "./registry.ts";
-import { boxOf, rootOf } from "./tree.ts";
+import { boxOf } from "./tree.ts";
 
 const QUIET_MS = 120;
 const LIST_MS = 600;

@@ -1,13 +1,17 @@
 // The document as it is drawn: through shadow roots, open or closed, and their slots.
 
+import { isVisible, rectOf, rootOf } from "./native.ts";
+
 export const FIELDS =
   'input:not([type="hidden"]),select,textarea,[role="combobox"],[role="textbox"],[contenteditable="true"]';
 
 /** More than a result quotes, so that a secret near the end of a quote arrives whole and can be masked. */
 export const NOTICE_CHARS = 300;
 
+const UNTIDY = /[^\S ]| {2}|^ | $/;
+
 export function tidy(text: string | null | undefined, most = 200): string {
-  return text ? text.replace(/\s+/g, " ").trim().slice(0, most) : "";
+  return text ? (UNTIDY.test(text) ? text.replace(/\s+/g, " ").trim() : text).slice(0, most) : "";
 }
 
 /** Firefox gives built-in widgets a shadow root of their own, which content scripts are not shown. */
@@ -26,8 +30,6 @@ export function holds(outer: Element, inner: Node | null): boolean {
   for (let node = inner; node; node = parentOf(node)) if (node === outer) return true;
   return false;
 }
-
-export const rootOf = (element: Element): Document | ShadowRoot => element.getRootNode() as Document | ShadowRoot;
 
 export function referenced(element: Element, attribute: string): Element[] {
   const ids = element.getAttribute(attribute)?.split(/\s+/) ?? [];
@@ -54,10 +56,10 @@ export function elementAt(x: number, y: number): Element | null {
 
 const DRAWN = { opacityProperty: true, visibilityProperty: true };
 
-export const isDrawn = (element: Element): boolean => element.checkVisibility(DRAWN);
+export const isDrawn = (element: Element): boolean => isVisible(element, DRAWN);
 
 /** Its box, if it is drawn and more than 2 px each way. */
 export function boxOf(element: Element): DOMRect | undefined {
-  const box = isDrawn(element) ? element.getBoundingClientRect() : undefined;
+  const box = isDrawn(element) ? rectOf(element) : undefined;
   return box && box.width > 2 && box.height > 2 ? box : undefined;
 }

@@ -4,6 +4,7 @@ import { codeBoxOf } from "./editors.ts";
 import { type Facts, factsOf, isField, isToggle, type Markup, markupOf, type Role, roleOf } from "./facts.ts";
 import { isBareList, menuOf } from "./lists.ts";
 import { ariaName, labelsOf, sectionName } from "./names.ts";
+import { DOCUMENT, rectOf, styleOf } from "./native.ts";
 import { type Branch, branchOf, noteChild } from "./regions.ts";
 import { knownOf } from "./registry.ts";
 import { boxOf, isDrawn, parentOf, shadowOf, tidy } from "./tree.ts";
@@ -22,17 +23,17 @@ export interface Scope {
   section: string;
   group: string;
   /** The dialog, listbox, menu or grid that it is in. */
-  panel?: Element;
-  row?: Element;
-  form?: HTMLFormElement;
+  panel?: Element | undefined;
+  row?: Element | undefined;
+  form?: HTMLFormElement | undefined;
   /** Beyond these edges nothing can be scrolled to. */
   reach: Edges;
   /** Inside a control or a label, or under an element that already has the pointer cursor. */
   claimed: boolean;
   /** Inside a list widget, whose parts are no fields of their own unless they can be typed into. */
-  inList?: boolean;
+  inList?: boolean | undefined;
   /** Inside the choices of a list that uses no roles. */
-  inMenu?: boolean;
+  inMenu?: boolean | undefined;
   branch?: Branch;
 }
 
@@ -83,8 +84,8 @@ const overlaps = (box: Edges, { left, top, right, bottom }: Edges): boolean =>
 function reachWithin(element: Element, style: CSSStyleDeclaration, outer: Edges): Edges {
   const { overflow } = style;
   if (overflow === "visible") return outer;
-  const box = element.getBoundingClientRect();
-  if (style.display === "contents" || element === document.body) return outer;
+  const box = rectOf(element);
+  if (style.display === "contents" || element === DOCUMENT.body) return outer;
   if (/auto|scroll/.test(overflow)) return overlaps(box, outer) ? ANYWHERE : { left: 0, top: 0, right: 0, bottom: 0 };
   return {
     left: Math.max(box.left, outer.left),
@@ -105,7 +106,7 @@ function standIn({ element, tag, type }: Markup, role: Role): Element | undefine
     return undefined;
   const [parent, isLaidOut] = [parentOf(element), element.checkVisibility({ visibilityProperty: true })];
   const faces = isField(role) ? [] : labelsOf(element);
-  if (isLaidOut && parent && (isField(role) || element.getBoundingClientRect().width > 2)) {
+  if (isLaidOut && parent && (isField(role) || rectOf(element).width > 2)) {
     const outer = parentOf(parent) ?? parent;
     faces.push(parent, outer, (role === "combobox" && parentOf(outer)) || outer);
   }
@@ -142,12 +143,13 @@ export function walk(start: Element): Walk {
     const { element } = markup;
     let face: Element | undefined = element;
     let box = boxOf(element);
-    const style = box && getComputedStyle(element);
-    const isLoose = style !== undefined && style.position !== "static" && style.position !== "relative";
+    const style = box && styleOf(element);
+    const position = style?.position ?? "static";
+    const isLoose = position !== "static" && position !== "relative";
     if (
       !box ||
       (style && isLoose && isClipped(style)) ||
-      !overlaps(box, isLoose && (scope.panel || style?.position === "fixed") ? page : scope.reach)
+      !overlaps(box, isLoose && (scope.panel || position === "fixed") ? page : scope.reach)
     ) {
       face = standIn(markup, role) ?? (role === "button" || role === "link" ? hoverRow(element, scope.row) : undefined);
       box = face && boxOf(face);
@@ -169,15 +171,12 @@ export function walk(start: Element): Walk {
     const { position } = style;
     // A positioned box may escape the boxes that clip its parent.
     const escapes =
-      position === "fixed" || (position === "absolute" && (element as HTMLElement).offsetParent === document.body);
-    const scope = {
-      ...outer,
-      reach: reachWithin(
-        element,
-        style,
-        escapes || (position === "absolute" && PANELS.test(role)) ? page : outer.reach,
-      ),
-    };
+      position === "fixed" || (position === "absolute" && (element as HTMLElement).offsetParent === DOCUMENT.body);
+    const around = escapes || (position === "absolute" && PANELS.test(role)) ? page : outer.reach;
+    // Spelled out, as the bundler turns a spread into a slow helper.
+    const { section: named, group, panel, row, form, claimed, inList, inMenu } = outer;
+    const reach = reachWithin(element, style, around);
+    const scope: Scope = { section: named, group, panel, row, form, reach, claimed, inList, inMenu };
     scope.claimed ||= isControl || tag === "label";
     scope.inList ||= role === "combobox";
     const parent = outer.branch?.markup;
@@ -208,13 +207,18 @@ export function walk(start: Element): Walk {
     const { get } = markup;
     const classes = get("class") ?? "";
     noteChild(outer.branch, markup);
-    const spins = SPINNER_CLASS.test(classes) || (get("role") === "progressbar" && get("aria-valuenow") === null);
+    const spins =
+      (classes !== "" && SPINNER_CLASS.test(classes)) ||
+      (get("role") === "progressbar" && get("aria-valuenow") === null);
     if ((spins || get("aria-busy") === "true") && boxOf(element)) result.waiting.push(element);
     if (get("aria-hidden") === "true" || get("inert") !== null) return;
     if (tag === "iframe" || tag === "frame") result.frames.push(element);
     if (tag === "iframe" || get("data-sitekey") !== null) result.embeds.push(element);
     const isMarked =
-      ERROR_CLASS.test(classes) && !element.querySelector("input,select,textarea,button,label") && !roleOf(markup);
+      classes !== "" &&
+      ERROR_CLASS.test(classes) &&
+      !element.querySelector("input,select,textarea,button,label") &&
+      !roleOf(markup);
     if (isMarked || get("role") === "alert" || get("aria-live") === "assertive" || get("aria-invalid") === "true")
       result.notices.push(element);
     const role = roleOf(markup);
@@ -225,7 +229,7 @@ export function walk(start: Element): Walk {
     const slotted = tag === "slot" ? (element as HTMLSlotElement).assignedElements({ flatten: true }) : [];
     const isLeaf = (!first && !shadow && slotted.length === 0 && tag !== "dd") || tag === "svg";
     if (isLeaf && (role || outer.claimed)) return;
-    const style = getComputedStyle(element);
+    const style = styleOf(element);
     const [before, cursor] = [result.found.length, role || outer.claimed || tag === "label" ? "" : style.cursor];
     const drags = cursor === "grab" || cursor === "move" || (cursor !== "" && get("draggable") === "true") || undefined;
     const pointing = cursor === "pointer" || drags === true;
