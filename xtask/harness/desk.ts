@@ -15,6 +15,8 @@ export const FOXPAW: string = process.env.FOXPAW ?? "foxpaw";
 
 export interface Desk extends Firefox {
   home: string;
+  /** The folder that the extension was loaded from. */
+  extension: string;
   hands: Hands;
   /** The user's own tab. */
   tab: Page;
@@ -91,9 +93,10 @@ export async function startDesk({
   ...options
 }: DeskOptions = {}): Promise<Desk> {
   if (process.env.FOXPAW) execFileSync(FOXPAW, ["install"], { env: { HOME: home }, stdio: "ignore" });
+  const extension = withDeadProxy(resolve("target/extension", edition), await deadPort());
   const firefox = await launch({
     ...options,
-    extension: withDeadProxy(resolve("target/extension", edition), await deadPort()),
+    extension,
     loopback: true,
     env: { HOME: home },
     prefs: { "ui.systemUsesDarkTheme": Number(dark ?? false), ...options.prefs },
@@ -123,6 +126,7 @@ export async function startDesk({
     hands,
     run: () => hit("[type=submit]", "Run"),
     home,
+    extension,
     tab: tab as Page,
     sees: (pattern, ms) =>
       until("the text", async () => text().then((all) => (pattern.test(all) ? all : undefined)), ms).catch(async () => {

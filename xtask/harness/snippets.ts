@@ -2,6 +2,9 @@
 
 import { readFileSync } from "node:fs";
 
+/** The examples, names and stored data of an earlier release, which must all go on working. */
+export const RELEASED = "xtask/e2e/adoption/released/0.2.0";
+
 /** Each block of that language in a Markdown file. */
 export const snippets = (file: string, language: string): string[] =>
   [...readFileSync(file, "utf8").matchAll(/^```(\w+)\n([\s\S]*?)^```$/gm)].flatMap(([, own, code = ""]) =>

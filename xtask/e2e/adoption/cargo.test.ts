@@ -2,18 +2,20 @@
 
 import assert from "node:assert/strict";
 import { execFile, execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { LOOPBACK } from "../../harness/agent.ts";
-import { frontPageExample } from "../../harness/snippets.ts";
+import { frontPageExample, RELEASED, snippets } from "../../harness/snippets.ts";
 import { scratch } from "../../scripts/firefox.ts";
 import { startClub } from "../../sites/club.ts";
 
 const LIBRARIES = ["foxgate-shim", "foxlend-core", "foxpaw-core"];
-const [club, unpacked, repository] = [await startClub(), scratch(), scratch()];
+// Cargo keeps what it has built by a repository's address, so that stays in one place.
+const [club, unpacked, repository] = [await startClub(), scratch(), resolve("target/adoption-repository")];
+rmSync(repository, { recursive: true, force: true });
 after(() => club.close());
 const { FOXPAW_EXTENSION: _, ...env } = { ...process.env, CARGO_TARGET_DIR: resolve("target/adoption") };
 const cargo = (cwd, ...args) => promisify(execFile)("cargo", [...args, "--quiet"], { cwd, env });
@@ -35,7 +37,12 @@ for (const file of tracked.filter(existsSync)) {
   cpSync(file, join(repository, file), { verbatimSymlinks: true });
 }
 for (const step of ["init -q", "add .", "-c user.name=test -c user.email=test@foxlend.example commit -qm Test"]) {
-  execFileSync("git", step.split(" "), { cwd: repository });
+  // The same files then make the same commit.
+  const date = "2000-01-01T00:00:00Z";
+  execFileSync("git", step.split(" "), {
+    cwd: repository,
+    env: { ...env, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date },
+  });
 }
 const git = pathToFileURL(repository).href;
 
@@ -48,14 +55,16 @@ const SOURCES = {
 };
 
 for (const [from, { source, patch }] of Object.entries(SOURCES)) {
-  test(`a new project adds each library from ${from}, and runs its front page`, async () => {
+  test(`a new project adds each library from ${from}, and runs its front page and that of 0.2.0`, async () => {
     const project = scratch();
     const dependencies = LIBRARIES.map((name) => `${name} = ${source(name)}`).join("\n");
     const manifest = `[package]\nname = "newcomer"\nedition = "2024"\n[dependencies]\nserde_json = "1"\n${dependencies}\n${patch}`;
     writeFileSync(join(project, "Cargo.toml"), manifest);
     mkdirSync(join(project, "src/bin"), { recursive: true });
-    for (const name of LIBRARIES) writeFileSync(join(project, `src/bin/${name}.rs`), frontPageExample(name));
-    for (const name of LIBRARIES) await cargo(project, "run", "--bin", name);
+    const programs = [...LIBRARIES.map(frontPageExample), ...snippets(join(RELEASED, "crates.md"), "rust")];
+    assert.equal(programs.length, 2 * LIBRARIES.length);
+    for (const [at, code] of programs.entries()) writeFileSync(join(project, `src/bin/example-${at}.rs`), code);
+    for (const at of programs.keys()) await cargo(project, "run", "--bin", `example-${at}`);
   });
 }
 

@@ -8,7 +8,7 @@ import { after, test } from "node:test";
 import { promisify } from "node:util";
 import { foxpaw, LOOPBACK, startAgent } from "../../harness/agent.ts";
 import { FOXPAW } from "../../harness/desk.ts";
-import { snippets } from "../../harness/snippets.ts";
+import { RELEASED, snippets } from "../../harness/snippets.ts";
 import { scratch } from "../../scripts/firefox.ts";
 import { startBank } from "../../sites/bank.ts";
 import { startClub } from "../../sites/club.ts";
@@ -16,17 +16,18 @@ import { startClub } from "../../sites/club.ts";
 const PAGES = ["README.md", "foxpaw-mcp/README.md", ...globSync("docs/*.md")];
 const [bank, club, home] = [await startBank("s3cret!", "thief.test"), await startClub(), scratch()];
 after(() => [bank.close(), club.close()]);
-const commands = PAGES.flatMap((page) => snippets(page, "sh")).flatMap((block) =>
-  block.replace(/\\\n/g, "").trim().split("\n"),
-);
+const commandsIn = (pages) =>
+  pages.flatMap((page) => snippets(page, "sh")).flatMap((block) => block.replace(/\\\n/g, "").trim().split("\n"));
 
 /** Commands that another test runs, or that is this test run itself. */
 const ELSEWHERE = /^(cargo xtask (demo|run|test|package)|cargo install --locked --path foxpaw-mcp)\b/;
 
-test("every command in the manual works", async () => {
-  writeFileSync(join(home, "members.csv"), snippets("docs/sidebar.md", "csv")[0]);
-  const own = commands.filter((line) => !ELSEWHERE.test(line));
-  assert.ok(own.length >= 3);
+async function obey(pages, sheetPage) {
+  const home = scratch();
+  for (const list of [bank.payments, club.members]) list.length = 0;
+  writeFileSync(join(home, "members.csv"), snippets(sheetPage, "csv")[0]);
+  const own = commandsIn(pages).filter((line) => !ELSEWHERE.test(line));
+  assert.ok(own.length >= (pages === PAGES ? 3 : 2));
   for (const line of own) {
     assert.match(line, /^foxpaw /);
     const local = line
@@ -42,7 +43,12 @@ test("every command in the manual works", async () => {
     await promisify(execFile)("sh", ["-c", local], { cwd: home, env });
   }
   assert.deepEqual([bank.payments.length, club.members.length], [1, 2]);
-});
+}
+
+test("every command in the manual works", () => obey(PAGES, "docs/sidebar.md"));
+
+test("so does every command in the manual of 0.2.0", () =>
+  obey([join(RELEASED, "shell.md")], join(RELEASED, "shell.md")));
 
 test("the MCP configuration starts a server with the tools that the manual lists", async (t) => {
   const { args } = JSON.parse(snippets("docs/agents.md", "json")[0]).mcpServers.foxpaw;

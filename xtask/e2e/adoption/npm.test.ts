@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { globSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { globSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
@@ -10,7 +10,7 @@ import { gzipSync } from "node:zlib";
 import * as esbuild from "esbuild";
 import * as vite from "vite";
 import webpack from "webpack";
-import { snippets } from "../../harness/snippets.ts";
+import { RELEASED, snippets } from "../../harness/snippets.ts";
 import { launch, scratch } from "../../scripts/firefox.ts";
 import { deadPort, html, serve } from "../../sites/server.ts";
 
@@ -19,6 +19,7 @@ const READMES = {
   foxlend: "foxlend-wasm/ts/foxlend/README.md",
   foxpaw: "foxpaw-wasm/ts/README.md",
 };
+const EARLIER = Object.fromEntries(Object.keys(READMES).map((name) => [name, join(RELEASED, `${name}.md`)]));
 const project = scratch();
 const tarballs = readdirSync("dist/npm").map((name) => resolve("dist/npm", name));
 const installed = (name, file) => join(project, "node_modules", name, file);
@@ -51,9 +52,13 @@ test("each package keeps to its size", () => {
 });
 
 test("the examples type-check under strict, and no type of ours is any", () => {
-  const examples = [...Object.values(READMES), "README.md", "docs/goals.md", "docs/plans.md"].flatMap((file) =>
-    snippets(file, "ts"),
-  );
+  const examples = [
+    ...Object.values(READMES),
+    ...Object.values(EARLIER),
+    "README.md",
+    "docs/goals.md",
+    "docs/plans.md",
+  ].flatMap((file) => snippets(file, "ts"));
   examples.forEach((code, at) => void writeFileSync(join(project, `example-${at}.ts`), code));
   const typeRoots = [resolve("node_modules/@types")];
   for (const module of ["nodenext", "preserve"]) {
@@ -90,9 +95,11 @@ test("the public types and exports are as promised", async (t) => {
   }
 });
 
-test("foxgate's example runs in Node", () => {
-  writeFileSync(join(project, "gate.ts"), snippets(READMES.foxgate, "ts")[0]);
-  assert.equal(run("node", "gate.ts"), "allow\n");
+test("foxgate's example runs in Node, and so does that of 0.2.0", () => {
+  for (const { foxgate } of [READMES, EARLIER]) {
+    writeFileSync(join(project, "gate.ts"), snippets(foxgate, "ts")[0]);
+    assert.equal(run("node", "gate.ts"), "allow\n");
+  }
 });
 
 const BUNDLERS = {
@@ -119,20 +126,23 @@ const BUNDLERS = {
   },
 };
 
-for (const [bundler, bundle] of Object.entries(BUNDLERS)) {
-  test(`the examples work in Firefox with their own manifests, bundled by ${bundler}`, async (t) => {
+const TODAY = { whose: "the examples", pages: READMES, more: ["README.md", "docs/goals.md"] };
+for (const { whose, pages, more, bundler } of [
+  ...Object.keys(BUNDLERS).map((bundler) => ({ ...TODAY, bundler })),
+  { whose: "the examples of 0.2.0", pages: EARLIER, more: [], bundler: "esbuild" },
+]) {
+  test(`${whose} work in Firefox with their own manifests, bundled by ${bundler}`, async (t) => {
     const form = `<form method="post" action="/done"><label>Name <input name="name"></label><label>Email <input name="email"></label>
       <label><input type="checkbox" name="terms"> I accept the terms</label><button>Send</button></form>`;
     const site = await serve(
       ({ path }, response) =>
         response.setHeader("Set-Cookie", "session=1") && html("Page", path === "/done" ? "Thank you" : form),
     );
-    const [folder, url] = [join(project, bundler), `http://bank.example:${site.port}/`];
-    mkdirSync(folder);
+    const [folder, url] = [mkdtempSync(join(project, bundler)), `http://bank.example:${site.port}/`];
     const deadProxy = JSON.stringify({ host: "127.0.0.1", port: await deadPort() });
     const sources = [
-      snippets(READMES.foxlend, "ts")[0].replace("{ browser, host }", `{ browser, host, deadProxy: ${deadProxy} }`),
-      ...[READMES.foxpaw, "README.md", "docs/goals.md"].flatMap((file) => snippets(file, "ts")),
+      snippets(pages.foxlend, "ts")[0].replace("{ browser, host }", `{ browser, host, deadProxy: ${deadProxy} }`),
+      ...[pages.foxpaw, ...more].flatMap((file) => snippets(file, "ts")),
     ];
     assert.match(sources[0], /deadProxy/);
     for (const [at, code] of sources.entries())
@@ -142,9 +152,9 @@ for (const [bundler, bundle] of Object.entries(BUNDLERS)) {
       join(project, "main.js"),
       `${imports.join("\n")} globalThis.parts = [${sources.map((_, at) => `part${at}`)}];`,
     );
-    await bundle(join(project, "main.js"), folder);
+    await BUNDLERS[bundler](join(project, "main.js"), folder);
 
-    const [lending, acting] = [READMES.foxlend, READMES.foxpaw].map((file) => JSON.parse(snippets(file, "json")[0]));
+    const [lending, acting] = [pages.foxlend, pages.foxpaw].map((file) => JSON.parse(snippets(file, "json")[0]));
     const manifest = { ...lending, ...acting, permissions: [...lending.permissions, ...acting.permissions] };
     const own = {
       name: "Example",

@@ -62,7 +62,6 @@ test("hosts and patterns", () => {
   assert.deepEqual(
     ["a.b.shop.test", "shop.test", "myshop.test"].map((host) => foxgate.matchesPattern(host, pattern)),
     [true, false, false],
-    "G4",
   );
 });
 
@@ -86,7 +85,7 @@ test("bad options and grants are refused", async () => {
   }
 });
 
-test("G1–G3: validation", async () => {
+test("validation", async () => {
   const actions = [
     look,
     { ...look, tool: "constructor", domain: "/" },
@@ -107,7 +106,7 @@ test("G1–G3: validation", async () => {
   ]);
 });
 
-test("G5–G9: limits, and the order of grants", async () => {
+test("limits, and the order of grants", async () => {
   const { grant, check, gate } = setUp();
   await grant("pay", { approval: "never", spendCap: { value: 10, currency: "EUR" } });
   assert.deepEqual((await gate.check(buy(4))).action.amount, { value: 4, currency: "EUR" });
@@ -119,7 +118,7 @@ test("G5–G9: limits, and the order of grants", async () => {
   assert.equal(await check(look), "ask");
 });
 
-test("G7, G10–G15: approvals are good once, for one action", async () => {
+test("approvals are good once, for one action", async () => {
   const { grant, check, redeem, token, gate, host, clock } = setUp({ maxPending: 1 });
   await grant("submit");
   const { requestId } = await gate.check(send);
@@ -146,7 +145,7 @@ test("G7, G10–G15: approvals are good once, for one action", async () => {
   assert.equal(await check(send), "ask");
 });
 
-test("G16–G18: a token needs its grant, its record and its key", async () => {
+test("a token needs its grant, its record and its key", async () => {
   const key = await crypto.subtle.generateKey({ name: "HMAC", hash: "SHA-256" }, false, ["sign", "verify"]);
   const { grant, token, store, host, redeem } = setUp({ key });
   const { id } = await grant("submit");
@@ -164,7 +163,7 @@ test("G16–G18: a token needs its grant, its record and its key", async () => {
   assert.equal(await redeem(second, send), "no-grant");
 });
 
-test("G19: a rewind revives nothing, and a spike is not kept", async () => {
+test("a rewind revives nothing, and a spike is not kept", async () => {
   const { grant, check, clock, host } = setUp();
   await grant("read", { expiresAt: 2000 });
   for (const now of [2000, 1500, 1e15, 1500]) {
@@ -180,7 +179,7 @@ test("G19: a rewind revives nothing, and a spike is not kept", async () => {
   assert.equal(await check(look), "clock-error");
 });
 
-test("G20, G21: when the hook fails, nothing is saved", async () => {
+test("when the hook fails, nothing is saved", async () => {
   let failing = "approve";
   const { grant, token, redeem, host } = setUp({ onDecision: ({ kind }) => assert.notEqual(kind, failing) });
   await grant("submit");
@@ -205,7 +204,7 @@ test("a hook may call its own gate, and an action is frozen when it is queued", 
   assert.equal(await check({ ...look, args: { revoke: true } }), "no-grant");
 });
 
-test("G22: a malformed record is kept, and an unversioned one opens", async () => {
+test("a malformed record is kept, and an unversioned one opens", async () => {
   const grant = {
     id: "a".repeat(32),
     scope: "read",

@@ -90,7 +90,7 @@ function setUp(options = {}, stored = {}) {
   };
 }
 
-test("L1–L3: terms are checked, in order", async () => {
+test("terms are checked, in order", async () => {
   const { lend, containers } = setUp();
   const bad = [
     [{ scope: "all", ttlMs: 0 }, "bad-scope"],
@@ -106,11 +106,10 @@ test("L1–L3: terms are checked, in order", async () => {
   assert.deepEqual(
     [loan.domain, loan.patterns, loan.hidden],
     ["www.shop.test", ["shop.test", "*.shop.test", "cdn.test:8443"], false],
-    "L1, L8",
   );
 });
 
-test("L5, L18: a pattern stops at a public suffix and at its port", () => {
+test("a pattern stops at a public suffix and at its port", () => {
   const verdict = (host, url) => {
     const patterns = loanPatterns({ host, match: "site", allow: ["api.test:8443"], publicSuffix });
     return (
@@ -175,7 +174,7 @@ test("the cookie plan", () => {
   );
 });
 
-test("L6: a refused cookie is reported without its value", async () => {
+test("a refused cookie is reported without its value", async () => {
   const { browser, lend } = setUp();
   browser.cookies.set = (details) => fail(`Permission denied to set cookie ${JSON.stringify(details)}`)();
   const { copied, skipped } = await lend();
@@ -183,7 +182,7 @@ test("L6: a refused cookie is reported without its value", async () => {
   assert.match(skipped[0].message, /Permission denied.*"value":•••/);
 });
 
-test("L9, L23: a failed step leaves nothing behind", async () => {
+test("a failed step leaves nothing behind", async () => {
   const { browser, lend, lender, host, containers } = setUp();
   browser.tabs.create = fail("no tab");
   await assert.rejects(lend(), (error) => error.code === "lend-failed" && error.cause.message === "no tab");
@@ -202,7 +201,7 @@ test("L9, L23: a failed step leaves nothing behind", async () => {
   assert.equal((await lax.lend()).state, "active");
 });
 
-test("L10–L12: a failed revoke stays blocked until a sweep ends it", async () => {
+test("a failed revoke stays blocked until a sweep ends it", async () => {
   const { browser, lend, lender, reasonFor } = setUp();
   const [loan, other, { remove }] = [await lend(), await lend(), browser.contextualIdentities];
   browser.contextualIdentities.remove = fail("busy");
@@ -218,7 +217,7 @@ test("L10–L12: a failed revoke stays blocked until a sweep ends it", async () 
   assert.equal((await browser.privacy.network.peerConnectionEnabled.get()).value, false);
 });
 
-test("L14, L15: the end, by the clock or the alarm, and a throwing clock", async () => {
+test("the end, by the clock or the alarm, and a throwing clock", async () => {
   const { lend, lender, clock, listeners, reasonFor } = setUp();
   const loan = await lend();
   await listeners.alarm({ name: "other" });
@@ -230,7 +229,7 @@ test("L14, L15: the end, by the clock or the alarm, and a throwing clock", async
   assert.deepEqual(await lender.listLoans(), []);
 });
 
-test("L19–L21: before the record is read, and when it cannot be", async () => {
+test("before the record is read, and when it cannot be", async () => {
   const stored = {};
   const loan = await setUp({}, stored).lend();
   const woken = setUp({ deadProxy: { host: "127.0.0.1", port: 1234 } }, stored);

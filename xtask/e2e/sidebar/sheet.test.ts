@@ -96,6 +96,7 @@ test("a typo in the first row stalls nothing, and its row can be corrected or sk
   await accessible();
   if (process.env.PICTURES) writeFileSync(join(process.env.PICTURES, "correction.png"), await desk.picture());
   await desk.click("Row 2: Retry");
+  await desk.sees(/2 to go[\s\S]*Send the other 2 rows/);
   await sendTheRest();
   await desk.click("Row 4: Skip");
   await desk.sees(/2 sent · 2 skipped/);

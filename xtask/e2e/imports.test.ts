@@ -1,0 +1,41 @@
+// The direction of imports, as docs/architecture.md states it.
+
+import assert from "node:assert/strict";
+import { globSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+
+const MAY_USE = {
+  base: [],
+  loans: ["base"],
+  runs: ["base"],
+  recipes: ["base", "runs"],
+  sheets: ["base", "runs", "recipes"],
+  agents: ["base", "loans", "runs", "recipes", "sheets"],
+};
+
+const imports = globSync("{extension,foxlend-wasm,foxpaw-wasm}/**/*.{ts,tsx}").flatMap((file) =>
+  [...readFileSync(file, "utf8").matchAll(/^(?:import|export) (type )?(?:[^";]* from )?"(\.[^"]*)"/gm)].map(
+    ([, type, path]) => ({ from: file, to: join(dirname(file), path), isType: Boolean(type) }),
+  ),
+);
+const among = (isWrong) => imports.filter(isWrong).map(({ from, to }) => `${from} imports ${to}`);
+
+test("nothing that ships imports from xtask", () => {
+  assert.ok(imports.length > 100);
+  assert.deepEqual(
+    among(({ to }) => to.startsWith("xtask")),
+    [],
+  );
+});
+
+test("a feature of the extension imports only those below it", () => {
+  function isUpward({ from, to, isType }) {
+    const [[, side, own, file], [, otherSide, other]] = [from.split("/"), to.split("/")];
+    if (!from.startsWith("extension") || !["background", "sidebar"].includes(otherSide)) return false;
+    // The sidebar knows the types of the background page's answers.
+    if (side !== otherSide) return !(isType && side === "sidebar");
+    return file !== undefined && own !== other && !MAY_USE[own].includes(other);
+  }
+  assert.deepEqual(among(isUpward), []);
+});
