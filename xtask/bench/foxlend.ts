@@ -71,13 +71,14 @@ async function pageLoads(fenced: Harness, origin: string, loaded: Map<string, nu
   };
   try {
     const [bare, own] = [load(plain, await plain.open(origin)), load(fenced, await fenced.open(origin))];
+    // Before any loan, as the guard goes on listening for a minute after one.
+    const [idleBaseline, idle = 0] = await interleaved(31, [bare, own]);
     const { id, tabId = -1 } = await fenced.call(
       ({ lender }, url) => lender.lend({ domain: "shop.test", scope: "read", ttlMs: 600_000, url }),
       origin,
     );
-    const [baseline, beside = 0, inside = 0] = await interleaved(15, [bare, own, load(fenced, tabId)]);
+    const [baseline, beside = 0, inside = 0] = await interleaved(31, [bare, own, load(fenced, tabId)]);
     await fenced.call(({ lender }, id) => lender.revoke(id), id);
-    const [idleBaseline, idle = 0] = await interleaved(15, [bare, own]);
     return [
       {
         what: "200-request page, own tab, no loan, beside no lender",
@@ -87,7 +88,14 @@ async function pageLoads(fenced: Harness, origin: string, loaded: Map<string, nu
         target: "1.05",
       },
       { what: "200-request page, own tab during a loan", ours: beside, baseline, unit: "ms", target: "1.05" },
-      { what: "200-request page in a loan", ours: inside, baseline, unit: "ms", target: "1.1" },
+      {
+        what: "200-request page in a loan, beside the user's own tab",
+        ours: inside,
+        baseline: beside,
+        unit: "ms",
+        target: "1.1",
+      },
+      { what: "200-request page in a loan, beside no lender", ours: inside, baseline, unit: "ms", target: "1.1" },
     ];
   } finally {
     await plain.close();
