@@ -168,6 +168,8 @@ fn version_of(program: &Path) -> Option<u32> {
 
 /// Installs `packages` from conda-forge into `.tools/<folder>`, once, and gives the path of `program` there.
 fn fetch(what: &str, folder: &str, packages: &[&str], program: &str) -> Result<PathBuf> {
+    // conda-forge lays its programs out differently there.
+    ensure!(!cfg!(windows), "install {what}");
     let prefix = root().join(".tools").join(folder);
     // Written last, so that an interrupted fetch starts over.
     let receipt = prefix.join("packages.txt");
