@@ -22,7 +22,19 @@ async function visit({ browser, lender, pause }: Background, tabId: number, url:
     await inPage(() => Object.assign(globalThis, { isOld: true }) && 0);
     await browser.tabs.update(tabId, { url });
     const isReady = (): boolean => !("isOld" in globalThis) && document.readyState === "complete";
+    const isDrawn = (): boolean => document.querySelector("a, button") !== null;
     for (let tries = 0; tries < 250 && !(await inPage(isReady)); tries++) await pause(20);
+    // A page that draws itself by script is waited for until it has stopped growing.
+    if (!(await inPage(isDrawn))) {
+      const size = (): number =>
+        document.querySelector("a, button") ? document.querySelectorAll("*").length : Number.NaN;
+      for (let [last, tries] = [0, 0]; tries < 30; tries++) {
+        await pause(250);
+        const now = await inPage(size);
+        if (now === last) break;
+        last = now ?? 0;
+      }
+    }
   }
   await lender.wire?.begin(tabId, { number: 1, action: name ?? "", approved: true });
   const names = await inPage(async (name) => {
