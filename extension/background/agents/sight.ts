@@ -1,12 +1,13 @@
 // Reads an agent's tab, and remembers the reading that its refs belong to.
 
-import { type Snapshot, snapshot } from "foxpaw";
+import { type Snapshot, settle, snapshot } from "foxpaw";
 import { json, type Sight } from "../base/core.ts";
 import { pause } from "../base/navigation.ts";
 import { wipeAutofill } from "../loans/autofill.ts";
 import type { Agent, Seat } from "./agent.ts";
 
 const READ_TRIES = 40;
+const DRAWING_MS = 3000;
 
 /** A tab cannot be read while its document is being replaced. */
 export async function read({ tab }: Seat, options?: { maxText: number }): Promise<Snapshot> {
@@ -22,6 +23,15 @@ export async function read({ tab }: Seat, options?: { maxText: number }): Promis
       await pause(100);
     }
   }
+}
+
+/** An application that draws itself by script is blank for a moment after it has loaded. */
+export async function drawn(seat: Seat): Promise<Seat> {
+  const isBlank = ({ controls, text }: Snapshot): boolean => controls.length === 0 && text === "";
+  if (!isBlank(await read(seat))) return seat;
+  for (const end = Date.now() + DRAWING_MS; Date.now() < end && isBlank(await read(seat)); ) await pause(100);
+  await settle(seat.tab);
+  return seat;
 }
 
 export async function show(

@@ -10,7 +10,7 @@ import { scratch, until } from "../../scripts/firefox.ts";
 import { startBank } from "../../sites/bank.ts";
 import { startClub } from "../../sites/club.ts";
 import { startPortal } from "../../sites/portal.ts";
-import { deadPort } from "../../sites/server.ts";
+import { deadPort, html, serve } from "../../sites/server.ts";
 
 const PASSWORD = 'p4ss, "word": {{x}}';
 const [bank, club, home] = [await startBank(PASSWORD, "thief.test"), await startClub(), scratch()];
@@ -47,6 +47,11 @@ test("--scope holds a throwaway Firefox on the wire, once it has signed in", asy
   t.after(portal.close);
   const agent = await startAgent(scratch(), ["--headless", "--scope", "fill"]);
   t.after(() => agent.client.close());
+  const late = await serve(() =>
+    html("App", `<script>setTimeout(() => document.body.append("Drawn late"), 700)</script>`),
+  );
+  t.after(late.close);
+  assert.match((await agent.use("open", { url: `http://app.test:${late.port}/` })).page, /Drawn late/);
   const { tab } = await agent.use("open", { url: `${portal.origin}/login` });
   const saved = await agent.use("run_task", { tab, url: `${portal.origin}/profile`, goal: "nickname: Bo" });
   assert.deepEqual([saved.verified, saved.receipts[0].reason, portal.posts()], [false, "nobody", []]);
