@@ -58,6 +58,9 @@ pub struct Draft {
     pub creates: Option<Vec<String>>,
     /// The address of the form, if it came with a record in it.
     pub home: Option<String>,
+    /// How many records the page listed before anything was typed.
+    #[serde(default)]
+    pub listed: usize,
 }
 
 impl Draft {

@@ -6,7 +6,7 @@ use crate::page::control::{Control, Role};
 use crate::page::snapshot::Snapshot;
 use crate::words::risk::allowed_by;
 use crate::words::text::{Phrases, fold, has_phrase, words};
-use crate::words::vocabulary::pages::{ASIDE, SEND, STEP};
+use crate::words::vocabulary::pages::{ASIDE, SEARCH, SEND, STEP};
 
 /// Whether a label only goes on to a form's next page. "Save and continue" saves.
 pub fn goes_on(label: &str) -> bool {
@@ -33,13 +33,20 @@ pub fn sender<'a>(
     let position = page.controls.iter().position(|control| control.id == anchor.id)?;
     // An editor's frame holds no form, so it goes with the one around it.
     let is_hosted = anchor.frame_id != 0 && anchor.form.is_none() && anchor.is_text_area();
+    // Nothing ties a search box with no form to a pager's "Next" or a list's "Save", so its button must say that it is.
+    let is_lone_search = fields.iter().all(|field| field.form.is_none() && field.is_search());
     let rank = |(at, button): (usize, &'a Control)| {
         let label = fold(&button.label);
         let is_inside = anchor.form.is_some() && button.form_key() == anchor.form_key();
         let is_named = tasks.iter().any(|task| has_phrase(&label, task) || has_phrase(task, &label));
         let adds = Phrases("add|comment|invite|rename").opening(&label).is_some()
             && (button.submit || (button.dialog && anchor.dialog));
-        let sounds_right = is_named || goes_on(&label) || SEND.occur_in(&label) || adds;
+        let sounds_right = is_named
+            || if is_lone_search {
+                SEARCH.occur_in(&label) || matches!(&*label, "go" | "apply" | "submit")
+            } else {
+                goes_on(&label) || SEND.occur_in(&label) || adds
+            };
         let is_aside = ASIDE.occur_in(&label) && !is_named;
         let is_link = button.role == Role::Link;
         let is_candidate = (is_inside && button.submit && !is_aside)

@@ -182,6 +182,9 @@ impl Fill {
     pub fn turn(&mut self, scene: &mut Scene) -> Turned {
         let (page, today) = (scene.page, scene.desk.terms.calendar.today);
         scene.await_load()?;
+        if scene.desk.draft.placements.iter().all(|own| own.tries == 0) {
+            scene.desk.draft.listed = page.records().count();
+        }
         scene.desk.draft.read_back(page, today);
         if scene.desk.terms.asks_caller {
             self.ask_caller(scene)?;

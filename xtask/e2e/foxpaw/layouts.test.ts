@@ -1,6 +1,7 @@
 // The ways in which applications lay out their lists, menus and dialogs. Judged by what the server gets.
 
-import { after } from "node:test";
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
 import { startPages } from "../../harness/pages.ts";
 import { checksOn, POST } from "../../harness/posting.ts";
 import { html } from "../../sites/server.ts";
@@ -142,3 +143,21 @@ check(
   [{ gone: 1 }],
   false,
 );
+
+for (const [state, attribute] of [
+  ["enabled", ""],
+  ["disabled", "disabled"],
+]) {
+  test(`a search box that filters as it is typed in is not sent by the ${state} buttons around it`, async () => {
+    await pages.show(`<h1>Boats</h1><input placeholder="Search boats" oninput="for (const row of boats.rows) row.hidden = !row.textContent.includes(value)">
+      <table id="boats">${each((boat) => `<tr><td>${boat}<td>North`)}</table>
+      ${["Next page", "Save"].map((label) => `<button ${attribute} onclick="fetch('/done', { method: 'POST' })">${label}</button>`).join("")}`);
+    const result = await pages.run("search for tern");
+    assert.deepEqual([result.verified, pages.posts()], [true, []], JSON.stringify(result.checks));
+  });
+}
+
+test("a search box that does nothing is not taken for a filter", async () => {
+  await pages.show(`<input placeholder="Search boats"><table>${each((boat) => `<tr><td>${boat}<td>North`)}</table>`);
+  assert.equal((await pages.run("search for tern")).verified, false);
+});

@@ -57,6 +57,7 @@ pub fn conclude(desk: &mut Desk, check: Option<usize>, button: &str, proof: Proo
     desk.tally.sending = Some(proof);
 }
 
+const NARROWED: &str = "the list has fewer records than before the search";
 pub const SENT: &str = "the run sent the form it filled";
 
 impl Sent {
@@ -262,6 +263,16 @@ impl Sent {
         let is_followed = has_more
             || is_pressed_next
             || matches!(next, Some(StepKind::Say(_) | StepKind::Open(_) | StepKind::Cart(_)));
+        // A box that filters its list as it is typed in has done its work before Enter is pressed.
+        let has_filtered =
+            departure.is_search && departure.button.is_empty() && page.records().count() < scene.desk.draft.listed;
+        if has_filtered && !has_more && matches!(outcome, Outcome::Silent) {
+            let desk = &mut *scene.desk;
+            desk.forms.pending_send = None;
+            desk.ledger.demote(desk.seen.has_posted(page), Weight::Aside);
+            conclude(desk, self.check, "", Ok(NARROWED.into()), None);
+            return Ok(Turn::DONE);
+        }
         let (is_step, asks_review) = (departure.is_step(), seen.asks_review());
         let has_turned =
             is_step && is_followed && departure.has_changed(page) && !departure.new_controls(page).is_empty();
