@@ -4,17 +4,22 @@ import type { Receipt } from "../../generated/data.ts";
 
 type Details = { requestId: string; method: string; url: string; statusCode?: number };
 
-const { onBeforeRequest, onBeforeRedirect, onCompleted, onErrorOccurred } = browser.webRequest;
+const { onBeforeRequest, onHeadersReceived, onBeforeRedirect, onCompleted, onErrorOccurred } = browser.webRequest;
 const ENDINGS = [onBeforeRedirect, onCompleted, onErrorOccurred] as (typeof onCompleted)[];
 
 export class Traffic {
   readonly #all: Receipt[] = [];
   readonly #open = new Map<string, Receipt>();
+  #lastStatus = 0;
 
   readonly #begin = ({ requestId, method, url }: Details): undefined => {
     const own = { at: Date.now(), method, url: url.split(/[?#]/)[0] ?? "", sent: true, reason: "unfenced" };
     this.#open.set(requestId, own);
     this.#all.push(own);
+  };
+
+  readonly #answered = ({ statusCode = 0 }: Details): undefined => {
+    this.#lastStatus = statusCode;
   };
 
   readonly #end = ({ requestId, statusCode }: Details): void => {
@@ -29,6 +34,8 @@ export class Traffic {
       tabId,
     };
     onBeforeRequest.addListener(this.#begin, filter);
+    // Blocking, as Firefox hands other events over in batches, which may come after the page has used the answer.
+    onHeadersReceived.addListener(this.#answered, filter, ["blocking"]);
     for (const event of ENDINGS) event.addListener(this.#end, filter);
   }
 
@@ -38,8 +45,7 @@ export class Traffic {
 
   /** The status of the last request to be answered, if that is an error. */
   failure(): number | undefined {
-    const { status = 0 } = this.#all.findLast((own) => own.status) ?? {};
-    return status >= 400 ? status : undefined;
+    return this.#lastStatus >= 400 ? this.#lastStatus : undefined;
   }
 
   /** The requests that may have written, for a tab that no wire keeps receipts of. */
@@ -49,6 +55,7 @@ export class Traffic {
 
   end(): void {
     onBeforeRequest.removeListener(this.#begin);
+    onHeadersReceived.removeListener(this.#answered);
     for (const event of ENDINGS) event.removeListener(this.#end);
   }
 }
