@@ -67,7 +67,8 @@ pub fn install() -> Result<()> {
     eprintln!("Registered the host in {}.", manifest.display());
     eprintln!("If Firefox does not have foxlend yet, load {} at about:debugging.", extension.display());
     for sandbox in sandbox::installed() {
-        let (home, copy) = (user_home()?, sandbox.extension_path(&user_home()?));
+        let home = user_home()?;
+        let copy = sandbox.extension_path(&home);
         let written = fs::create_dir_all(sandbox.folder(&home)).and_then(|()| fs::write(&copy, EXTENSION));
         written.with_context(|| format!("could not write {}", copy.display()))?;
         eprintln!("{}.", sandbox.advice(&home));

@@ -8,7 +8,7 @@ import { load, openTab } from "../base/navigation.ts";
 import { ask } from "../base/questions.ts";
 import { changed } from "../base/serve.ts";
 import { settings } from "../base/settings.ts";
-import { whyMoved } from "../base/tabs.ts";
+import { refuseIfAssociated } from "../base/tabs.ts";
 import { noteTerms } from "../loans/activity.ts";
 import { type Container, hold, makeClean, release } from "../loans/containers.ts";
 import { holders, lender } from "../loans/lender.ts";
@@ -165,8 +165,7 @@ export class Agent {
 
   /** Loads an address in one of the agent's tabs, or in a new one. */
   async open(url: string, signal: AbortSignal, within?: Seat): Promise<Seat> {
-    const why = settings.throwaway ? undefined : await whyMoved(url);
-    if (why) throw new Error(why);
+    if (!settings.throwaway) await refuseIfAssociated(url);
     const store = await this.containerFor(url, signal, within);
     if (within) return load(within.tab, url, signal).then(() => within);
     for (const tab of this.#memories.keys()) await this.seat(tab).catch(() => undefined);

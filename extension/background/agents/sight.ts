@@ -26,20 +26,22 @@ export async function read({ tab }: Seat, options?: { maxText: number }): Promis
 }
 
 /** An application that draws itself by script is blank for a moment after it has loaded. */
-export async function drawn(seat: Seat): Promise<Seat> {
+export async function readDrawn(seat: Seat): Promise<Snapshot> {
   const isBlank = ({ controls, text }: Snapshot): boolean => controls.length === 0 && text === "";
-  if (!isBlank(await read(seat))) return seat;
+  const first = await read(seat);
+  if (!isBlank(first)) return first;
   for (const end = Date.now() + DRAWING_MS; Date.now() < end && isBlank(await read(seat)); ) await pause(100);
   await settle(seat.tab);
-  return seat;
+  return read(seat);
 }
 
 export async function show(
   agent: Agent,
   seat: Seat,
   sightOf: (page: string) => Sight,
+  reading: (seat: Seat) => Promise<Snapshot> = read,
 ): Promise<Sight & { tab: number }> {
-  const page = await read(seat);
+  const page = await reading(seat);
   agent.memory(seat.tab).page = page;
   const sight = sightOf(json(page));
   agent.callPerson(seat, page.url, sight.needs);

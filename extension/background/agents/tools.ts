@@ -13,7 +13,7 @@ import { requestLoan } from "./borrowing.ts";
 import { download } from "./files.ts";
 import type { Handlers, ToolMethod } from "./messages.ts";
 import { RECIPE_TOOLS } from "./recipes.ts";
-import { drawn, read, show } from "./sight.ts";
+import { read, readDrawn, show } from "./sight.ts";
 import { runTask, type TaskRequest } from "./tasks.ts";
 
 const WHOLE_TEXT = { maxText: 1_000_000 };
@@ -68,9 +68,9 @@ const BARE_TOOLS: Handlers<ToolMethod> = {
 
   async open({ agent, signal }, { url, tab }) {
     const whole = (page: string) => outline(page, {});
-    if (tab === undefined) return show(agent, await agent.open(url, signal).then(drawn), whole);
+    if (tab === undefined) return show(agent, await agent.open(url, signal), whole, readDrawn);
     const seat = await agent.seat(tab);
-    return exclusively(tab, async () => show(agent, await agent.open(url, signal, seat).then(drawn), whole));
+    return exclusively(tab, async () => show(agent, await agent.open(url, signal, seat), whole, readDrawn));
   },
 
   tabs: async ({ agent }) => ({

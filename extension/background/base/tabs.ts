@@ -40,9 +40,10 @@ export async function associatedStore(url: string): Promise<string | undefined> 
   return (await asking?.catch(() => undefined))?.cookieStoreId;
 }
 
-/** Why an address cannot be shown in a container of ours, if Firefox would move it to one of the user's. */
-export async function whyMoved(url: string): Promise<string | undefined> {
-  const store = await associatedStore(url);
-  if (!store) return undefined;
-  return `Firefox is set to always open ${new URL(url).hostname} in a container of its own, so it cannot be opened in another. Firefox's container settings can undo that.`;
+/** Refuses an address that Firefox would move from a container of ours to one of the user's. */
+export async function refuseIfAssociated(url: string): Promise<void> {
+  if (!(await associatedStore(url))) return;
+  throw new Error(
+    `Firefox is set to always open ${new URL(url).hostname} in a container of its own, so it cannot be opened in another. Firefox's container settings can undo that.`,
+  );
 }

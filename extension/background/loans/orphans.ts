@@ -17,10 +17,10 @@ export async function removeOrphans(): Promise<void> {
     ready,
   ]);
   // Another extension that is built on foxlend may have a live loan, whose container looks the same.
-  const mayBeAnothers = webRtc.levelOfControl === "controlled_by_other_extensions";
+  if (webRtc.levelOfControl === "controlled_by_other_extensions") return;
   const isKnown = (store: string): boolean => isAgents(store) || loans.some((own) => own.cookieStoreId === store);
   const orphans = containers.filter(
-    ({ name, icon, cookieStoreId }) => !mayBeAnothers && isAgentContainer(name, icon) && !isKnown(cookieStoreId),
+    ({ name, icon, cookieStoreId }) => isAgentContainer(name, icon) && !isKnown(cookieStoreId),
   );
   for (const { cookieStoreId } of orphans) await removeContainer(cookieStoreId);
   const names = orphans.map(({ name }) => name);

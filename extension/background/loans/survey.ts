@@ -4,7 +4,7 @@ import { loanPatterns, planCopy, siteOf } from "foxlend";
 import { sameSite } from "foxpaw";
 import { type Resource, suggest, targetOf } from "../base/core.ts";
 import type { Survey } from "../base/questions.ts";
-import { whyMoved } from "../base/tabs.ts";
+import { refuseIfAssociated } from "../base/tabs.ts";
 import { isAgents } from "./containers.ts";
 import { publicSuffix } from "./grants.ts";
 import { cookiesIn, lender } from "./lender.ts";
@@ -41,8 +41,7 @@ async function tabOf(url: string, chosen: number | undefined): Promise<browser.t
 export async function survey(site: string, chosen?: number): Promise<Survey> {
   const target = targetOf(site);
   const host = new URL(target.url).hostname;
-  const why = await whyMoved(target.url);
-  if (why) throw new Error(why);
+  await refuseIfAssociated(target.url);
   const { id: tabId, cookieStoreId: from = "firefox-default" } = (await tabOf(target.url, chosen)) ?? {};
   const inspect = async (tabId: number): Promise<Inventory | undefined> =>
     (await browser.scripting.executeScript({ target: { tabId }, func: takeInventory }))[0]?.result;
