@@ -2,8 +2,8 @@
 
 import { readFileSync } from "node:fs";
 
-/** The examples, names and stored data of an earlier release, which must all go on working. */
-export const RELEASED = "xtask/e2e/adoption/released/0.2.0";
+/** The examples and names of the last release, which must all go on working. */
+export const RELEASED = "xtask/e2e/adoption/released/0.3.0";
 
 /** Each block of that language in a Markdown file. */
 export const snippets = (file: string, language: string): string[] =>

@@ -55,7 +55,7 @@ const SOURCES = {
 };
 
 for (const [from, { source, patch }] of Object.entries(SOURCES)) {
-  test(`a new project adds each library from ${from}, and runs its front page and that of 0.2.0`, async () => {
+  test(`a new project adds each library from ${from}, and runs its front page and that of 0.3.0`, async () => {
     const project = scratch();
     const dependencies = LIBRARIES.map((name) => `${name} = ${source(name)}`).join("\n");
     const manifest = `[package]\nname = "newcomer"\nedition = "2024"\n[dependencies]\nserde_json = "1"\n${dependencies}\n${patch}`;

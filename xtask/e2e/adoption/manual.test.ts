@@ -47,7 +47,7 @@ async function obey(pages, sheetPage) {
 
 test("every command in the manual works", () => obey(PAGES, "docs/sidebar.md"));
 
-test("so does every command in the manual of 0.2.0", () =>
+test("so does every command in the manual of 0.3.0", () =>
   obey([join(RELEASED, "shell.md")], join(RELEASED, "shell.md")));
 
 test("the MCP configuration starts a server with the tools that the manual lists", async (t) => {

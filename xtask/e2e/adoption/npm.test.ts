@@ -55,6 +55,7 @@ test("the examples type-check under strict, and no type of ours is any", () => {
   const examples = [
     ...Object.values(READMES),
     ...Object.values(EARLIER),
+    join(RELEASED, "plans.md"),
     "README.md",
     "docs/goals.md",
     "docs/plans.md",
@@ -95,7 +96,7 @@ test("the public types and exports are as promised", async (t) => {
   }
 });
 
-test("foxgate's example runs in Node, and so does that of 0.2.0", () => {
+test("foxgate's example runs in Node, and so does that of 0.3.0", () => {
   for (const { foxgate } of [READMES, EARLIER]) {
     writeFileSync(join(project, "gate.ts"), snippets(foxgate, "ts")[0]);
     assert.equal(run("node", "gate.ts"), "allow\n");
@@ -129,7 +130,7 @@ const BUNDLERS = {
 const TODAY = { whose: "the examples", pages: READMES, more: ["README.md", "docs/goals.md"] };
 for (const { whose, pages, more, bundler } of [
   ...Object.keys(BUNDLERS).map((bundler) => ({ ...TODAY, bundler })),
-  { whose: "the examples of 0.2.0", pages: EARLIER, more: [], bundler: "esbuild" },
+  { whose: "the examples of 0.3.0", pages: EARLIER, more: [], bundler: "esbuild" },
 ]) {
   test(`${whose} work in Firefox with their own manifests, bundled by ${bundler}`, async (t) => {
     const form = `<form method="post" action="/done"><label>Name <input name="name"></label><label>Email <input name="email"></label>

@@ -1,4 +1,4 @@
-// What 0.2.0 promised, and what its extension stored. The programs of its manual run in the other files here.
+// What 0.3.0 promised, and what earlier extensions stored. The programs of its manual run in the other files here.
 
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
@@ -6,17 +6,23 @@ import { join, resolve } from "node:path";
 import { test } from "node:test";
 import { foxpaw, startAgent } from "../../harness/agent.ts";
 import { startDesk } from "../../harness/desk.ts";
-import { RELEASED } from "../../harness/snippets.ts";
+import { RELEASED, snippets } from "../../harness/snippets.ts";
 import { command, scratch, until } from "../../scripts/firefox.ts";
 import { html, serve } from "../../sites/server.ts";
 
-const textOf = (name) => readFileSync(join(RELEASED, `${name}.json`), "utf8");
-const promised = (name) => Object.entries(JSON.parse(textOf(name)));
+const STORED = readFileSync("xtask/e2e/adoption/stored/0.2.0.json", "utf8");
+const promised = (name) => Object.entries(JSON.parse(readFileSync(join(RELEASED, `${name}.json`), "utf8")));
 const missing = (from, wanted = []) => wanted.filter((name) => !from.includes(name));
 
 test("each package still has its exports", async () => {
   for (const [name, exports] of promised("exports"))
     assert.deepEqual(missing(Object.keys(await import(resolve("target/npm", name, "index.js"))), exports), [], name);
+});
+
+test("the manual's recipe still binds", async () => {
+  const { bindRecipe } = await import(resolve("target/npm/foxpaw/index.js"));
+  const { steps } = bindRecipe(snippets(join(RELEASED, "plans.md"), "json")[0], { record: "Saw", daily_fee: 4 });
+  assert.deepEqual(steps[1], { set: { "Daily fee": "4" }, in: "Saw" });
 });
 
 test("each command still has its flags", async () => {
@@ -61,7 +67,7 @@ test("a loan that 0.2.0 stored goes on after an update, fenced and usable, and i
   );
   const desk = await startDesk();
   t.after(() => desk.close().then(site.close));
-  const then = JSON.parse(textOf("storage"));
+  const then = JSON.parse(STORED);
   const [{ createdAt, cookieStoreId }] = then.foxlend.loans;
   const agents = Object.values(then).find(({ store }) => store).store;
   const make = (name) =>
@@ -75,9 +81,10 @@ test("a loan that 0.2.0 stored goes on after an update, fenced and usable, and i
   ]);
   const shift = Date.now() - createdAt - 60_000;
   const stored = JSON.parse(
-    textOf("storage")
-      .replace(/firefox-container-\d+/g, (id) => stores.get(id))
-      .replace(/(?<=: )\d{13}\b/g, (time) => Number(time) + shift),
+    STORED.replace(/firefox-container-\d+/g, (id) => stores.get(id)).replace(
+      /(?<=: )\d{13}\b/g,
+      (time) => Number(time) + shift,
+    ),
   );
   await desk.sees(/Agents can ask/);
   await desk.inside.evaluate((all) => browser.storage.local.set(all), stored);
