@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use crate::cli::BrowserArgs;
-use crate::link::Link;
+use crate::link::{Link, Mismatch};
 use crate::socket;
 use crate::throwaway::Throwaway;
 
@@ -24,8 +24,10 @@ impl Browser {
     pub async fn find(profile: Option<&str>, name: &str) -> Result<Self> {
         let is_wanted = |path: &std::path::PathBuf| profile.is_none_or(|id| path.ends_with(id));
         for path in socket::all(&socket::home()?).into_iter().filter(is_wanted) {
-            if let Ok(link) = Link::open(&path, name).await {
-                return Ok(Self { link, throwaway: None });
+            match Link::open(&path, name).await {
+                Ok(link) => return Ok(Self { link, throwaway: None }),
+                Err(error) if error.is::<Mismatch>() => return Err(error),
+                Err(_) => {}
             }
         }
         bail!("no Firefox with foxlend is connected: open it, or run `foxpaw doctor`. --headless starts one of its own")

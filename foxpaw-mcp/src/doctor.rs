@@ -7,9 +7,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::Value;
 
 use crate::install::{HOST_NAME, extension_path, manifest_path, user_home};
-use crate::link::Link;
+use crate::link::{Link, Mismatch};
 use crate::report::{Exit, plain};
-use crate::{VERSION, firefox, leftovers, sandbox, socket};
+use crate::{firefox, leftovers, sandbox, socket};
 
 fn firefox() -> Result<String> {
     let found = firefox::find(env::var_os("FIREFOX").as_deref())?;
@@ -30,16 +30,13 @@ fn registration() -> Result<String> {
 async fn profiles() -> Result<Vec<Result<String>>> {
     let mut findings = Vec::new();
     for path in socket::all(&socket::home()?) {
-        let Ok(link) = Link::open(&path, "foxpaw doctor").await else { continue };
-        let (id, greeting) = (path.file_name().unwrap_or_default().display(), &link.greeting);
-        let (version, protocol) = (&greeting.version, greeting.protocol.unwrap_or(1));
-        findings.push((|| {
-            ensure!(greeting.host_access, "foxlend in profile {id} has no access to websites: allow it in its sidebar");
-            let pair = format!("profile {id} has foxlend {version}, and this is foxpaw {VERSION}");
-            ensure!(!link.is_behind(), "{pair}: update the extension, which `foxpaw install` writes out");
-            ensure!(protocol == foxpaw_bridge::PROTOCOL, "{pair}: update foxpaw");
-            Ok(format!("Profile {id} is connected, with foxlend {version}"))
-        })());
+        let id = path.file_name().unwrap_or_default().display();
+        findings.push(match Link::open(&path, "foxpaw doctor").await.map(|link| link.greeting) {
+            Ok(own) if own.host_access => Ok(format!("Profile {id} is connected, with foxlend {}", own.version)),
+            Ok(_) => Err(anyhow!("foxlend in profile {id} has no access to websites: allow it in its sidebar")),
+            Err(error) if error.is::<Mismatch>() => Err(anyhow!("profile {id}: {error}")),
+            Err(_) => continue,
+        });
     }
     let (extension, home) = (extension_path()?, user_home()?);
     let advice: String = sandbox::installed().iter().map(|sandbox| format!(". {}", sandbox.advice(&home))).collect();

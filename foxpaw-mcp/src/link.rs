@@ -82,6 +82,20 @@ fn with_calls<T>(calls: &Calls, work: impl FnOnce(&mut HashMap<u64, UnboundedSen
     calls.lock().ok()?.as_mut().map(work)
 }
 
+/// The extension is there, but speaks another protocol.
+#[derive(Debug)]
+pub struct Mismatch;
+
+impl std::fmt::Display for Mismatch {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let version = env!("CARGO_PKG_VERSION");
+        write!(
+            out,
+            "foxlend in Firefox does not go with foxpaw {version}: load the one that `foxpaw install` writes out"
+        )
+    }
+}
+
 impl Link {
     /// `name` is what the user is shown.
     pub async fn open(path: &Path, name: &str) -> Result<Self> {
@@ -109,18 +123,14 @@ impl Link {
         });
         let mut link = Self { greeting: Greeting::default(), lines, calls, last_id: AtomicU64::new(0) };
         let greeting = tokio::time::timeout(HELLO_TIME, link.greet(name, false)).await;
-        link.greeting = greeting.context("the extension does not answer")??;
+        link.greeting = greeting.context("the extension does not answer")?.context(Mismatch)?;
+        ensure!(link.greeting.protocol == Some(PROTOCOL), Mismatch);
         Ok(link)
     }
 
     pub async fn greet(&self, name: &str, has_borrowed: bool) -> Result<Greeting> {
         let hello = Hello { name: name.into(), has_borrowed: Some(has_borrowed), protocol: Some(PROTOCOL) };
         Ok(serde_json::from_value(self.ask(Call::Hello(hello)).await?)?)
-    }
-
-    /// Whether the extension would pass over some of what this program may ask.
-    pub fn is_behind(&self) -> bool {
-        self.greeting.protocol.unwrap_or(1) < PROTOCOL
     }
 
     pub fn is_open(&self) -> bool {
@@ -139,12 +149,6 @@ impl Link {
         cancelled: impl Future<Output = ()>,
         listener: &mut impl Listener,
     ) -> Result<Value> {
-        if let Some(novelty) = call.novelty().filter(|_| self.is_behind()) {
-            bail!(
-                "foxlend {} in Firefox is too old for {novelty}: update the extension, which `foxpaw install` writes out",
-                self.greeting.version
-            );
-        }
         let id = self.last_id.fetch_add(1, Ordering::Relaxed);
         let request = spelled(&FromClient::Call(Numbered { id, call })).to_string();
         ensure!(request.len() < MAX_LINE, "the request is too large: the limit is 32 MB of files in one call");

@@ -93,7 +93,9 @@ impl Worker {
         let has_borrowed = self.has_borrowed.load(Ordering::Relaxed);
         let may_start = matches!(call, Call::RunTask(_)) && !self.args.wants_throwaway() && !has_borrowed;
         let found = match Browser::of(&self.args, agent).await {
-            Err(_) if may_start => Browser::start(&self.args, agent).await?,
+            Err(error) if may_start && !error.is::<crate::link::Mismatch>() => {
+                Browser::start(&self.args, agent).await?
+            }
             found => found?,
         };
         if has_borrowed {

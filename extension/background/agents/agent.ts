@@ -54,8 +54,6 @@ export class Agent {
   readonly #memories = new Map<number, Memory>();
   readonly mask = new CookieMask();
   hasBorrowed = false;
-  /** The version of the bridge that its client speaks. */
-  protocol = 1;
 
   async #take(container: Container): Promise<string> {
     const { store } = container;

@@ -38,13 +38,15 @@ async function picture(tab: number): Promise<string> {
 }
 
 const BARE_TOOLS: Handlers<ToolMethod> = {
-  async hello({ agent }, { name, hasBorrowed = false, protocol = 1 }) {
+  async hello({ agent }, { name, hasBorrowed = false, protocol }) {
+    const { version } = browser.runtime.getManifest();
+    if (protocol !== PROTOCOL)
+      throw new Error(`foxlend ${version} speaks protocol ${PROTOCOL}, and this client does not`);
     agent.hasBorrowed ||= hasBorrowed;
     agent.name = String(name).slice(0, NAME_CHARS) || agent.name;
-    agent.protocol = protocol;
     changed();
     const hostAccess = await browser.permissions.contains({ origins: ["<all_urls>"] });
-    return { version: browser.runtime.getManifest().version, hostAccess, protocol: PROTOCOL };
+    return { version, hostAccess, protocol: PROTOCOL };
   },
 
   request_loan: async (call, request) => loanSummary(await requestLoan(call, request)),
@@ -60,8 +62,7 @@ const BARE_TOOLS: Handlers<ToolMethod> = {
     const [{ agent }, result] = [call, await runTask(call, request)];
     const seat = result.tab === undefined ? undefined : await agent.seat(result.tab).catch(() => undefined);
     if (seat) agent.callPerson(seat, result.url, result.needs);
-    // A server of protocol 1 would put the page into the text that its callers read as JSON.
-    if (!seat || result.verified || result.needs || call.signal.aborted || agent.protocol < 2) return result;
+    if (!seat || result.verified || result.needs || call.signal.aborted) return result;
     const sight = await show(agent, seat, (page) => brief(page, result.candidates ?? [])).catch(() => undefined);
     return { ...result, page: sight?.page };
   },

@@ -36,36 +36,6 @@ pub enum Call {
     Sheet(Box<SheetErrand>),
 }
 
-impl Call {
-    /// What it asks for that an extension of protocol 1 cannot do.
-    pub fn novelty(&self) -> Option<&'static str> {
-        Some(match self {
-            Self::RunTask(task) if task.steps.is_some() => "steps",
-            Self::Run(errand) if errand.steps.is_some() => "steps",
-            Self::ListRecipes(_) | Self::RunRecipe(_) | Self::SaveRecipe(_) | Self::Recipe(_) => "recipes",
-            Self::Sheet(own) if own.terms["recipe"].is_string() => "recipes",
-            Self::Preview(_) => "a dry run",
-            Self::Sheet(own)
-                if own
-                    .start
-                    .secrets
-                    .as_ref()
-                    .is_some_and(|all| all.len() > usize::from(own.start.sign_in.is_some())) =>
-            {
-                "secrets in a sheet"
-            }
-            Self::RequestLoan(own) if own.loan.is_some() && own.scope.is_some() => "raising a loan's scope",
-            Self::Snapshot(Look { region, find, from, links, .. })
-                if region.is_some() || find.is_some() || from.is_some() || links.is_some() =>
-            {
-                "narrowing a snapshot"
-            }
-            Self::Download(own) if own.refs.is_some() || own.urls.is_some() => "several downloads in one call",
-            _ => return None,
-        })
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Scope {

@@ -1,8 +1,7 @@
 //! The messages between the `foxpaw` binary and the foxlend extension. The extension's TypeScript types are made from
 //! these, and so are the schemas of the MCP tools.
 //!
-//! This crate is a part of the binary, and promises no Rust API. The messages themselves only ever gain members, so
-//! an older side can read what it knows of.
+//! This crate is a part of the binary, and promises no Rust API.
 #![allow(missing_docs, reason = "a comment here is shown to agents, so a member whose name says it all has none")]
 
 mod answers;
@@ -21,6 +20,5 @@ pub fn is_agent_container(name: &str, icon: &str) -> bool {
     name.starts_with("Agent · ") && icon == "fingerprint"
 }
 
-/// Goes up whenever a call gains something that an older extension would silently pass over. Version 0.2.0 names no
-/// protocol, and speaks 1.
+/// Goes up whenever a message changes in a way that the other side would misread. Both sides must speak the same.
 pub const PROTOCOL: u32 = 2;

@@ -44,9 +44,9 @@ test("a slow form is stored once however often it is asked for, and so is one wh
   assert.equal(stored.length, 3);
 });
 
-test("an extension of 0.2.0 does what it can, and is named as the one to update", async (t) => {
+test("an extension of another protocol is asked nothing, and the error says which to load", async (t) => {
   const home = scratch();
-  const answers = { hello: { version: "0.2.0", hostAccess: true }, list_loans: { loans: [] } };
+  const answers = { hello: { version: "0.2.0", hostAccess: true } };
   const asked = [];
   mkdirSync(join(home, ".foxpaw/sockets"), { recursive: true });
   const old = createServer((socket) =>
@@ -59,14 +59,12 @@ test("an extension of 0.2.0 does what it can, and is named as the one to update"
   await once(old, "listening");
   const agent = await startAgent(home);
   t.after(() => agent.client.close().then(() => old.close()));
-  assert.deepEqual(await agent.use("list_loans"), { loans: [] });
-  for (const [tool, args] of Object.entries({ extract: { tab: 1 }, snapshot: { tab: 1, find: "x" } }))
-    await assert.rejects(agent.use(tool, args), /foxlend 0.2.0 in Firefox is too old.*update the extension/);
-  assert.deepEqual(asked, ["hello", "list_loans"]);
-  assert.match((await foxpaw(home, ["doctor"])).stdout, /✗ profile old has foxlend 0.2.0.*update the extension/);
+  await assert.rejects(agent.use("list_loans"), /foxlend in Firefox does not go with foxpaw.*foxpaw install/);
+  assert.deepEqual(new Set(asked), new Set(["hello"]));
+  assert.match((await foxpaw(home, ["doctor"])).stdout, /✗ profile old: foxlend in Firefox does not go with/);
 });
 
-test("a host of 0.2.0 gets the answers that it knows, and cannot have sent rows retried", async (t) => {
+test("a script on the socket must speak its protocol, and cannot have sent rows retried", async (t) => {
   const [desk, ledger] = [await startDesk(), await startLedger()];
   await desk.sees(/Agents can ask for a loan/);
   const folder = join(desk.home, ".foxpaw/sockets");
@@ -80,7 +78,8 @@ test("a host of 0.2.0 gets the answers that it knows, and cannot have sent rows 
       if (!progress) return result ?? error;
     }
   }
-  assert.equal((await call("hello", { name: "Old" })).hostAccess, true);
+  assert.match(await call("hello", { name: "Old", protocol: 1 }), /speaks protocol 2, and this client does not/);
+  assert.equal((await call("hello", { name: "My script", protocol: 2 })).hostAccess, true);
   const { tab } = await call("open", { url: ledger.origin });
   const file = await call("download", { tab, url: `${ledger.origin}/file` });
   assert.deepEqual(
@@ -88,7 +87,7 @@ test("a host of 0.2.0 gets the answers that it knows, and cannot have sent rows 
     [["base64", "disposition", "type", "url"], "made by GET"],
   );
   const failed = await call("run_task", { tab, goal: "planet: Mars" });
-  assert.deepEqual([failed.verified, failed.page], [false, undefined]);
+  assert.deepEqual([failed.verified, typeof failed.page], [false, "string"]);
   const sheet = { url: ledger.origin, name: "a.csv", base64: btoa("Name\nAna"), reading: {}, terms: {}, forget: false };
   assert.match(await call("sheet", { ...sheet, retry: ["sent"] }), /rows that were sent cannot be tried again/);
 });

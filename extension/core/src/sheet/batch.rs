@@ -91,7 +91,6 @@ pub struct Outcome {
     status: String,
     delivery: Delivery,
     checks: Vec<Check>,
-    #[serde(default)]
     writes: Vec<Write>,
     http_status: Option<u16>,
     needs: Option<String>,
