@@ -31,22 +31,35 @@
 
 extern crate alloc;
 
-mod compat;
+mod api;
+mod engine;
 pub mod machine;
 mod page;
 mod plan;
+mod planner;
 mod policy;
 mod proof;
 mod recipe;
 mod resolve;
-mod run;
+
 mod words;
 
-pub use compat::chooser::{LABEL_CAP, choose_by_rule, extract_by_rule, labels_for_model};
-pub use compat::goal::{Error, Goal, MAX_GOAL_BYTES, MAX_PARTS, without_secrets};
-pub use compat::hand_loop::{Act, Next, decide, verify};
-pub use compat::state::{Chooser, RunState};
-pub use compat::task::{RunOptions, preview, run_task};
+pub use api::chooser::{LABEL_CAP, choose_by_rule, extract_by_rule, labels_for_model};
+pub use api::goal::{Error, Goal, MAX_GOAL_BYTES, MAX_PARTS, without_secrets};
+pub use api::hand_loop::{Act, Next, decide, verify};
+pub use api::plan::Plan;
+pub use api::preview::{FormPlan, preview};
+pub use api::report::{RunResult, Status};
+pub use api::resume::Resume;
+pub use api::state::{Chooser, RunState};
+pub use api::task::{RunOptions, run_task};
+pub use engine::action::ActEffect;
+pub use engine::effect::{
+    Attempt, Batch, Choice, Effect, Fetch, Hearing, Observed, Operation, PlannedWrite, Press, Reply,
+};
+pub use engine::log::{RefusalRecord, StepRecord};
+pub use engine::single::act;
+pub use engine::steps::read::Table;
 pub use page::action::{ActRequest, ActResult, Edge, Op, Refusal};
 pub use page::activity::{Activity, Question, Request};
 pub use page::control::{Control, Role, SelectOption};
@@ -57,11 +70,11 @@ pub use page::snapshot::{FrameState, Snapshot};
 pub use page::text::{Change, PlannedField, change_text, inert, page_text, shows_password};
 pub use page::wall::wall;
 pub use plan::part::{Kind, Requirement, Verb};
-pub use plan::schema::{MAX_NESTING, MAX_STEPS, plan_schema};
-pub use plan::written::{MAX_PLAN_BYTES, Plan, PlanError};
+pub use plan::written::{MAX_NESTING, MAX_PLAN_BYTES, MAX_STEPS, PlanError, plan_schema};
 pub use policy::permit::{Targeted, Visit};
 pub use policy::press::commits;
 pub use policy::reach::{Reach, reach};
+pub use proof::checks::{Check, Verdict};
 pub use proof::ledger::{Delivery, Evidence, Write};
 pub use proof::outcome::messages;
 pub use proof::receipt::Receipt;
@@ -70,17 +83,6 @@ pub use recipe::{BoundRecipe, Parameter, Recipe, RecipeError};
 pub use resolve::matching::FLOOR;
 pub use resolve::selection::{Selection, selection};
 pub use resolve::sender::goes_on;
-pub use run::action::ActEffect;
-pub use run::effect::{Batch, Choice, Effect, Fetch, Observed, Operation, Performed, Press, Reply};
-pub use run::gather::Table;
-pub use run::log::{RefusalRecord, StepRecord};
-pub use run::preview::FormPlan;
-pub use run::report::{RunResult, Status};
-pub use run::resume::Resume;
-pub use run::single::act;
-pub use run::slate::PlannedWrite;
-pub use run::supervision::{Attempt, Hearing};
-pub use run::tally::{Check, Verdict};
 pub use words::date::{Date, Order, read_date, resolve_date};
 pub use words::reason::Handover;
 pub use words::risk::{allowed_by, risky};

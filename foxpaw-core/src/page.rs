@@ -3,6 +3,7 @@
 pub(crate) mod action;
 pub(crate) mod activity;
 pub(crate) mod card;
+pub(crate) mod clock;
 pub(crate) mod control;
 pub(crate) mod problem;
 pub(crate) mod region;

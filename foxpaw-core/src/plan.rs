@@ -1,9 +1,8 @@
-//! A plan: steps, targets, conditions and prohibitions. `prose` reads words into one, and `written` reads JSON.
+//! Typed steps, with their targets, conditions and values. `written` is their form as JSON.
 
 pub(crate) mod condition;
+pub(crate) mod forecast;
 pub(crate) mod part;
-pub(crate) mod prose;
-pub(crate) mod schema;
 pub(crate) mod sentence;
 pub(crate) mod target;
 pub(crate) mod written;
@@ -11,117 +10,113 @@ pub(crate) mod written;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use serde::{Deserialize, Serialize};
-
 use self::condition::Condition;
-use self::part::{Clause, Requirement};
-use self::target::{Subject, Target};
-use crate::words::reason::Reason;
-
-/// What a run is to do.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Agenda {
-    pub steps: Vec<PlanStep>,
-    pub limits: Limits,
-    /// Why none of it may be begun.
-    pub fault: Option<Reason>,
-}
+use self::part::Part;
+use self::target::{Row, Target};
+use crate::words::risk::risky;
 
 /// What holds for all of a plan's steps.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Limits {
     /// What may not be pressed.
     pub never: Vec<String>,
     /// What may not be changed either.
     pub untouched: Vec<String>,
+    /// The risks that may be taken by a button that no step names.
+    pub risks: Vec<&'static str>,
     /// No form may be sent.
     pub holds: bool,
     /// Only a search may be sent.
     pub only_searches: bool,
-    /// A form is sent only by a step that says so. Words leave that unsaid.
-    pub is_literal: bool,
-    /// A step saves a file, so whoever carries the run out must be able to.
-    #[serde(default)]
-    pub downloads: bool,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct PlanStep {
-    /// What its check is called.
-    pub text: String,
-    pub kind: StepKind,
+impl Limits {
+    pub fn allows(&self, label: &str) -> bool {
+        risky(label).is_none_or(|risk| self.risks.contains(&risk))
+    }
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub enum StepKind {
+/// One step, and what its check is called. `Words` are for a planner to turn into more steps.
+#[derive(Clone)]
+pub enum Step<Words> {
+    Do(String, Command),
+    If(String, Condition, Vec<Self>, Vec<Self>),
+    Each(String, Rows, Vec<Self>),
+    Say(Words),
+}
+
+/// A step that holds no others.
+#[derive(Clone)]
+pub enum Command {
     Go(String),
     Open(Target),
     /// Bring up the form for a new record of this kind.
     Create(String),
-    /// Clauses that the page must settle: values, settings, or a verb and its record.
-    Say(Vec<Clause>),
-    /// Find a record, and keep the next step to it.
-    Within(Subject),
+    /// Find a record, and keep the next steps to it.
+    Find(Row),
+    Set(Vec<Part>),
     Press(Pressing),
     Submit,
     /// Send the form, if one has been filled in.
     Close,
     Move(String, String),
-    Cart(Requirement),
     Read(Reading),
     Expect(Condition),
-    If(Condition, Vec<PlanStep>, Vec<PlanStep>),
-    Each(Each),
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+/// Which of a page's questions a press agrees to.
+#[derive(Clone, Default, PartialEq)]
+pub enum Consent {
+    /// A `confirm()` box that asks for no more than the press did. A dialog is left for the next step.
+    #[default]
+    Boxes,
+    /// A dialog or a page too, if it asks for no more.
+    Plain,
+    /// One that has these words, whatever else it asks.
+    Quoted(String),
+}
+
+#[derive(Clone, Default)]
 pub struct Pressing {
     pub target: Target,
-    /// Words of a question that may be agreed to, whatever else it asks.
-    pub confirm: Option<String>,
+    pub consent: Consent,
     /// The answer to a `prompt()` box.
     pub answer: Option<String>,
-    /// The values after it are not said to come later, so they go first if this sends their form.
-    pub may_wait: bool,
     /// It is to bring a file.
-    #[serde(default)]
     pub downloads: bool,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Reading {
     /// The list; empty for the page's main one.
     pub list: String,
-    pub filter: Vec<(String, String)>,
+    pub filter: Row,
     pub name: String,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Each {
-    pub rows: Subject,
-    pub except: Vec<Subject>,
-    pub body: Vec<PlanStep>,
+/// The records of an `each`.
+#[derive(Clone, Default)]
+pub struct Rows {
+    pub fit: Row,
+    pub except: Vec<Row>,
+    /// If there are any, they are the records, and each must be there once.
+    pub named: Vec<Row>,
 }
 
-impl PlanStep {
-    /// Calls `visit` on it, and on each step inside it.
-    pub fn walk(&mut self, visit: &mut dyn FnMut(&mut StepKind)) {
-        visit(&mut self.kind);
-        match &mut self.kind {
-            StepKind::If(_, then, otherwise) => then.iter_mut().chain(otherwise).for_each(|step| step.walk(visit)),
-            StepKind::Each(each) => each.body.iter_mut().for_each(|step| step.walk(visit)),
-            _ => {}
-        }
+impl Command {
+    pub fn may_write(&self) -> bool {
+        matches!(self, Self::Set(_) | Self::Press(_) | Self::Submit | Self::Move(..))
     }
 }
 
-impl Agenda {
-    pub fn each_clause(&mut self, mut visit: impl FnMut(&mut Clause)) {
-        let mut on_step = |kind: &mut StepKind| {
-            if let StepKind::Say(clauses) = kind {
-                clauses.iter_mut().for_each(&mut visit);
+impl<Words> Step<Words> {
+    /// Whether it, or a step inside it, passes `test`.
+    pub fn any(&self, test: &mut dyn FnMut(&Self) -> bool) -> bool {
+        test(self)
+            || match self {
+                Self::If(_, _, then, otherwise) => then.iter().chain(otherwise).any(|step| step.any(test)),
+                Self::Each(_, _, body) => body.iter().any(|step| step.any(test)),
+                _ => false,
             }
-        };
-        self.steps.iter_mut().for_each(|step| step.walk(&mut on_step));
     }
 }

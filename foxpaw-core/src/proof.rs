@@ -1,8 +1,13 @@
-//! What came of a write: the page's answer, the record as it reads back, and the list of all that a run has written.
+//! What came of a write. Only evidence settles one: the request that carried it, and the record that shows it.
 
+pub(crate) mod change;
+pub(crate) mod checks;
 pub(crate) mod departure;
 pub(crate) mod ledger;
+mod meant;
 pub(crate) mod outcome;
-pub(crate) mod readback;
+pub(crate) mod pressed;
 pub(crate) mod receipt;
+pub(crate) mod request;
 pub(crate) mod review;
+pub(crate) mod values;

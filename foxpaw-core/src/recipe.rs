@@ -2,6 +2,8 @@
 
 pub(crate) mod recording;
 
+use crate::plan::part::Part;
+use crate::planner::rules::literal::Pressed;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -10,9 +12,11 @@ use serde::Serialize;
 use serde_json::Value;
 use url::Url;
 
-use crate::plan::written::{MAX_PLAN_BYTES, Plan};
-use crate::plan::{PlanStep, StepKind};
-use crate::words::date::{Date, Order};
+use crate::plan::written::{MAX_PLAN_BYTES, PlanError, read_steps};
+use crate::plan::{Command, Limits, Step};
+use crate::planner::rules::Words;
+use crate::planner::rules::frame::said;
+use crate::words::date::Calendar;
 use crate::words::risk::risky;
 use crate::words::text::{cut, fold_identifier, has_phrase};
 
@@ -62,11 +66,11 @@ pub struct Recipe {
     pub url: String,
     /// What varies.
     pub parameters: Vec<Parameter>,
-    /// Its steps, as in a [`Plan`].
+    /// Its steps, as in a [`crate::Plan`].
     pub steps: Vec<Value>,
 }
 
-/// A recipe with its values, ready for [`Plan::from_json`] and [`Plan::with_secrets`]. It has no `Debug`, as it holds
+/// A recipe with its values, ready for [`crate::Plan::from_json`] and [`crate::Plan::with_secrets`]. It has no `Debug`, as it holds
 /// secrets.
 #[derive(Serialize)]
 #[non_exhaustive]
@@ -121,6 +125,22 @@ fn fill_in(
         _ => {}
     }
     Ok(())
+}
+
+fn parsed(steps: &[Value]) -> Result<Vec<Step<Words>>, PlanError> {
+    read_steps(steps, &mut |text| said(text, Calendar::default(), &mut Limits::default()))
+}
+
+/// Whether a step presses or sends something, other than to save a file.
+fn commits(step: &Step<Words>) -> bool {
+    match step {
+        Step::Do(_, Command::Press(own)) => !own.downloads,
+        _ => matches!(
+            step,
+            Step::Do(_, Command::Submit | Command::Close | Command::Move(..))
+                | Step::Say(Words::Press(_) | Words::Cart(_))
+        ),
+    }
 }
 
 fn parameter_of(value: &Value) -> Result<Parameter, RecipeError> {
@@ -242,36 +262,22 @@ impl Recipe {
         };
         let mut steps = Value::from(self.steps.clone());
         fill_in(&mut steps, "", &value_of)?;
+        parsed(steps.as_array().map_or(&[], Vec::as_slice)).or_else(|error| refuse(error.to_string()))?;
         let (url, steps) = (filled(&self.url, &mut |name| value_of(name, "go"))?, steps.to_string());
-        Plan::from_json(&steps, Date::default(), Order::default()).or_else(|error| refuse(error.to_string()))?;
         Ok(BoundRecipe { url, steps, secrets })
     }
 
-    fn parsed(step: &Value) -> Vec<PlanStep> {
-        let plan = Plan::from_json(&format!("[{step}]"), Date::default(), Order::default());
-        plan.map(|plan| plan.agenda.steps).unwrap_or_default()
-    }
-
     fn sentence(step: &Value) -> String {
-        let valued = |kind: &str| {
-            let said = |(label, value): (&String, &Value)| match (
-                kind,
-                value.as_str().map_or_else(|| value.to_string(), String::from),
-            ) {
-                ("set", _) if value.is_boolean() => {
-                    format!("turn \"{label}\" {}", if *value == true { "on" } else { "off" })
-                }
-                ("set", text) => format!("set \"{label}\" to \"{text}\""),
-                ("add", text) => format!("add \"{text}\" to \"{label}\""),
-                (_, text) => format!("take \"{text}\" out of \"{label}\""),
-            };
-            let record = step["in"].as_str().map(|record| format!(" in the record \"{record}\""));
-            Some(step[kind].as_object()?.iter().map(said).collect::<Vec<_>>().join(", ") + &record.unwrap_or_default())
+        let all = parsed(core::slice::from_ref(step)).unwrap_or_default();
+        let said = |own: &Step<Words>| match own {
+            Step::Do(_, Command::Set(parts)) => parts.iter().map(Part::as_written).collect::<Vec<_>>().join(", "),
+            _ => own.sentence(),
         };
-        let as_parsed = || Self::parsed(step).iter().map(PlanStep::sentence).collect::<Vec<_>>().join(", and ");
-        let is_plain = !step["in"].is_object();
-        let as_written = ["set", "add", "remove"].into_iter().find_map(valued).filter(|_| is_plain);
-        step["say"].as_str().map(String::from).or(as_written).unwrap_or_else(as_parsed)
+        match &all[..] {
+            _ if let Some(words) = step["say"].as_str() => words.into(),
+            [Step::Do(_, Command::Find(row)), own] => format!("{} in the record \"{}\"", said(own), row.text()),
+            _ => all.iter().map(said).collect::<Vec<_>>().join(", and "),
+        }
     }
 
     /// A sentence for each step.
@@ -279,20 +285,15 @@ impl Recipe {
         self.steps.iter().map(Self::sentence).collect()
     }
 
-    fn does(step: &Value, is_it: fn(&StepKind) -> bool) -> bool {
-        let mut is_found = false;
-        Self::parsed(step).iter_mut().for_each(|own| own.walk(&mut |kind| is_found |= is_it(kind)));
+    fn does(step: &Value, is_it: fn(&Step<Words>) -> bool) -> bool {
+        let (all, mut is_found) = (parsed(core::slice::from_ref(step)).unwrap_or_default(), false);
+        all.iter().for_each(|own| Words::walk(own, &mut |step| is_found |= is_it(step)));
         is_found
     }
 
     /// The sentences of the steps that press or send something.
     pub fn writes(&self) -> Vec<String> {
-        let presses = |kind: &StepKind| {
-            matches!(
-                kind,
-                StepKind::Press(_) | StepKind::Submit | StepKind::Close | StepKind::Move(..) | StepKind::Cart(_)
-            )
-        };
+        let presses = |step: &Step<Words>| commits(step) || matches!(step, Step::Do(_, Command::Press(_)));
         self.steps.iter().filter(|step| Self::does(step, presses)).map(Self::sentence).collect()
     }
 
@@ -300,19 +301,17 @@ impl Recipe {
     pub fn scope(&self) -> &'static str {
         let any = |is_it| self.steps.iter().any(|step| Self::does(step, is_it));
         let is_card = |own: &Parameter| own.secret && has_phrase(&fold_identifier(&own.name), "card");
-        let pays =
-            |kind: &StepKind| matches!(kind, StepKind::Press(own) if risky(&own.target.name) == Some("spend money"));
+        let pays = |step: &Step<Words>| match step {
+            Step::Do(_, Command::Press(own)) | Step::Say(Words::Press(Pressed { step: own, .. })) => {
+                risky(&own.target.name) == Some("spend money")
+            }
+            _ => false,
+        };
         let says_pay = self.steps.iter().any(|step| step["say"].as_str().and_then(risky) == Some("spend money"));
         match () {
             () if any(pays) || says_pay || self.parameters.iter().any(is_card) => "pay",
-            () if any(|kind| matches!(kind, StepKind::Press(own) if !own.downloads)) => "submit",
-            () if any(|kind| {
-                matches!(kind, StepKind::Submit | StepKind::Close | StepKind::Move(..) | StepKind::Cart(_))
-            }) =>
-            {
-                "submit"
-            }
-            () if any(|kind| matches!(kind, StepKind::Say(_))) => "fill",
+            () if any(commits) => "submit",
+            () if any(|step| !Words::values_of(step).is_empty()) => "fill",
             () => "read",
         }
     }

@@ -1,8 +1,10 @@
 //! Text, vocabulary, dates, numbers and secrets. Nothing here knows a page or a plan.
 
+pub(crate) mod compare;
 pub(crate) mod concept;
 pub(crate) mod date;
 pub(crate) mod order;
+pub(crate) mod quantity;
 pub(crate) mod reason;
 pub(crate) mod risk;
 pub(crate) mod secret;
@@ -11,3 +13,4 @@ pub(crate) mod stem;
 pub(crate) mod text;
 pub(crate) mod value;
 pub(crate) mod vocabulary;
+pub(crate) mod weights;

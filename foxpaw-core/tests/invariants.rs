@@ -62,7 +62,7 @@ impl Site {
         }
         self.notice = format!("{}\n{notice}", self.notice);
         let activity = json!({ "requests": [{ "url": "https://a.test/act", "status": status }] });
-        let observed = json!({ "performed": { "results": [{ "ok": true }], "activity": activity }, "posts": ["https://a.test/act"] });
+        let observed = json!({ "results": [{ "ok": true }], "activity": activity, "posts": ["https://a.test/act"] });
         Reply::Observed(serde_json::from_value(observed).unwrap())
     }
 

@@ -28,7 +28,7 @@ fn replay(name: &str, goal: Option<&str>) -> RunResult {
         let action = match effect {
             Effect::Read => return Reply::Page(page_of(&scene["report"])),
             Effect::Watch { ms, .. } => {
-                return Reply::Performed(Box::new(Performed { ms: ms.into(), ..Performed::default() }));
+                return Reply::Observed(serde_json::from_value(json!({ "ms": ms })).unwrap());
             }
             Effect::Go(visit) => json!(visit.url()),
             Effect::Perform(batch) => {
@@ -39,7 +39,8 @@ fn replay(name: &str, goal: Option<&str>) -> RunResult {
         scene = lines.next().unwrap_or_default();
         assert_eq!(action, scene["action"], "{name}: {goal:?}");
         let mut observed = scene["activity"].clone();
-        observed["performed"] = json!({ "results": scene["results"], "activity": scene["activity"] });
+        (observed["results"], observed["activity"]) =
+            (json!(scene["results"].as_array().unwrap_or(&Vec::new())), scene["activity"].clone());
         Reply::Observed(serde_json::from_value(observed).unwrap())
     })
 }

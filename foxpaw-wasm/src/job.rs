@@ -62,7 +62,7 @@ impl Job {
     pub fn resume(&mut self, reply: &str, reports: Option<String>) {
         let reply = match (serde_json::from_str(reply), reports.map(|reports| assemble(&reports).ok())) {
             (Ok(Reply::Observed(mut observed)), Some(page)) => {
-                observed.performed.page = page;
+                observed.page = page;
                 Reply::Observed(observed)
             }
             (Ok(_), Some(page)) => page.map_or_else(|| Reply::Failed("the page could not be read".into()), Reply::Page),

@@ -92,6 +92,7 @@ export async function runTask(
       delivery: "unsent",
       writes: [],
       plan: [],
+      ran: [],
       checks: [],
       steps: [],
       refusals: [],

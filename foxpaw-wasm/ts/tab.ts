@@ -197,9 +197,9 @@ export class Tab {
       activity.busy = false;
     const reports =
       frame && report && frameId === 0 && report.children.length === 0 ? `[${spliced(frame, report)}]` : undefined;
-    const { posts, questions, fetching } = activity ?? {};
-    const performed = { results, activity: activity ?? {}, ms: performance.now() - start };
-    return { reply: { observed: { performed, posts, questions, fetching } }, reports };
+    const { posts, bodies, questions, fetching, ...rest } = activity ?? {};
+    const observed = { results, activity: rest, posts, bodies, questions, fetching, ms: performance.now() - start };
+    return { reply: { observed }, reports };
   }
 
   /** Carries out the core's effects on the page. With `textLimit` 0, an action brings no fresh reading along. */
@@ -216,9 +216,7 @@ export class Tab {
   /** Waits a moment for the last action's work, and says whether it still goes on. */
   async isBusy(frameId: number): Promise<boolean> {
     const { reply } = await this.#observe(frameId, { op: "watch", ms: BUSY_MS, textLimit: 0 }, ANSWER_MS);
-    return (
-      (reply as { observed: { performed: { activity: { busy?: boolean } } } }).observed.performed.activity.busy === true
-    );
+    return (reply as { observed: { activity: { busy?: boolean } } }).observed.activity.busy === true;
   }
 
   async settle(frameId: number, listFor: number | undefined): Promise<void> {

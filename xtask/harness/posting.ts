@@ -11,6 +11,13 @@ export const POST = `<p role="status" id="news"></p><script>
   const sends = (body) => { f.onsubmit = (event) => { event.preventDefault(); const own = body(); if (own) post(own) } };
 </script>`;
 
+/** Makes a page store what its fields held when they were last changed, as a site that saves them would. */
+export const KEEPS = `<script>{
+  const [fields, key] = [[...document.querySelectorAll("input,select,textarea")], location.href];
+  JSON.parse(sessionStorage[key] ?? "[]").forEach((held, at) => { [fields[at].value, fields[at].checked] = held });
+  addEventListener("change", () => { sessionStorage[key] = JSON.stringify(fields.map((own) => [own.value, own.checked])) }, true);
+}</script>`;
+
 type Check = (
   name: string,
   page: Routes | string,

@@ -50,7 +50,7 @@ const PACKAGES: [Package; 4] = [
 ];
 
 /// Members whose promise to callers is not what Rust's type says: narrower, or optional in data that callers build.
-const MEMBERS: [(&str, &str); 11] = [
+const MEMBERS: [(&str, &str); 12] = [
     ("Addressed.message", ": Line"),
     ("Rule.scope", r#": "read" | "submit""#),
     ("StepRecord.operation", r#": "CLICK" | "TYPE_TEXT" | "SELECT" | "CHECK" | "SET_DATE" | "PRESS_ENTER""#),
@@ -58,6 +58,7 @@ const MEMBERS: [(&str, &str); 11] = [
     ("Snapshot.regions", "?: Region[]"),
     ("FormPlan.plan", "?: string[]"),
     ("RunResult.plan", "?: string[]"),
+    ("RunResult.ran", r#"?: import("../ts/plan-data.ts").Step[]"#),
     ("RunResult.writes", "?: Write[]"),
     ("FormPlan.parts", "?: number[][]"),
     ("RunResult.delivery", r#"?: "unsent" | "sent" | "rejected" | "unknown""#),

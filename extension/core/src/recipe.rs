@@ -57,8 +57,8 @@ impl Summary {
 /// What is read of a verified run.
 #[derive(Deserialize)]
 pub struct Proven {
-    /// Its goal, with secrets masked.
-    goal: String,
+    /// Its typed steps, with secrets masked.
+    ran: Vec<Value>,
     steps: Vec<Value>,
     writes: Vec<Value>,
 }
@@ -68,11 +68,27 @@ fn each_text(value: &mut Value, member: &str, key: &str, visit: &mut dyn FnMut(&
     match value {
         Value::String(text) => visit(text, member, key),
         Value::Array(items) => items.iter_mut().for_each(|item| each_text(item, member, key, visit)),
+        // In a list of values, each names its field beside it.
+        Value::Object(members)
+            if matches!(member, "set" | "add" | "remove")
+                && members.contains_key("field")
+                && members.contains_key("value") =>
+        {
+            let field = members["field"].as_str().or(members["field"]["name"].as_str()).unwrap_or("value").to_owned();
+            each_text(&mut members["value"], member, &field, visit);
+        }
         Value::Object(members) => members.iter_mut().for_each(|(name, own)| {
             each_text(own, if matches!(member, "" | "do" | "then" | "else") { name } else { member }, name, visit)
         }),
         _ => {}
     }
+}
+
+fn has_words(steps: &[Value]) -> bool {
+    let inner = |step: &Value| {
+        ["do", "then", "else"].iter().any(|own| step[own].as_array().is_some_and(|steps| has_words(steps)))
+    };
+    steps.iter().any(|step| step.get("say").is_some() || inner(step))
 }
 
 fn texts_of(recipe: &mut Recipe, mut visit: impl FnMut(&mut String, &str, &str)) {
@@ -132,10 +148,12 @@ impl Draft {
         Self::new(recording.recipe(), records.chain(parts).collect())
     }
 
-    /// From a run that began at `url`. With no `steps`, its goal was in words.
+    /// From a run that began at `url`. `steps` are those that it was given. Words are saved as the steps that
+    /// they came to, so that the recipe needs no planner.
     pub fn of_run(url: &str, steps: Option<Vec<Value>>, run: &Proven) -> Self {
         let mut recipe = Recipe::default();
-        (recipe.url, recipe.steps) = (url.into(), steps.unwrap_or_else(|| vec![json!({ "say": run.goal })]));
+        (recipe.url, recipe.steps) =
+            (url.into(), steps.filter(|own| !has_words(own)).unwrap_or_else(|| run.ran.clone()));
         let mut named = recipe.clone();
         let mut secret = |label: &str| {
             let name = named.name_for(label);
@@ -143,13 +161,12 @@ impl Draft {
             format!("{{{{{name}}}}}")
         };
         texts_of(&mut recipe, |text, member, key| {
-            if member == "say" {
-                *text = foxpaw_core::without_secrets(text);
+            if matches!(member, "set" | "add") && (is_sensitive(key, text) || text.contains(MASK)) {
+                *text = secret(key);
+            } else if member == "say" {
                 while text.contains(MASK) {
                     *text = text.replacen(MASK, &secret("secret"), 1);
                 }
-            } else if matches!(member, "set" | "add") && is_sensitive(key, text) {
-                *text = secret(key);
             }
         });
         recipe.parameters = named.parameters;

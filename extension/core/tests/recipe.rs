@@ -3,14 +3,14 @@
 use extension_core::recipe::{Draft, lost_in};
 use serde_json::{Value, json};
 
-fn draft(steps: Option<Value>, goal: &str, typed: Value) -> Draft {
-    let run = serde_json::from_value(json!({ "goal": goal, "steps": typed, "writes": [] })).unwrap();
+fn draft(steps: Option<Value>, ran: Value, typed: Value) -> Draft {
+    let run = serde_json::from_value(json!({ "ran": ran, "steps": typed, "writes": [] })).unwrap();
     Draft::of_run("https://shop.test/", steps.map(|own| serde_json::from_value(own).unwrap()), &run)
 }
 
 fn priced() -> Draft {
     let steps = json!([{ "set": { "Price": "12" }, "in": "Oak" }, { "set": { "Password": "Tulip-77" } }, { "press": "Save Oakland" }]);
-    draft(Some(steps), "", json!([]))
+    draft(Some(steps), json!([]), json!([]))
 }
 
 #[test]
@@ -29,9 +29,13 @@ fn a_removed_step_takes_its_parameters_along() {
 }
 
 #[test]
-fn what_a_goal_in_words_has_typed_varies() {
-    let draft = draft(None, "name: Ana, city: Anaheim", json!([{ "action": "Name", "text": "Ana" }]));
-    assert_eq!(draft.recipe("Join").steps, [json!({ "say": "name: {{name}}, city: Anaheim" })]);
+fn words_are_saved_as_the_steps_that_ran() {
+    let second = json!({ "role": "field", "nth": 2 });
+    let ran = json!([{ "set": { "Name": "Ana", "Pin": "•••" } }, { "set": [{ "field": second, "value": "K7" }] }, { "submit": true }]);
+    let saved = json!([{ "set": { "Name": "{{name}}", "Pin": "{{pin}}" } }, { "set": [{ "field": second, "value": "{{value}}" }] }, { "submit": true }]);
+    for given in [None, Some(json!([{ "say": "name: Ana" }]))] {
+        assert_eq!(json!(draft(given, ran.clone(), json!([])).recipe("Join").steps), saved);
+    }
 }
 
 #[test]

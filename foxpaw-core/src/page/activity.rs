@@ -1,5 +1,7 @@
 //! What a page does after an action.
 
+use super::snapshot::Snapshot;
+use crate::words::site::site_of;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -55,4 +57,29 @@ pub struct Question {
     pub prompts: bool,
     /// Whether it was agreed to, or given its text.
     pub answered: bool,
+}
+
+/// All that a page has done since the last action.
+#[derive(Clone, Default)]
+pub(crate) struct Seen {
+    pub activity: Activity,
+    /// The addresses of its requests that may write, and the bodies of those that could be read.
+    pub posts: Vec<String>,
+    pub bodies: Vec<String>,
+    pub questions: Vec<Question>,
+}
+
+impl Seen {
+    /// What counts as the answer to a write. A page may ask whether a name is taken before it writes, and "not found" is
+    /// then good news.
+    pub fn answer(&self) -> Activity {
+        let mut activity = self.activity.clone();
+        activity.requests.retain(|own| own.status != 404 || self.posts.is_empty() || self.posts.contains(&own.url));
+        activity
+    }
+
+    /// Whether it has sent its own site something that may write.
+    pub fn has_posted(&self, page: &Snapshot) -> bool {
+        self.posts.iter().any(|url| site_of(url) == site_of(&page.url))
+    }
 }

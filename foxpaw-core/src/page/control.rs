@@ -31,6 +31,9 @@ pub struct SelectOption {
     pub value: String,
     pub label: String,
     pub selected: bool,
+    /// The label of its `optgroup`.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) group: String,
 }
 
 /// Something on the page that a person could use.
@@ -87,6 +90,9 @@ pub struct Control {
     /// Whether it is on, if it can be.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checked: Option<bool>,
+    /// It is half ticked: neither on nor off.
+    #[serde(skip_serializing_if = "<&bool>::not")]
+    pub(crate) mixed: bool,
     /// Whether what it opens is open.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expanded: Option<bool>,
@@ -168,6 +174,12 @@ pub struct Control {
     /// A hidden input stands beside it, as one that takes the id of a suggestion does.
     #[serde(skip_serializing_if = "<&bool>::not")]
     pub(crate) twinned: bool,
+    /// That input's name, and a hash of its value if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) twin: Option<(String, String)>,
+    /// A script, and not the markup, has given it its value.
+    #[serde(skip_serializing_if = "<&bool>::not")]
+    pub(crate) loaded: bool,
     /// The classes of the box that draws its border, if it has none of its own.
     #[serde(rename = "box", skip_serializing_if = "String::is_empty")]
     pub(crate) wrapper: String,

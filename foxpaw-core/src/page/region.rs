@@ -68,6 +68,9 @@ pub struct Region {
     /// A dialog that keeps the rest of the page from being used.
     #[serde(skip_serializing_if = "<&bool>::not")]
     pub modal: bool,
+    /// On a list's first record: the list scrolls in a box of its own, so it may draw only what is in view.
+    #[serde(skip_serializing_if = "<&bool>::not")]
+    pub(crate) scrolls: bool,
     /// The guard of a row that can be clicked as a whole.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub(crate) opens: String,

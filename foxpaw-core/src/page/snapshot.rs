@@ -1,5 +1,7 @@
 //! One reading of a page.
 
+use crate::words::compare::Calendars;
+use crate::words::date::{Calendar, Order};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -100,6 +102,25 @@ impl Snapshot {
 
     pub(crate) fn frame(&self, frame_id: i64) -> Option<&FrameState> {
         self.frames.iter().find(|frame| frame.frame_id == frame_id)
+    }
+
+    /// Whether it may change by itself.
+    pub(crate) fn is_scripted(&self) -> bool {
+        self.frames.iter().any(|frame| frame.scripted)
+    }
+
+    /// How its dates are to be compared with those of `own`. A day past the twelfth shows which figure comes first.
+    pub(crate) fn calendars(&self, own: Calendar) -> Calendars {
+        let order_of = |word: &str| {
+            let figures: Vec<u32> = word.splitn(4, '/').map_while(|part| part.parse().ok()).collect();
+            match figures[..] {
+                [13..=31, 1..=12, _] => Some(Order::DayFirst),
+                [1..=12, 13..=31, _] => Some(Order::MonthFirst),
+                _ => None,
+            }
+        };
+        let order = self.text.split_whitespace().filter(|word| word.contains('/')).find_map(order_of);
+        Calendars { wanted: own, shown: Calendar { order: order.unwrap_or(own.order), ..own } }
     }
 
     pub(crate) fn frame_url(&self, frame_id: i64) -> &str {

@@ -114,6 +114,7 @@ fn line(control: &Control) -> String {
         (control.required, "required"),
         (control.disabled, "disabled"),
         (control.checked == Some(true), "checked"),
+        (control.mixed, "half checked"),
         (control.expanded == Some(true), "expanded"),
         (control.expanded == Some(false), "collapsed"),
         (control.submit, "sends the form"),

@@ -3,12 +3,11 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use serde::{Deserialize, Serialize};
+use super::target::Row;
+use crate::words::compare::{Calendars, contains, is_same, order};
 
-use super::target::Subject;
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Test {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Relation {
     Is,
     Contains,
     Above,
@@ -16,17 +15,40 @@ pub enum Test {
     Exists,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Claim {
-    /// A label or a column; empty for the page, or the record, as a whole.
-    pub of: String,
-    pub row: Option<Subject>,
-    pub test: Test,
+/// What a value must be.
+#[derive(Clone, PartialEq)]
+pub struct Test {
+    pub relation: Relation,
     pub value: String,
     pub is_negated: bool,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+impl Test {
+    pub fn is(value: &str) -> Self {
+        Self { relation: Relation::Is, value: value.into(), is_negated: false }
+    }
+
+    /// Whether `shown`, which stands under `label`, passes. `None` if the two cannot be compared.
+    pub fn passes(&self, shown: &str, label: &str, calendars: Calendars) -> Option<bool> {
+        let holds = match self.relation {
+            Relation::Is => shown.lines().chain([shown]).any(|piece| is_same(&self.value, piece, label, calendars)),
+            Relation::Contains | Relation::Exists => contains(shown, &self.value),
+            Relation::Above => order(shown, &self.value, label, calendars)?.is_gt(),
+            Relation::Below => order(shown, &self.value, label, calendars)?.is_lt(),
+        };
+        Some(holds != self.is_negated)
+    }
+}
+
+#[derive(Clone)]
+pub struct Claim {
+    /// A label or a column; empty for the page, or the record, as a whole.
+    pub of: String,
+    pub row: Option<Row>,
+    pub test: Test,
+}
+
+#[derive(Clone, Default)]
 pub struct Condition {
     pub text: String,
     pub claims: Vec<Claim>,

@@ -1,7 +1,7 @@
 //! The parts of a goal that name a value or a setting, each of which gets a check.
 
+use super::target::Target;
 use alloc::string::String;
-use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
@@ -90,6 +90,12 @@ impl Requirement {
         part
     }
 
+    /// A field that must be empty, if the form has it.
+    pub(crate) fn blank(key: &str) -> Self {
+        let (text, key) = (alloc::format!("{key}: (blank)"), fold_identifier(key));
+        Self { text, key, kind: Kind::Value, verb: Some(Verb::Blank), ..Self::default() }
+    }
+
     /// A password that looks like a date is still a password.
     pub(crate) fn settle_password(&mut self) {
         let names = |own: &Concept| Meaning::of(&fold(&self.key)).names(*own);
@@ -115,7 +121,7 @@ impl Requirement {
 }
 
 /// What becomes of what a field holds already.
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Mode {
     #[default]
     Replace,
@@ -126,47 +132,19 @@ pub enum Mode {
     Remove,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+/// One value of a `set`. A part whose verb is `Task` holds no value, but names the form.
+#[derive(Clone, Default)]
 pub struct Part {
     pub asked: Requirement,
     pub mode: Mode,
     /// What the field is said to hold now.
     pub was: Option<String>,
+    /// Its field, where that is not left to matching.
+    pub field: Option<Target>,
 }
 
 impl From<Requirement> for Part {
     fn from(asked: Requirement) -> Self {
         Self { asked, ..Self::default() }
-    }
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub enum Wording {
-    /// `key: value`, or a value from an object. Its parts are all that it can mean.
-    #[default]
-    Keyed,
-    /// Its parts are a first reading, and the page may suggest a better one.
-    Prose,
-    /// "Do not …": a box to leave off, or something not to press.
-    Negation,
-    /// "Do not click …": nothing to do at all.
-    Prohibition,
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Clause {
-    pub text: String,
-    pub wording: Wording,
-    pub parts: Vec<Part>,
-}
-
-impl Clause {
-    pub fn keyed(part: Part) -> Self {
-        Self { text: part.asked.text.clone(), wording: Wording::Keyed, parts: [part].into() }
-    }
-
-    /// Whether it only names the task, as "register" or "save it" does.
-    pub fn is_task(&self) -> bool {
-        !self.parts.is_empty() && self.parts.iter().all(|part| part.asked.verb == Some(Verb::Task))
     }
 }

@@ -4,9 +4,47 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::part::{Clause, Mode, Part, Verb, Wording};
-use super::target::Target;
-use super::{Limits, PlanStep, StepKind};
+use super::condition::{Claim, Relation, Test};
+use super::part::{Mode, Part, Verb};
+use super::target::{Row, Target};
+use super::{Command, Limits, Rows, Step};
+
+/// What is left for a planner.
+pub trait Unplanned {
+    fn sentence(&self) -> String;
+    /// What its checks would be called.
+    fn parts(&self) -> Vec<String>;
+}
+
+impl Test {
+    /// Such as "not above", or nothing for a plain "is".
+    fn words(&self) -> String {
+        let relation = match self.relation {
+            Relation::Is | Relation::Exists => "",
+            Relation::Contains => "containing ",
+            Relation::Above => "above ",
+            Relation::Below => "below ",
+        };
+        format!("{}{relation}", if self.is_negated { "not " } else { "" })
+    }
+}
+
+impl Row {
+    pub fn text(&self) -> String {
+        self.cells.iter().map(|(_, test)| test.words() + &test.value).collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl Claim {
+    pub fn sentence(&self) -> String {
+        let (of, test) = (if self.of.is_empty() { "the text" } else { &self.of }, &self.test);
+        match test.relation {
+            Relation::Exists => format!("the record is {}there", test.words()),
+            Relation::Contains if !test.is_negated => format!("{of} contains \"{}\"", test.value),
+            _ => format!("{of} is {}\"{}\"", test.words(), test.value),
+        }
+    }
+}
 
 impl Target {
     pub fn text(&self) -> String {
@@ -14,15 +52,28 @@ impl Target {
         let row = self.row.as_ref().map(|row| format!(" in the record \"{}\"", row.text()));
         let within =
             self.within.as_ref().map(|name| format!(" in \"{}\"", if name.is_empty() { "the dialog" } else { name }));
-        let name = if self.name.is_empty() { &self.said } else { &self.name };
-        format!("\"{}\"{}", name.replace('"', ""), [place, row, within].into_iter().flatten().collect::<String>())
+        format!("\"{}\"{}", self.name.replace('"', ""), [place, row, within].into_iter().flatten().collect::<String>())
     }
 }
 
 impl Part {
     pub fn sentence(&self) -> String {
-        let (key, value) = (&self.asked.key, self.asked.value.clone().or(self.asked.date.map(String::from)));
-        match (value, self.mode, self.asked.verb) {
+        self.under(&self.asked.key)
+    }
+
+    /// With its field's name as the plan spells it.
+    pub fn as_written(&self) -> String {
+        let key = self.asked.text.split_once(": ").map_or(&*self.asked.key, |(key, _)| key);
+        match self.asked.value.as_deref() {
+            Some(side @ ("true" | "false")) if self.mode == Mode::Replace => {
+                format!("turn \"{key}\" {}", if side == "true" { "on" } else { "off" })
+            }
+            _ => self.under(key),
+        }
+    }
+
+    fn under(&self, key: &str) -> String {
+        match (self.asked.value.clone().or(self.asked.date.map(String::from)), self.mode, self.asked.verb) {
             (Some(value), Mode::Replace, _) => format!("set \"{key}\" to \"{value}\""),
             (Some(value), Mode::Remove, _) => format!("take \"{value}\" out of \"{key}\""),
             (Some(value), ..) => format!("add \"{value}\" to \"{key}\""),
@@ -33,47 +84,62 @@ impl Part {
     }
 }
 
-fn clause_sentence(clause: &Clause) -> String {
-    if clause.wording == Wording::Keyed {
-        clause.parts.iter().map(Part::sentence).collect::<Vec<_>>().join(", ")
-    } else {
-        clause.text.clone()
-    }
-}
-
-fn joined(steps: &[PlanStep]) -> String {
-    if steps.is_empty() {
-        "do nothing".into()
-    } else {
-        steps.iter().map(PlanStep::sentence).collect::<Vec<_>>().join("; ")
-    }
-}
-
-impl PlanStep {
+impl Command {
     pub fn sentence(&self) -> String {
-        match &self.kind {
-            StepKind::Go(url) => format!("go to {url}"),
-            StepKind::Open(target) => format!("open {}", target.text()),
-            StepKind::Create(kind) => format!("start a new {kind}"),
-            StepKind::Say(clauses) => clauses.iter().map(clause_sentence).collect::<Vec<_>>().join(", "),
-            StepKind::Within(record) => format!("find the record \"{}\"", record.text()),
-            StepKind::Press(pressing) if pressing.downloads => format!("download {}", pressing.target.text()),
-            StepKind::Press(pressing) => format!("press {}", pressing.target.text()),
-            StepKind::Submit => "send the form".into(),
-            StepKind::Close => "send what that fills in".into(),
-            StepKind::Move(what, to) => format!("move \"{what}\" to \"{to}\""),
-            StepKind::Cart(item) => format!("put \"{}\" in the cart", item.key),
-            StepKind::Read(reading) if reading.list.is_empty() => "read the page's list".into(),
-            StepKind::Read(reading) => format!("read \"{}\"", reading.list),
-            StepKind::Expect(condition) => format!("expect that {}", condition.text),
-            StepKind::If(condition, then, otherwise) => {
-                format!("if {}: {}; otherwise {}", condition.text, joined(then), joined(otherwise))
+        match self {
+            Self::Go(url) => format!("go to {url}"),
+            Self::Open(target) => format!("open {}", target.text()),
+            Self::Create(kind) => format!("start a new {kind}"),
+            Self::Find(row) => format!("find the record \"{}\"", row.text()),
+            Self::Set(parts) => parts.iter().map(Part::sentence).collect::<Vec<_>>().join(", "),
+            Self::Press(own) => format!("{} {}", if own.downloads { "download" } else { "press" }, own.target.text()),
+            Self::Submit => "send the form".into(),
+            Self::Close => "send what that fills in".into(),
+            Self::Move(what, to) => format!("move \"{what}\" to \"{to}\""),
+            Self::Read(reading) if reading.list.is_empty() => "read the page's list".into(),
+            Self::Read(reading) => format!("read \"{}\"", reading.list),
+            Self::Expect(condition) => format!("expect that {}", condition.text),
+        }
+    }
+}
+
+fn joined<Words: Unplanned>(steps: &[Step<Words>]) -> String {
+    if steps.is_empty() { "do nothing".into() } else { steps.iter().map(Step::sentence).collect::<Vec<_>>().join("; ") }
+}
+
+impl<Words: Unplanned> Step<Words> {
+    pub fn sentence(&self) -> String {
+        match self {
+            Self::Do(_, command) => command.sentence(),
+            Self::Say(words) => words.sentence(),
+            Self::If(_, test, then, otherwise) => {
+                format!("if {}: {}; otherwise {}", test.text, joined(then), joined(otherwise))
             }
-            StepKind::Each(each) => {
-                let except: String = each.except.iter().map(|own| format!(", except \"{}\"", own.text())).collect();
-                format!("for each record that fits \"{}\"{except}: {}", each.rows.text(), joined(&each.body))
+            Self::Each(_, Rows { fit, except, .. }, body) => {
+                let except: String = except.iter().map(|own| format!(", except \"{}\"", own.text())).collect();
+                format!("for each record that fits \"{}\"{except}: {}", fit.text(), joined(body))
             }
         }
+    }
+
+    /// What its checks would be called.
+    pub fn parts(&self) -> Vec<String> {
+        match self {
+            Self::Do(_, Command::Set(parts)) => parts.iter().map(|part| part.asked.text.clone()).collect(),
+            Self::Do(text, _) | Self::If(text, ..) | Self::Each(text, ..) => {
+                (!text.is_empty()).then(|| text.clone()).into_iter().collect()
+            }
+            Self::Say(words) => words.parts(),
+        }
+    }
+
+    /// With its own sentence as the name of its check.
+    pub fn titled(mut self) -> Self {
+        let sentence = self.sentence();
+        if let Self::Do(text, _) | Self::If(text, ..) | Self::Each(text, ..) = &mut self {
+            *text = sentence;
+        }
+        self
     }
 }
 

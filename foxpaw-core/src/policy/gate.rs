@@ -5,14 +5,12 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use serde::{Deserialize, Serialize};
-
 use super::permit::{Targeted, Visit};
 use super::press::{is_plain_link, only_looks, only_opens};
 use crate::page::action::{ActRequest, Op};
 use crate::page::control::Control;
 use crate::page::snapshot::Snapshot;
-use crate::plan::Limits;
+use crate::plan::{Consent, Limits};
 use crate::words::reason::Reason;
 use crate::words::risk::{allowed_by, risky};
 use crate::words::site::same_site;
@@ -25,7 +23,7 @@ use crate::words::vocabulary::pages::{SEARCH, SEND};
 const ANY: Phrases = Phrases("any|anything|anyone|yet|else|other|others|button|link|ever|one|ones");
 
 /// Why an action is to be made.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Warrant {
     /// To find something.
     Look,
@@ -46,22 +44,28 @@ pub enum Warrant {
 }
 
 /// An action that has yet to pass the gate.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Intent {
     pub control: Control,
     pub request: ActRequest,
     pub warrant: Warrant,
-    /// The words that ask for it.
+    /// The name by which a step asks for it.
     pub words: String,
     /// The text of the record that it is for.
     pub record: String,
-    /// Words of a question that the step agrees to.
-    pub confirm: Option<String>,
+    pub consent: Consent,
 }
 
 impl Intent {
     pub fn new(control: &Control, request: ActRequest, warrant: Warrant) -> Self {
-        Self { control: control.clone(), request, warrant, words: String::new(), record: String::new(), confirm: None }
+        Self {
+            control: control.clone(),
+            request,
+            warrant,
+            words: String::new(),
+            record: String::new(),
+            consent: Consent::Boxes,
+        }
     }
 
     pub fn is_press(&self) -> bool {
@@ -69,19 +73,14 @@ impl Intent {
     }
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Gate {
     pub limits: Limits,
-    /// The goal as it was written, which alone can ask for a risky press.
-    pub goal: String,
     pub allow_hosts: Vec<String>,
     /// Counts the steps that have begun.
     pub step: usize,
     /// Each press that has been made, with its step.
     spent: BTreeSet<u32>,
-    /// The questions that the next action may agree to.
-    pub agreed: Vec<String>,
-    is_shut: bool,
 }
 
 /// Whether a prohibition's words are about this control.
@@ -98,11 +97,6 @@ fn forbids(name: &str, page: &Snapshot, label: &str, record: &str) -> bool {
 }
 
 impl Gate {
-    /// A step has failed, so from now on a run may only look.
-    pub fn shut(&mut self) {
-        self.is_shut = true;
-    }
-
     fn mark(&self, page: &Snapshot, intent: &Intent) -> u32 {
         hash(&format!("{} {} {}", self.step, page.key_of(&intent.control), intent.control.label))
     }
@@ -142,8 +136,8 @@ impl Gate {
             || SEARCH.occur_in(&fold(&format!("{label} {}", control.section)))
             || !control.posts && sends;
         Some(match () {
-            () if !is_named && !allowed_by(&label, &self.goal) && *warrant == Warrant::Asked => Reason::Unasked(label),
-            () if !is_named && !allowed_by(&label, &self.goal) => Reason::SendUnasked(label),
+            () if !is_named && !self.limits.allows(&label) && *warrant == Warrant::Asked => Reason::Unasked(label),
+            () if !is_named && !self.limits.allows(&label) => Reason::SendUnasked(label),
             () if self.limits.only_searches && !searches => Reason::Unasked(label),
             () if self.limits.holds
                 && *warrant != Warrant::Onward
@@ -164,14 +158,14 @@ impl Gate {
         let is_allowed = match warrant {
             Warrant::Caller => return None,
             Warrant::Look => only_looks(page, control, request),
-            _ if self.is_shut => false,
+
             Warrant::Opener => request.op == Op::Click && only_opens(page, control),
             Warrant::Banner => {
                 request.op == Op::Click && request.hold && !control.submit && risky(&control.label).is_none()
             }
             // A button that stays pressed is an edit, but not if it is called "Delete".
             Warrant::Edit if control.is_pressable() && !intent.is_press() && request.op != Op::Key => {
-                allowed_by(&control.label, &self.goal)
+                self.limits.allows(&control.label)
             }
             Warrant::Edit => !intent.is_press() || (request.hold && !control.submit),
             Warrant::Onward | Warrant::Send | Warrant::Asked => true,
@@ -187,14 +181,15 @@ impl Gate {
             .or_else(|| may_write.then(|| self.write_objection(page, intent, label(), sends))?)
     }
 
-    pub fn admit(&self, page: &Snapshot, intent: &Intent) -> Result<Targeted, Reason> {
+    /// `agreed` are the questions that the action may say yes to.
+    pub fn admit(&self, page: &Snapshot, intent: &Intent, agreed: &[String]) -> Result<Targeted, Reason> {
         let Intent { control, request, warrant, .. } = intent;
         self.objection(page, intent).map_or(Ok(()), Err)?;
         Ok(Targeted {
             node: control.node,
             guard: control.guard.clone(),
             request: request.clone(),
-            agreed: self.agreed.clone(),
+            agreed: agreed.into(),
             reloads: *warrant == Warrant::Edit && request.op == Op::Select && !control.posts && !self.limits.holds,
         })
     }

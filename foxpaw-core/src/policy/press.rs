@@ -8,7 +8,7 @@ use crate::page::region::RegionKind;
 use crate::page::snapshot::Snapshot;
 use crate::words::risk::risky;
 use crate::words::text::{Phrases, fold, fold_identifier, has_phrase, is_number, words};
-use crate::words::vocabulary::chores::{ACTION, MENU, MORE_ROWS, NEXT_PAGE};
+use crate::words::vocabulary::chores::{ACTION, EARLIER_PAGE, MENU, MORE_ROWS, NEXT_PAGE};
 use crate::words::vocabulary::goals::LEAVE;
 use crate::words::vocabulary::pages::{ACTS, DISMISS, EDIT, SEARCH, SEND};
 
@@ -82,7 +82,8 @@ fn shows_more(page: &Snapshot, control: &Control) -> bool {
     let is_pager = NEXT_PAGE.has(&label)
         || MORE_ROWS.opening(&label).is_some()
         || is_number(&label)
-        || ["›", ">", "→", "❯"].contains(&control.label.trim());
+        || EARLIER_PAGE.has(&label)
+        || ["›", ">", "→", "❯", "‹", "<", "←", "❮", "«"].contains(&control.label.trim());
     let is_menu = MENU.occur_in(&fold_identifier(&format!("{} {}", control.label, control.hint)))
         || ["…", "...", "⋮", "⋯", "•••"].contains(&control.label.trim());
     let is_navigation = page.lies_in_a(control, RegionKind::Navigation) && SEND.opening(&label).is_none();

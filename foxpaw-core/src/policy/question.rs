@@ -1,5 +1,6 @@
 //! Whether a page's "Are you sure?" asks for more than the step did.
 
+use crate::plan::{Consent, Limits};
 use alloc::vec::Vec;
 
 use crate::words::risk::as_verbs;
@@ -18,9 +19,8 @@ pub struct Asked<'a> {
     pub words: &'a str,
     /// The text of its record, if it has one.
     pub record: &'a str,
-    pub goal: &'a str,
-    /// Words of a question that the step agrees to, whatever else that asks.
-    pub confirm: Option<&'a str>,
+    pub limits: &'a Limits,
+    pub consent: &'a Consent,
 }
 
 /// Whether it counts more than one of something, in a figure that the step does not have.
@@ -41,7 +41,7 @@ fn names_another(question: &str, known: &str) -> bool {
 }
 
 pub fn asks_more(question: &str, asked: &Asked) -> bool {
-    if let Some(agreed) = asked.confirm {
+    if let Consent::Quoted(agreed) = asked.consent {
         return !has_phrase(&fold(question), &fold(agreed));
     }
     let said = [asked.button, asked.words].join(" ");
@@ -56,7 +56,7 @@ pub fn asks_more(question: &str, asked: &Asked) -> bool {
         let rest = as_verbs(&rest);
         risky(&rest).is_some()
             && risky(&rest) != risky(asked.button)
-            && !allowed_by(&rest, asked.goal)
+            && !asked.limits.allows(&rest)
             && !allowed_by(&rest, asked.words)
     };
     let is_wider = |sentence: &str| {
@@ -83,7 +83,8 @@ mod tests {
     #[track_caller]
     fn check(button: &str, record: &str, is_more: bool, questions: &[&str]) {
         for question in questions {
-            let asked = Asked { button, words: "limit: 30", record, goal: "", confirm: None };
+            let asked =
+                Asked { button, words: "limit: 30", record, limits: &Limits::default(), consent: &Consent::Boxes };
             assert_eq!(asks_more(question, &asked), is_more, "{question}");
         }
     }

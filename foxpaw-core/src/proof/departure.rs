@@ -87,6 +87,10 @@ impl Departure {
         page.controls.iter().filter(|control| !control.disabled && !old.contains(&hash(&control.id))).collect()
     }
 
+    pub fn with(self, activity: Activity) -> Self {
+        Self { activity, ..self }
+    }
+
     /// The same, for judging afresh once a person has stepped in.
     pub fn resumed(self) -> Self {
         Self { activity: Activity::default(), needs_word: true, ..self }

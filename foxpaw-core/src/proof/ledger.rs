@@ -83,17 +83,32 @@ impl Ledger {
         self.0.pop();
     }
 
-    pub fn settle(&mut self, delivery: Delivery, proof: Option<Evidence>) {
-        if let Some((write, _)) = self.0.last_mut() {
+    /// The place of the last entry.
+    pub fn last(&self) -> usize {
+        self.0.len().saturating_sub(1)
+    }
+
+    pub(super) fn settle(&mut self, entry: usize, delivery: Delivery, proof: Option<Evidence>) {
+        if let Some((write, _)) = self.0.get_mut(entry).filter(|(write, _)| !write.is_refuted) {
             (write.delivery, write.proof) = (delivery, proof);
         }
     }
 
-    /// The last entry's record has been read back, and does not show it. No status can outweigh that.
-    pub fn refute(&mut self) {
-        if let Some((write, _)) = self.0.last_mut() {
-            (write.delivery, write.proof, write.is_refuted) = (Delivery::Unknown, None, true);
-        }
+    /// The evidence is against it. No status can outweigh that.
+    pub(super) fn refute(&mut self, entry: usize) {
+        self.settle(entry, Delivery::Unknown, None);
+        self.0.get_mut(entry).into_iter().for_each(|(write, _)| write.is_refuted = true);
+    }
+
+    /// The page has turned the last entry down before anything left it.
+    pub fn turn_down(&mut self) {
+        self.settle(self.last(), Delivery::Rejected, None);
+    }
+
+    /// The last entry's request has been answered with the file that it asked for.
+    pub fn note_file(&mut self) {
+        self.demote(true, Weight::Main);
+        self.settle(self.last(), Delivery::Sent, None);
     }
 
     /// Lets the receipts of one step decide what became of it, and enters it if the page hid that it wrote. Says

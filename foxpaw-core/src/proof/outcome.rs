@@ -4,13 +4,15 @@ mod labels;
 mod message;
 mod trouble;
 
+use crate::words::vocabulary::goals::CART;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use self::labels::Labels;
 use self::message::{Pressed, is_pending};
+use super::change::Freshness;
 use super::departure::Departure;
-use super::ledger::Delivery;
+use super::ledger::{Delivery, Ledger};
 use super::review;
 use crate::page::control::Control;
 use crate::page::problem::problem_of;
@@ -100,6 +102,53 @@ impl Aftermath<'_> {
         self.thanks.is_some()
     }
 
+    /// Whether the page itself says that the press has done its work. That it has moved on does not say so.
+    pub fn is_told(&self) -> bool {
+        let departure = self.departure;
+        // "Cart (2)", after "Add to cart".
+        let counts = |line: &&str| {
+            departure.has_only_ticked(line)
+                && self.pressed.button.rsplit_once(' ').is_some_and(|(_, noun)| has_phrase(&fold(line), noun))
+        };
+        let is_heading = |line: &&str| {
+            self.page.headings.iter().any(|own| own == line)
+                && departure.has_loaded(self.page)
+                && CART.occur_in(&self.pressed.button)
+                && CART.occur_in(&fold(line))
+        };
+        let quotes = || self.new.iter().any(|line| self.pressed.is_quoted_in(line));
+        let has_moved_on =
+            || matches!(self.judge(), Outcome::Sent) && (departure.is_search || departure.had_password || quotes());
+        self.says_success()
+            || ((!departure.activity.requests.is_empty() || CART.occur_in(&self.pressed.button))
+                && self.new.iter().any(counts))
+            || self.new.iter().any(is_heading)
+            || has_moved_on()
+    }
+
+    /// How far the page can be believed: it is a new document, or has asked the site again about what was written.
+    pub fn freshness(&self, posts: &[String]) -> Freshness {
+        let folder = |url: &str| {
+            String::from(
+                url.splitn(4, '/').nth(3).unwrap_or_default().rsplit_once('/').map_or("", |(folder, _)| folder),
+            )
+        };
+        let (requests, written) = (&self.departure.activity.requests, posts.first());
+        let mut later = requests.iter().skip_while(|own| Some(&own.url) != written).skip(1);
+        let is_about_it = |url: &str| {
+            written.is_some_and(|own| {
+                url == own || (!folder(own).is_empty() && url.contains(&folder(own))) || own.starts_with(url)
+            })
+        };
+        let has_asked = later.any(|own| (200..400).contains(&own.status) && is_about_it(&own.url));
+        if self.departure.has_loaded(self.page) || has_asked { Freshness::Answered } else { Freshness::InPlace }
+    }
+
+    /// Enters that the site has turned the last write down, or failed at it.
+    pub fn enter_failure(&self, ledger: &mut Ledger, failure: &Reason) {
+        ledger.settle(ledger.last(), self.delivery_of(failure), None);
+    }
+
     /// The line that says that a change has yet to be saved.
     pub fn unsaved(&self) -> Option<Reason> {
         self.news.iter().find(|line| UNSAVED.occur_in(&fold(line))).map(|line| self.says(line))
@@ -126,7 +175,7 @@ impl Aftermath<'_> {
     }
 
     /// Whether a failure is the site's own "no". A server that failed, or never answered, may have done the work first.
-    pub fn delivery_of(&self, failure: &Reason) -> Delivery {
+    fn delivery_of(&self, failure: &Reason) -> Delivery {
         let ((status, is_unanswered), said) = (self.answers(), fold(failure.quoted()));
         let is_refusal = match status {
             _ if is_unanswered => false,

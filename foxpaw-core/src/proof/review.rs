@@ -1,5 +1,6 @@
 //! A page that shows what was entered, and waits for one more press.
 
+use crate::page::region::RegionKind;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -68,6 +69,19 @@ pub fn confirms(page: &Snapshot, button: &Control) -> bool {
     (FINISH.opening(&label).is_some() || STEP.opening(&label).is_some())
         && words(&label).count() < 6
         && may_confirm(page, button)
+}
+
+/// The button that a choice from a menu has given its own label to, and that has yet to be pressed.
+pub fn armed<'a>(page: &'a Snapshot, before: &Snapshot, chosen: &Control) -> Option<&'a Control> {
+    let is_armed = |own: &&Control| {
+        own.role == Role::Button
+            && has_phrase(&fold(&own.label), &fold(&chosen.label))
+            && before.control(&own.id).is_none_or(|was| was.label != own.label)
+    };
+    page.controls
+        .iter()
+        .find(is_armed)
+        .filter(|_| chosen.dialog && chosen.role != Role::Button || before.lies_in_a(chosen, RegionKind::Menu))
 }
 
 /// The button among `new` that says yes to a question about a press of `pressed`, and that question.

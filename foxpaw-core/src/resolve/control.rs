@@ -26,7 +26,8 @@ pub fn is_sort(control: &Control, sort: Sort) -> bool {
         Sort::Radio => control.role == Role::Radio,
         Sort::Dropdown => control.role == Role::Combobox,
         Sort::TextArea => control.is_text_area(),
-        Sort::TextField => control.is_typeable(),
+        Sort::Slider => control.role == Role::Slider,
+        Sort::TextField => control.is_typeable() && control.role != Role::Slider,
     }
 }
 
@@ -67,7 +68,9 @@ pub fn one_of<'a>(page: &Snapshot, mut all: Vec<&'a Control>, name: &str) -> Fou
         let sends_alike =
             first.submit && other.submit && first.form_key() == other.form_key() && first.name == other.name;
         other.id == first.id
-            || (first.address().is_some() && first.address() == other.address() && !first.scripted)
+            || (first.address().is_some()
+                && first.address() == other.address()
+                && !(first.scripted && page.record_of(first).is_some()))
             || (sends_alike && first.label == other.label && !super::focus::is_anothers(page, first))
     };
     if all.iter().all(does_the_same) {
@@ -147,8 +150,38 @@ pub fn named<'a>(page: &Snapshot, pool: &[&'a Control], target: &Target) -> Foun
             naming(control, &target.name).filter(|rank| *rank > 1 || !is_name(control))
         }
     };
-    let all = best(pool.iter().copied().filter(suits), rank);
+    let mut all = best(pool.iter().copied().filter(suits), rank);
+    // A link will do for a button only where no button does.
+    if target.sort == Some(Sort::Button) && all.iter().any(|own| own.role == Role::Button) {
+        all.retain(|own| own.role == Role::Button);
+    }
     target.nth.map_or_else(|| one_of(page, all.clone(), &target.name), |nth| Ok(nth_of(&all, nth)))
+}
+
+/// The kind of control that it is.
+fn sort_of(control: &Control) -> Option<Sort> {
+    use Sort::*;
+    [Checkbox, Radio, Dropdown, Slider, TextArea, TextField, Link, Button]
+        .into_iter()
+        .find(|sort| is_sort(control, *sort))
+}
+
+/// The plainest target that means just this one of `pool`.
+pub fn target_for(page: &Snapshot, pool: &[&Control], control: &Control) -> Target {
+    let plain =
+        Target::named(&if control.label.is_empty() { icon_words(control).join(" ") } else { control.label.clone() });
+    let sorted = Target { sort: sort_of(control), ..plain.clone() };
+    let section = page.around(control.region).map(|(_, region)| &region.name).find(|name| !name.is_empty());
+    let placed = (1..=pool.len() as i32).map(|nth| Target { nth: Some(nth), ..sorted.clone() });
+    let named_ways = [plain, sorted.clone(), Target { within: section.cloned(), ..sorted.clone() }]
+        .into_iter()
+        .filter(|own| !own.name.is_empty());
+    // Two links to one address are as good as one.
+    let is_it = |found: &Control| found.id == control.id || (found.address().is_some() && found.href == control.href);
+    named_ways
+        .chain(placed)
+        .find(|target| named(page, pool, target).ok().flatten().is_some_and(is_it))
+        .unwrap_or(sorted.clone())
 }
 
 /// How well a label says all of `asked`, and nothing else but words of `spare`.

@@ -1,5 +1,9 @@
 //! The button or link that starts a new record of a kind.
 
+use crate::page::control::Role;
+use crate::words::stem::is_same_kind;
+use crate::words::text::fold;
+use crate::words::vocabulary::chores::SORT_OF;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -67,12 +71,29 @@ pub fn is_for(page: &Snapshot, field: &Control, nouns: &[String]) -> bool {
     nouns.iter().any(|noun| has_kind(&words, noun))
 }
 
-/// Those of a clause's plain words that name the kind: all that the page or its opener uses, or else the first.
-pub fn kind(page: &Snapshot, opened_by: &str, words: &[String]) -> Vec<String> {
+/// Those of a clause's plain words that name the kind: all that the page uses, or else the last. One that a list
+/// offers is a choice instead, though the last may well be the name of a role or the like too.
+pub fn kind(page: &Snapshot, words: &[String]) -> Vec<String> {
     let buttons = page.controls.iter().filter(|control| control.submit).flat_map(|button| content(&button.label));
-    let known: Vec<String> = buttons.chain(page.topic()).chain(content(opened_by)).collect();
-    let nouns: Vec<String> = words.iter().filter(|word| has_kind(&known, word)).cloned().collect();
-    if nouns.is_empty() { words.iter().take(1).cloned().collect() } else { nouns }
+    let known: Vec<String> = buttons.chain(page.topic()).collect();
+    let is_offered = |word: &String| {
+        page.controls.iter().any(|own| {
+            let is_it = |label: &str| matches!(&content(label)[..], [only] if is_same_kind(only, word));
+            let tells_kinds = Some(word) != words.last()
+                || !has_kind(&known, word)
+                || SORT_OF.occur_in(&fold(&format!("{} {}", own.label, own.group)));
+            tells_kinds
+                && (own.options.iter().flatten().any(|option| is_it(&option.label))
+                    || (own.is_toggle() && own.role != Role::Tab && is_it(&own.label)))
+        })
+    };
+    let plain: Vec<String> = words.iter().filter(|word| !is_offered(word)).cloned().collect();
+    let nouns: Vec<String> = plain.iter().filter(|word| has_kind(&known, word)).cloned().collect();
+    if nouns.is_empty() {
+        plain.last().filter(|last| Some(*last) == words.last()).into_iter().cloned().collect()
+    } else {
+        nouns
+    }
 }
 
 /// Whether the page is the form for a new record of the kind.

@@ -1,25 +1,23 @@
-//! A form in the making: the clauses that are meant for it, their parts, and where each has been placed.
+//! A form in the making: the values that are meant for it, and where each has been placed.
 
 mod adoption;
 mod fieldless;
 mod placing;
 
+use crate::plan::Limits;
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use serde::{Deserialize, Serialize};
-
 pub use self::placing::Grounds;
-use super::placement::{Placement, Want, shown_by};
+use super::placement::{PINNED, Placement, Want, shown_by};
 use super::sender::{Filled, sender};
 use crate::page::control::Control;
 use crate::page::snapshot::Snapshot;
 use crate::page::text::PlannedField;
-use crate::plan::part::{Clause, Kind, Part, Requirement, Verb, Wording};
+use crate::plan::part::{Kind, Part, Requirement, Verb};
 use crate::words::date::Date;
-use crate::words::order::Arrange;
 use crate::words::reason::Reason;
 use crate::words::secret::Secrets;
 use crate::words::text::fold;
@@ -28,59 +26,37 @@ use crate::words::vocabulary::pages::SIGN_IN;
 
 pub type Proof = Result<String, Reason>;
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Line {
-    pub text: String,
-    pub wording: Wording,
+#[derive(Clone)]
+pub struct Entry {
+    pub part: Part,
     /// Its place among the run's checks.
     pub order: usize,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Entry {
-    pub part: Part,
-    /// The line that it comes from.
-    pub line: usize,
-    /// A better reading of its line has taken its place.
-    pub is_dropped: bool,
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Draft {
-    pub lines: Vec<Line>,
     pub entries: Vec<Entry>,
     pub placements: Vec<Placement>,
     /// Why an entry has no place.
     pub reasons: BTreeMap<usize, Reason>,
     /// The form being filled, once something has been put into it.
     pub form: Option<String>,
-    /// The words for the kind of record, if it is a new one.
-    pub creates: Option<Vec<String>>,
+    /// It is the form for a new record.
+    pub creates: bool,
     /// The address of the form, if it came with a record in it.
     pub home: Option<String>,
     /// How many records the page listed before anything was typed.
-    #[serde(default)]
     pub listed: usize,
 }
 
 impl Draft {
-    pub fn take(&mut self, clause: Clause, order: usize, secrets: &[(String, String)]) {
-        let line = self.lines.len();
-        self.lines.push(Line { text: clause.text, wording: clause.wording, order });
-        clause.parts.into_iter().for_each(|part| _ = self.enter(part, line, secrets));
-    }
-
-    fn enter(&mut self, mut part: Part, line: usize, secrets: &[(String, String)]) -> usize {
+    pub fn take(&mut self, mut part: Part, order: usize, secrets: &[(String, String)]) {
         part.asked.take_secrets(secrets);
-        self.entries.push(Entry { part, line, is_dropped: false });
-        self.entries.len() - 1
+        self.entries.push(Entry { part, order });
     }
 
-    /// The entries that count, in the goal's order.
-    pub fn live(&self) -> Vec<(usize, &Entry)> {
-        let mut live: Vec<_> = self.entries.iter().enumerate().filter(|(_, entry)| !entry.is_dropped).collect();
-        live.arrange_by_key(|(_, entry)| entry.line);
-        live
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
     }
 
     pub fn asked(&self, entry: usize) -> Option<&Requirement> {
@@ -92,12 +68,17 @@ impl Draft {
         let placed: hashbrown::HashSet<usize> =
             self.placements.iter().flat_map(|own| own.parts.iter().copied()).collect();
         let needs = |entry: &Entry| !matches!(entry.part.asked.verb, Some(Verb::Task | Verb::Blank));
-        self.live().into_iter().filter(|(at, entry)| needs(entry) && !placed.contains(at)).map(|(at, _)| at).collect()
+        self.entries
+            .iter()
+            .enumerate()
+            .filter(|(at, entry)| needs(entry) && !placed.contains(at))
+            .map(|(at, _)| at)
+            .collect()
     }
 
     /// The folded words by which the goal names its task.
     pub fn tasks(&self) -> Vec<String> {
-        let tasks = self.entries.iter().filter(|entry| !entry.is_dropped && entry.part.asked.verb == Some(Verb::Task));
+        let tasks = self.entries.iter().filter(|entry| entry.part.asked.verb == Some(Verb::Task));
         tasks.map(|entry| fold(&entry.part.asked.key)).collect()
     }
 
@@ -106,10 +87,15 @@ impl Draft {
         self.placements.iter().filter(|own| !own.sealed).filter_map(|own| own.locate(page)).collect()
     }
 
-    pub fn sender<'a>(&self, page: &'a Snapshot, goal: &str) -> Option<&'a Control> {
+    pub fn sender<'a>(&self, page: &'a Snapshot, limits: &Limits) -> Option<&'a Control> {
         sender(
             page,
-            Filled { fields: &self.unsent(page), tasks: &self.tasks(), goal, has_missing: !self.missing().is_empty() },
+            Filled {
+                fields: &self.unsent(page),
+                tasks: &self.tasks(),
+                limits,
+                has_missing: !self.missing().is_empty(),
+            },
         )
     }
 
@@ -118,9 +104,9 @@ impl Draft {
         let unsent = self.unsent(page);
         let says_more =
             |entry: &Entry| entry.part.asked.kind != Kind::Setting || entry.part.asked.verb == Some(Verb::Task);
-        (self.form.is_some() || self.live().into_iter().any(|(_, entry)| says_more(entry)))
+        (self.form.is_some() || self.entries.iter().any(says_more))
             && (unsent.iter().any(|control| control.form.is_some() || control.is_typeable())
-                || (!unsent.is_empty() && self.sender(page, "").is_some()))
+                || (!unsent.is_empty() && self.sender(page, &Limits::default()).is_some()))
     }
 
     pub fn is_sensitive(&self, page: &Snapshot) -> bool {
@@ -130,6 +116,9 @@ impl Draft {
     /// Reads every placed value back. A placement whose control has vanished unasked is dropped, to be made again.
     pub fn read_back(&mut self, page: &Snapshot, today: Date) {
         self.placements.retain_mut(|placement| {
+            if placement.tries == PINNED && !placement.sealed && placement.locate(page).is_none() {
+                placement.lose(Reason::Shows(format!("{}: it has gone from the page", placement.label)));
+            }
             let is_settled = placement.sealed || placement.is_lost;
             let Some(control) = placement.locate(page).filter(|_| !is_settled) else { return is_settled };
             placement.control_id.clone_from(&control.id);
@@ -139,15 +128,6 @@ impl Draft {
             };
             true
         });
-    }
-
-    /// Reads the values that have been sent again, on the page that they were sent from.
-    pub fn read_sealed(&mut self, page: &Snapshot, today: Date) {
-        for placement in self.placements.iter_mut().filter(|own| own.sealed) {
-            if let Some(Err(shown)) = placement.locate(page).map(|control| placement.read_back(page, control, today)) {
-                placement.lose(Reason::Shows(shown));
-            }
-        }
     }
 
     /// What has been proven stands, though its page is about to go.
@@ -202,18 +182,10 @@ impl Draft {
             || self.tasks().iter().any(|task| SIGN_IN.opening(task).or(ENROL.opening(task)).is_some())
     }
 
-    /// "Add a product called …" is no value for a field "Add", so only the page can cut the first line.
-    pub fn distrust_first_reading(&mut self) {
-        let Some(line) = self.lines.first() else { return };
-        let whole = Requirement { text: line.text.clone(), key: line.text.clone(), ..Requirement::default() };
-        self.entries.iter_mut().filter(|entry| entry.line == 0).for_each(|entry| entry.is_dropped = true);
-        self.enter(whole.into(), 0, &[]);
-    }
-
     /// Takes on a box that a step has named as something to click.
     pub fn tick(&mut self, page: &Snapshot, control: &Control, text: &str, order: usize) {
         let asked = Requirement { text: text.into(), key: control.label.clone(), ..Requirement::default() };
-        self.take(Clause::keyed(asked.into()), order, &[]);
+        self.take(asked.into(), order, &[]);
         self.placements.push(Placement::new(page, control, [self.entries.len() - 1].into(), Want::On(true), false));
     }
 
@@ -240,10 +212,6 @@ impl Draft {
 
     /// The values, folded.
     pub fn values(&self) -> Vec<String> {
-        self.entries
-            .iter()
-            .filter(|entry| !entry.is_dropped)
-            .filter_map(|entry| entry.part.asked.value.as_deref().map(fold))
-            .collect()
+        self.entries.iter().filter_map(|entry| entry.part.asked.value.as_deref().map(fold)).collect()
     }
 }

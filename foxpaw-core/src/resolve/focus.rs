@@ -1,141 +1,101 @@
 //! The record that steps are about, and the controls that belong to it as it is opened.
 
-use super::rows;
 use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use serde::{Deserialize, Serialize};
-
-use super::record;
-use crate::page::control::{Control, Role};
+use super::identity::Record;
+use super::record::is_page_of;
+use crate::page::control::Control;
 use crate::page::region::RegionKind;
 use crate::page::snapshot::Snapshot;
-use crate::plan::prose::chore::name_and_kind;
-use crate::plan::target::Subject;
 use crate::words::stem::content;
 use crate::words::text::hash;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Focus {
-    pub subject: Subject,
-    /// What the page calls it.
+    /// None for a record that is about to be made.
+    pub record: Option<Record>,
+    /// What the page calls it, and what the step did.
     pub title: String,
+    pub asked: String,
     /// Steps keep to its own controls. Otherwise it has only been opened, and the whole page may be used.
     pub is_strict: bool,
-    /// Its row as it was found, with the state of its controls.
-    pub was: Option<String>,
-    /// The address of the list that it was found in, without a query.
-    list: String,
-    /// The name of another record of that list, by which the list is known to be showing.
-    neighbour: Option<String>,
+    /// Something has been written for it.
+    pub has_written: bool,
     /// Hashes of the controls that could be used beside its row. Those that come later are its own.
     seen: BTreeSet<u32>,
 }
 
-fn without_query(page: &Snapshot) -> &str {
-    page.url.split('?').next().unwrap_or_default()
-}
-
 impl Focus {
-    pub fn on_row(page: &Snapshot, subject: Subject, row: usize) -> Self {
-        let seen = page.controls.iter().filter(|c| !c.disabled).map(|c| hash(&page.key_of(c))).collect();
-        let parent = page.regions.get(row).and_then(|own| own.parent);
-        let neighbour = page.records().filter(|(at, own)| at.abs_diff(row) == 1 && own.parent == parent).last();
-        Self {
-            subject,
-            title: page.regions.get(row).map_or("", |record| record.title()).into(),
-            is_strict: true,
-            was: Some(row_state(page, row)),
-            list: without_query(page).into(),
-            neighbour: neighbour.map(|(_, own)| own.title().into()),
-            seen,
-        }
+    fn new(page: &Snapshot, record: Option<Record>, asked: &str, is_old: &dyn Fn(&Control) -> bool) -> Self {
+        let seen = page
+            .controls
+            .iter()
+            .filter(|own| !own.disabled && is_old(own))
+            .map(|own| hash(&page.key_of(own)))
+            .collect();
+        let title = record.as_ref().map_or_else(|| asked.into(), Record::caption);
+        Self { record, title, asked: asked.into(), is_strict: true, has_written: false, seen }
     }
 
-    pub fn on_page(subject: Subject) -> Self {
-        Self {
-            title: name_and_kind(&subject).0,
-            subject,
-            is_strict: true,
-            was: None,
-            list: String::new(),
-            neighbour: None,
-            seen: BTreeSet::new(),
-        }
+    pub fn on(page: &Snapshot, record: Record, asked: &str) -> Self {
+        let is_listed = record.list.is_some();
+        Self::new(page, Some(record), asked, &|_| is_listed)
     }
 
     /// A record that is about to be made, whose form is the controls that are `new`.
     pub fn on_new(page: &Snapshot, kind: &str, new: &[&Control]) -> Self {
-        let seen = page
-            .controls
-            .iter()
-            .filter(|own| new.iter().all(|new| new.id != own.id) && !own.disabled)
-            .map(|own| hash(&page.key_of(own)));
-        Self {
-            subject: Subject::default(),
-            title: ["new", kind].join(" "),
-            is_strict: true,
-            was: None,
-            list: String::new(),
-            neighbour: None,
-            seen: seen.collect(),
-        }
-    }
-
-    /// What a check says of it.
-    pub fn evidence(&self) -> String {
-        let kind = if self.subject == Subject::default() { "the form for a" } else { "the record" };
-        alloc::format!("{kind} \"{}\"", self.title)
+        Self::new(page, None, &["new", kind].join(" "), &|own| new.iter().all(|new| new.id != own.id))
     }
 
     pub fn opened(self) -> Self {
         Self { is_strict: false, ..self }
     }
 
-    /// The words for its kind.
-    pub fn nouns(&self) -> Vec<String> {
-        name_and_kind(&self.subject).1
-    }
-
     pub fn row(&self, page: &Snapshot) -> Option<usize> {
-        (self.subject != Subject::default()).then(|| record::one(page, &self.subject).ok())??
+        self.record.as_ref()?.locate(page)
     }
 
-    pub fn was_found_on(&self, page: &Snapshot) -> bool {
-        without_query(page) == self.list
-    }
-
-    /// Whether this is all of the list that it was found in, and it is not there.
-    pub fn has_left_its_list(&self, page: &Snapshot) -> bool {
-        let is_narrowed = page.controls.iter().any(|own| own.is_search() && !own.value.is_empty());
-        let has_rows = page
-            .records()
-            .any(|(_, row)| self.neighbour.as_ref().map_or(page.columns_of(row).len() > 1, |name| row.title() == name));
-        let is_whole = has_rows && !is_narrowed && !page.cut && rows::onward(page, 1).is_none();
-        self.was_found_on(page) && is_whole && record::find(page, &self.subject, record::Many::One).is_empty()
+    /// Whether the page, or a pane beside its list, is headed by its name.
+    pub fn heads(&self, page: &Snapshot) -> bool {
+        self.record.as_ref().is_some_and(|record| is_page_of(page, &record.name) || is_page_of(page, &self.asked))
     }
 
     pub fn is_new(&self, page: &Snapshot, control: &Control) -> bool {
         !self.seen.contains(&hash(&page.key_of(control)))
     }
 
-    /// Its row's controls, and those that have appeared since, but for other records'.
+    /// Its row's controls, and those that have appeared since or that it heads, but for other records'.
     pub fn controls<'a>(&self, page: &'a Snapshot) -> Vec<&'a Control> {
         let row = self.row(page);
+        let has_pane =
+            row.is_some() && self.heads(page) && self.record.as_ref().is_some_and(|own| own.namesakes.is_empty());
         let is_own = |control: &&Control| {
+            let has_come =
+                self.is_new(page, control) && (self.seen.is_empty() || !control.disabled || control.is_field());
+            let is_in_pane = has_pane && control.is_field() && !control.is_search();
             row.is_some_and(|row| page.lies_in(control, row))
-                || (self.is_new(page, control)
-                    && (self.seen.is_empty() || !control.disabled || control.is_field())
-                    && !is_anothers(page, control))
+                || ((has_come || is_in_pane) && !is_anothers(page, control))
         };
         page.controls.iter().filter(is_own).collect()
     }
 
     /// The words that a label may have, besides its verb, and still be about this record.
     pub fn words(&self, page: &Snapshot) -> Vec<String> {
-        [content(&self.subject.text()), content(&self.title), page.topic()].concat()
+        [content(&self.asked), content(&self.title), page.topic()].concat()
     }
+
+    /// All that is known of it, as text.
+    pub fn text(&self) -> String {
+        let cells = self.record.iter().flat_map(|record| &record.cells);
+        [&self.title, &self.asked].into_iter().chain(cells).map(String::as_str).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// The row of a list that a control is in.
+pub fn listed_row<'a>(page: &'a Snapshot, control: &Control) -> Option<&'a crate::page::region::Region> {
+    page.regions.get(page.record_of(control).filter(|_| is_anothers(page, control))?)
 }
 
 /// Whether a control belongs to one of a list of records, as opposed to a form that is laid out in rows.
@@ -158,11 +118,4 @@ fn has_namesake(page: &Snapshot, control: &Control, record: usize) -> bool {
     let is_sibling =
         |other: &Control| page.record_of(other).is_some_and(|own| own != record && parent(own) == parent(record));
     !control.label.is_empty() && page.controls.iter().any(|other| other.label == control.label && is_sibling(other))
-}
-
-/// A row's text, and what its controls say. It differs once something has been done to the record.
-pub fn row_state(page: &Snapshot, row: usize) -> String {
-    let controls = page.controls_in(row).filter(|own| !own.dialog && own.role != Role::Checkbox);
-    let labels: String = controls.map(|own| alloc::format!("{}{:?}{}", own.label, own.checked, own.disabled)).collect();
-    page.regions.get(row).map(|row| row.cells.join("\n")).unwrap_or_default() + &labels
 }

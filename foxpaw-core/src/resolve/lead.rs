@@ -1,12 +1,11 @@
 //! What on a page may lead to a record or a section, and how likely each is to.
 
 use crate::words::vocabulary::chores::PEOPLE;
+use crate::words::weights::promise;
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-
-use serde::{Deserialize, Serialize};
 
 use super::{creation, rows, way};
 use crate::page::control::{Control, Role};
@@ -17,45 +16,21 @@ use crate::words::stem::{content, has_kind};
 use crate::words::text::{Phrases, fold, fold_identifier, hash, is_number};
 use crate::words::vocabulary::chores::{CREATE, HUB, OWN_SETTINGS};
 
-/// How promising each kind of lead is.
-pub mod promise {
-    /// A link with the very name, or one that starts a new record of the kind.
-    pub const NAME: i32 = 95;
-    /// The section for its kind.
-    pub const KIND: i32 = 90;
-    /// The search box of a list of its kind.
-    pub const LIST_SEARCH: i32 = 85;
-    /// More of that list.
-    pub const MORE: i32 = 80;
-    /// A section whose name holds its kind, as "User Manager" does.
-    pub const KIND_IN_LABEL: i32 = 70;
-    /// Any search box.
-    pub const SEARCH: i32 = 60;
-    /// More of a list that draws only what is in view.
-    pub const SCROLL: i32 = 57;
-    /// Another view of the list, such as "Closed". Once a list of the kind has been searched, nothing less is tried.
-    pub const VIEW: i32 = 50;
-    /// A link that has the kind in its address.
-    pub const KIND_IN_ADDRESS: i32 = 46;
-    /// Administration, settings and the like.
-    pub const HUB: i32 = 42;
-    /// A menu that may hold more links.
-    pub const MENU: i32 = 30;
-    /// Any other link of the navigation.
-    pub const NAVIGATION: i32 = 20;
-}
-
 const VIEWS: Phrases = Phrases("all|closed|archived|inactive|disabled|drafts|completed|resolved|past|show all");
 
 /// What is being looked for.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Quest {
+#[derive(Clone, Default)]
+pub struct Search {
     /// Names to search by, the likeliest first.
     pub names: Vec<String>,
     /// Words for its kind, or for a setting.
     pub kinds: Vec<String>,
     /// It is the form for a new record.
     pub creates: bool,
+    /// The list that is showing is to be gone through, though no name is known.
+    pub pages: bool,
+    /// Only the list that is showing is to be looked through.
+    pub keeps_to_list: bool,
     /// It may be a field among the site's settings.
     pub may_be_setting: bool,
 }
@@ -77,7 +52,11 @@ pub struct Lead<'a> {
     pub means: Means<'a>,
 }
 
-impl Quest {
+impl Search {
+    pub fn for_name(name: &str) -> Self {
+        Self { names: (!name.is_empty()).then(|| name.into()).into_iter().collect(), pages: true, ..Self::default() }
+    }
+
     /// Whether the page lists records of its kind, or of any kind if none is known.
     pub fn is_listed_by(&self, page: &Snapshot) -> bool {
         let topic = page.topic();
@@ -129,7 +108,7 @@ impl Quest {
 
     pub fn leads<'a>(&self, page: &'a Snapshot) -> Vec<Lead<'a>> {
         let is_listed = self.is_listed_by(page);
-        let wants_rows = !self.names.is_empty();
+        let wants_rows = !self.names.is_empty() || self.pages;
         let list = rows::main_list(page, page.records().map(|(at, _)| at), "");
         let last = list.last().and_then(|at| page.regions.get(*at)).map_or(String::new(), |record| record.summary());
         let here = page.url.split(['?', '#']).next().unwrap_or_default();
@@ -159,9 +138,7 @@ impl Quest {
                 continue;
             }
             let url = control.address().and_then(|href| page.resolve(control.frame_id, href));
-            let pages = wants_rows
-                && !list.is_empty()
-                && (rows::turns_page(control) || rows::loads_more(control) || rows::is_page_number(page, control));
+            let pages = wants_rows && !list.is_empty() && rows::is_pager(page, control);
             let is_navigation = page.lies_in_a(control, RegionKind::Navigation);
             let promise = match () {
                 () if pages => {

@@ -1,10 +1,9 @@
 //! A placement: what one control must come to hold, and the proof that it does.
 
+use crate::words::stem::{content, has_kin};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-
-use serde::{Deserialize, Serialize};
 
 use super::matching::field::chosen_list;
 use crate::page::action::Edge;
@@ -16,11 +15,10 @@ use crate::resolve::calendar;
 use crate::words::date::{Date, read_date};
 use crate::words::reason::Reason;
 use crate::words::secret::{MASK, masked};
-use crate::words::text::{fold, names_in_order, names_value};
+use crate::words::text::{fold, fold_identifier, names_in_order, names_value};
 use crate::words::value::{kept, says};
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, PartialEq)]
 pub enum Want {
     Text(String),
     Date(Date),
@@ -46,8 +44,7 @@ pub enum Want {
     Files(Vec<String>),
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone)]
 pub struct Placement {
     /// The parts of the goal that it serves.
     pub parts: Vec<usize>,
@@ -68,11 +65,19 @@ pub struct Placement {
     pub failure: Option<Reason>,
     /// What it showed before.
     pub was: String,
+    /// What the hidden input beside it held before.
+    pub twin: Option<(String, String)>,
+    /// One of its suggestions has been picked.
+    pub is_picked: bool,
     /// No more is to be tried: its failure stands, whatever the control shows.
     pub is_lost: bool,
     /// The run went on from this control's page, so its proof stands once the control has gone.
     pub sealed: bool,
 }
+
+/// The tries of a value for an earlier record, which must not be entered again while another is in focus.
+pub const PINNED: u8 = u8::MAX;
+pub const HALF_TICKED: &str = "half ticked";
 
 /// What a field shows, as a person would read it.
 pub fn shown_by(control: &Control) -> String {
@@ -80,6 +85,7 @@ pub fn shown_by(control: &Control) -> String {
     match &control.options {
         Some(_) => chosen.map(|option| option.label.as_str()).collect::<Vec<_>>().join(", "),
         None if control.role == Role::Gridcell => control.label.clone(),
+        None if control.mixed => HALF_TICKED.into(),
         None if control.is_toggle() => if control.checked == Some(true) { "on" } else { "off" }.into(),
         None if control.value.is_empty() => control.shown.clone(),
         None => control.value.clone(),
@@ -101,6 +107,8 @@ impl Placement {
             tries: 0,
             proof: None,
             failure: None,
+            twin: control.twin.clone(),
+            is_picked: false,
             is_lost: false,
             was: if control.secret { String::new() } else { shown_by(control) },
             sealed: false,
@@ -173,10 +181,32 @@ impl Placement {
         }
     }
 
+    /// What its control is to show, as `shown_by` would say it.
+    pub fn shown(&self, control: &Control) -> String {
+        if let Want::On(on) = self.want { if on { "on" } else { "off" }.into() } else { self.value(Some(control)) }
+    }
+
+    /// Whether its label has changed, while the hidden input that takes its choice has not.
+    fn has_stale_twin(&self, control: &Control) -> bool {
+        let Some((name, _)) = control.twin.as_ref().filter(|(_, held)| !held.is_empty() && control.twin == self.twin)
+        else {
+            return false;
+        };
+        let (own, hidden) = (
+            content(&fold_identifier(&format!("{} {}", control.label, control.name))),
+            content(&fold_identifier(name)),
+        );
+        let is_its_own = control.name.is_empty() || hidden.iter().any(|word| has_kin(&own, word));
+        is_its_own
+            && (self.is_picked || control.autocomplete || control.name.is_empty())
+            && shown_by(control) != self.was
+    }
+
     /// What the control shows, if that is the wanted value; else the same as an error.
     pub fn read_back(&self, page: &Snapshot, control: &Control, today: Date) -> Result<String, String> {
         let chosen = || control.options.iter().flatten().filter(|option| option.selected);
         let (holds, shown) = match &self.want {
+            Want::On(_) if control.mixed => return Err(format!("{}: {HALF_TICKED}", control.title())),
             Want::On(on) => {
                 let state = control.checked == Some(true);
                 let evidence = if state { control.title().into() } else { format!("{}: off", control.title()) };
@@ -236,6 +266,9 @@ impl Placement {
             Want::Options(values) => {
                 let holds = chosen().count() == values.len() && chosen().all(|option| values.contains(&option.value));
                 (holds, chosen().map(|option| option.label.as_str()).collect::<Vec<_>>().join(", "))
+            }
+            Want::Pick(_) if self.has_stale_twin(control) => {
+                (false, format!("{}, but the form still holds the earlier choice", control.value))
             }
             Want::Pick(text) => {
                 let shown = if control.value.is_empty() { &control.shown } else { &control.value };

@@ -1,316 +1,206 @@
-//! Which rows or cards a description means. Names match whole, and every word must be accounted for.
+//! Which rows or cards have the cells that a step names. A name matches whole.
 
 use alloc::string::String;
-use alloc::vec;
 use alloc::vec::Vec;
-use core::ops::Range;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
+use super::placement::shown_by;
 use crate::page::control::{Control, Role};
 use crate::page::region::{Region, RegionKind};
 use crate::page::snapshot::Snapshot;
-use crate::plan::prose::clause::{Word, literal, words_of};
-use crate::plan::target::Subject;
+use crate::plan::condition::Test;
+use crate::plan::target::Row;
+use crate::words::compare::Calendars;
+use crate::words::date::Calendar;
 use crate::words::order::Arrange;
 use crate::words::reason::Reason;
-use crate::words::stem::is_kin;
-use crate::words::stem::{content, has_kin, has_kind, is_same_kind};
-use crate::words::text::{Phrases, fold, has_phrase, is_number, singular};
-use crate::words::value::kept;
-use crate::words::vocabulary::chores::{ABOUT, DESCRIBING, EMPTY, PLACE_NOUN, PREPOSITION};
-use crate::words::vocabulary::goals::YES;
+use crate::words::stem::{content, is_kin, is_same_kind};
+use crate::words::text::{Phrases, fold, has_phrase, singular};
 use crate::words::vocabulary::pages::SEARCH;
 
-const MOST_WORDS: usize = 40;
 pub const MOST_CANDIDATES: usize = 6;
-const ID_COLUMN: Phrases = Phrases("id|no|nr|number|ref|reference|code|key|");
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Many {
     One,
-    /// All that fit, so the description need name no cell.
     All,
 }
 
 /// A text in a record that may be its name.
-struct Piece<'a> {
-    text: &'a str,
-    column: &'a str,
-    is_title: bool,
-    is_link: bool,
+pub struct Piece<'a> {
+    pub text: &'a str,
+    pub column: &'a str,
+    pub is_title: bool,
+    pub is_link: bool,
 }
 
-/// A description, with what the page says about its words.
-struct Description<'a> {
-    words: Vec<Word<'a>>,
-    /// Each run of its words, folded.
-    spans: HashMap<String, Range<usize>>,
-    text: &'a str,
-    topic: Vec<String>,
-    /// The words of each link that lies in no record.
-    sections: Vec<Vec<String>>,
-    many: Many,
-}
-
-fn signs(text: &str) -> usize {
-    text.trim_start_matches('#').matches(['+', '#']).count()
-}
-
-/// The links of each record.
-fn links_by_record(page: &Snapshot) -> HashMap<usize, Vec<&Control>> {
-    let mut links = HashMap::<usize, Vec<_>>::new();
-    for link in page.controls.iter().filter(|control| control.role == Role::Link && !control.label.is_empty()) {
-        page.record_of(link).into_iter().for_each(|record| links.entry(record).or_default().push(link));
+/// The controls of each record.
+pub fn controls_by_record(page: &Snapshot) -> HashMap<usize, Vec<&Control>> {
+    let mut all = HashMap::<usize, Vec<_>>::new();
+    for control in &page.controls {
+        page.record_of(control).into_iter().for_each(|record| all.entry(record).or_default().push(control));
     }
-    links
+    all
 }
 
-fn pieces<'a>(page: &'a Snapshot, record: &'a Region, links: &[&'a Control]) -> Vec<Piece<'a>> {
-    let (columns, title) = (page.columns_of(record), record.title());
+pub fn pieces<'a>(page: &'a Snapshot, record: &'a Region, controls: &[&'a Control]) -> Vec<Piece<'a>> {
+    let (columns, title, is_card) = (page.columns_of(record), record.title(), record.kind == RegionKind::Item);
+    let links = || controls.iter().filter(|own| own.role == Role::Link && !own.label.is_empty());
     let column = |cell: Option<usize>| cell.and_then(|cell| columns.get(cell)).map_or("", String::as_str);
-    let is_named = |text: &str| text == title || links.first().is_some_and(|first| first.label == text);
-    let is_link = |text: &str| links.iter().any(|link| link.label == text);
-    let cells = record.cells.iter().enumerate().flat_map(|(at, cell)| {
-        // An emphasised part of a card's first line is its name, where the line holds more.
-        let is_first = record.kind == RegionKind::Item && cell.starts_with(title);
-        cell.lines()
-            .enumerate()
-            .map(move |(line, text)| (text, Some(at), is_first && line == 1 && title.starts_with(text)))
-    });
-    let all = cells.chain(links.iter().map(|link| (link.label.as_str(), link.cell, false)));
-    all.map(|(text, cell, leads)| Piece {
+    let piece = |text: &'a str, column, leads| Piece {
         text,
-        column: column(cell),
-        is_title: leads || is_named(text),
-        is_link: is_link(text),
-    })
-    .collect()
-}
-
-impl<'a> Description<'a> {
-    fn of(page: &Snapshot, text: &'a str, many: Many) -> Option<Self> {
-        let words: Vec<Word> = words_of(text).into_iter().filter(|word| !word.is_stop() && !word.is_colon()).collect();
-        (words.len() <= MOST_WORDS).then_some(())?;
-        let mut spans = HashMap::new();
-        for (start, end) in (0..words.len()).flat_map(|start| (start + 1..=words.len()).map(move |end| (start, end))) {
-            let own = &words[start..end];
-            if !own.iter().all(|word| word.is_in(EMPTY)) {
-                spans.insert(fold(literal(text, own)), start..end);
-            }
-        }
-        // "all drafts" are the rows that say "Draft".
-        for (at, word) in words.iter().enumerate().filter(|(_, word)| many == Many::All && !word.is_in(EMPTY)) {
-            spans.entry(singular(&word.folded).into()).or_insert(at..at + 1);
-        }
-        spans.remove("");
-        let is_section = |link: &&Control| {
-            matches!(link.role, Role::Link | Role::Tab)
-                && page.record_of(link).is_none()
-                && !page.lies_in_a(link, RegionKind::Table)
-        };
-        let sections = page.controls.iter().filter(is_section).take(400).map(|link| content(&link.label)).collect();
-        Some(Self { words, spans, text, topic: page.topic(), sections, many })
-    }
-
-    fn has_section(&self, noun: &str) -> bool {
-        self.sections.iter().any(|label| label.len() <= 2 && label.last().is_some_and(|own| is_same_kind(own, noun)))
-    }
-
-    /// The pieces that its words name, each with those words.
-    fn named<'p, 'q>(&self, pieces: &'p [Piece<'q>]) -> Vec<(&'p Piece<'q>, Range<usize>)> {
-        let span = |piece: &Piece| {
-            let span = self.spans.get(&fold(piece.text))?;
-            (signs(piece.text) == signs(literal(self.text, &self.words[span.clone()]))).then(|| span.clone())
-        };
-        pieces.iter().filter_map(|piece| Some((piece, span(piece)?))).collect()
-    }
-
-    /// The noun for the record's kind: the last word of the opening phrase that names no cell.
-    fn head(&self, covered: &[bool]) -> Option<usize> {
-        let opening = self
-            .words
-            .iter()
-            .zip(covered)
-            .take_while(|(word, covered)| **covered || !word.is_in(PREPOSITION) && !word.is_in(ABOUT));
-        opening
-            .enumerate()
-            .filter(|(_, (word, covered))| !**covered && !word.is_in(DESCRIBING))
-            .last()
-            .map(|(at, _)| at)
-    }
-
-    /// 3 for its name letter for letter, 2 for its name, and 1 for other cells. `cells` marks the words that are a
-    /// cell of some record, which no record can do without.
-    fn strength(&self, pieces: &[Piece], around: &[String], cells: &[bool]) -> Option<u8> {
-        let (words, named) = (&self.words, self.named(pieces));
-        let mut covered = vec![false; words.len()];
-        named.iter().for_each(|(_, span)| covered[span.clone()].fill(true));
-        let about = words.iter().position(|word| word.is_in(ABOUT)).filter(|at| !covered[*at]);
-        if let Some(at) = about {
-            let said: Vec<String> = pieces.iter().flat_map(|piece| content(piece.text)).collect();
-            let wanted = content(literal(self.text, &words[at + 1..]));
-            (!wanted.is_empty() && wanted.iter().all(|word| has_kin(&said, word))).then_some(())?;
-            covered[at..].fill(true);
-        }
-        (covered.contains(&true) || self.many == Many::All).then_some(())?;
-        // A page of results repeats what was searched for, so its topic vouches for nothing.
-        let is_echo = named.iter().any(|(piece, _)| {
-            !is_number(&fold(piece.text)) && content(piece.text).iter().all(|word| self.topic.contains(word))
-        });
-        let is_topic = |word: &Word| {
-            has_kind(around, &word.folded) || (has_kind(&self.topic, &word.folded) && !(is_echo && word.is_marked()))
-        };
-        let names_column = |word: &Word, piece: &Piece| has_kin(&content(piece.column), &word.folded);
-        let is_column = |word: &Word| {
-            named.iter().any(|(piece, _)| names_column(word, piece))
-                || pieces.iter().any(|piece| names_column(word, piece) && YES.has(&fold(piece.text)))
-        };
-        let (head, is_marked) =
-            (self.head(&covered), words.iter().zip(&covered).any(|(word, own)| *own && word.is_marked()));
-        let is_accounted = |at: usize| {
-            let (word, next) = (&words[at], words.get(at + 1));
-            let follows_place = at > 1 && next.is_none() && (covered[at - 1] || is_topic(&words[at - 1]));
-            let is_free = (Some(at) == head
-                && (is_marked || about.is_some() || self.many == Many::All || word.is_in(PLACE_NOUN)))
-                || (follows_place && words[..at].iter().any(|before| before.is_in(PREPOSITION)))
-                || next.is_some_and(|next| next.folded == "by");
-            let is_source = word.folded == "from"
-                && (self.many == Many::All
-                    || !covered[at..].contains(&true)
-                    || head.is_some_and(|head| head < at && !covered[..at].contains(&true)));
-            covered[at]
-                || word.is_in(DESCRIBING)
-                || word.folded == "rows"
-                || is_source
-                || (!word.quoted
-                    && !word.raw.contains(|c: char| c.is_ascii_digit())
-                    && (is_column(word) || (!cells[at] && (is_topic(word) || (is_free && !word.is_marked())))))
-        };
-        (0..words.len()).all(is_accounted).then_some(())?;
-        let head = head.map(|at| &words[at]);
-        let is_elsewhere = |head: &Word| {
-            let is_own = pieces.iter().any(|piece| piece.is_title && names_column(head, piece));
-            !is_topic(head) && !is_own && self.has_section(&head.folded)
-        };
-        if head.is_some_and(is_elsewhere) {
-            return None;
-        }
-        if let Some((piece, span)) = named.iter().filter(|(piece, _)| piece.is_title).max_by_key(|(_, span)| span.len())
-        {
-            return Some(2 + u8::from(piece.text == literal(self.text, &words[span.clone()])));
-        }
-        // A cell that names another record, or holds a bare number, names this one only where the words say how.
-        let is_its_own = |(piece, span): &(&Piece, Range<usize>)| {
-            let is_told =
-                words.iter().any(|word| names_column(word, piece) && head.is_none_or(|head| head.span != word.span));
-            let is_foreign = content(piece.column).last().is_some_and(|column| self.has_section(column))
-                || (piece.is_link && head.is_none());
-            let is_amount = is_number(piece.text)
-                && !ID_COLUMN.has(&fold(piece.column))
-                && !head.is_some_and(|head| names_column(head, piece));
-            let is_related = words[..span.start].iter().any(|word| word.is_in(PREPOSITION)) || self.many == Many::All;
-            is_told || (!is_amount && (is_related || !is_foreign))
-        };
-        named.iter().all(is_its_own).then_some(1)
-    }
-}
-
-fn by_cells(pieces: &[Piece], cells: &[(String, String)]) -> Option<u8> {
-    let strength = |(column, value): &(String, String)| {
-        let is_column = |piece: &&Piece| column.is_empty() || fold(piece.column) == fold(column);
-        let is_yes = |piece: &Piece| !column.is_empty() && value == "true" && YES.has(&fold(piece.text));
-        let own = pieces.iter().filter(is_column).filter(|piece| kept(value, piece.text) || is_yes(piece));
-        own.map(|piece| 1 + u8::from(piece.is_title) + u8::from(piece.is_title && piece.text == value)).max()
+        column,
+        is_title: leads || text == title || links().next().is_some_and(|first| first.label == text),
+        is_link: links().any(|link| link.label == text),
     };
-    cells.iter().try_fold(1, |best, cell| Some(strength(cell)?.max(best)))
+    let mut all = Vec::new();
+    for (at, cell) in record.cells.iter().enumerate() {
+        for (line, text) in cell.lines().enumerate() {
+            // An emphasised part of a card's first line is its name, where the line holds more.
+            let leads = is_card && cell.starts_with(title) && line == 1 && title.starts_with(text);
+            all.push(piece(text, column(Some(at)), leads));
+            all.extend(text.split_once(": ").filter(|_| is_card).map(|(label, value)| piece(value, label, false)));
+        }
+    }
+    all.extend(links().map(|link| piece(&link.label, column(link.cell), false)));
+    // The label of a field in a card names that field, and not the card.
+    let is_label = |text: &str| controls.iter().any(|own| own.is_field() && !own.guessed && own.label == text);
+    all.retain(|piece| piece.is_title || !is_card || !is_label(piece.text));
+    all
+}
+
+pub fn is_label(label: &str, name: &str) -> bool {
+    let words = |text: &str| content(text).iter().map(|word| String::from(singular(word))).collect::<Vec<_>>();
+    label.eq_ignore_ascii_case(name) || (!words(name).is_empty() && words(label) == words(name))
+}
+
+/// The place of a column, which may have its unit after its name.
+pub fn column_at(columns: &[String], name: &str) -> Option<usize> {
+    let without_unit =
+        || columns.iter().position(|own| own.split_once('(').is_some_and(|(own, _)| is_label(own, name)));
+    columns.iter().position(|own| !own.is_empty() && is_label(own, name)).or_else(without_unit)
+}
+
+/// A record's cell under a column, or the field or line of a card that has that label, with the label as it is shown.
+pub fn cell_under<'a>(
+    page: &'a Snapshot,
+    row: usize,
+    controls: &[&'a Control],
+    name: &str,
+) -> Option<(&'a str, String)> {
+    let record = page.regions.get(row)?;
+    let (columns, fields) =
+        (page.columns_of(record), || controls.iter().filter(|own| !own.is_pressable() && !own.secret));
+    let Some(at) = column_at(columns, name) else {
+        let lines = || record.cells.iter().filter_map(|cell| cell.lines().next());
+        let pairs = lines()
+            .filter_map(|line| line.split_once(": "))
+            .chain(lines().zip(lines().skip(1)).filter(|_| columns.is_empty()));
+        let field = fields().find(|own| is_label(&own.label, name)).map(|own| (own.label.as_str(), shown_by(own)));
+        return field.or_else(|| {
+            pairs.into_iter().find(|(label, _)| is_label(label, name)).map(|(label, value)| (label, value.into()))
+        });
+    };
+    let field = fields().find(|own| own.cell == Some(at));
+    Some((&columns[at], field.map(|own| shown_by(own)).or_else(|| record.cells.get(at).cloned())?))
+}
+
+/// 3 for its name letter for letter, 2 for its name, and 1 for another cell.
+fn strength(pieces: &[Piece], test: &Test, calendars: Calendars) -> Option<u8> {
+    let plain = Test { is_negated: false, ..test.clone() };
+    let own = pieces.iter().filter(|piece| plain.passes(piece.text, piece.column, calendars) == Some(true));
+    let best =
+        own.map(|piece| 1 + u8::from(piece.is_title) + u8::from(piece.is_title && piece.text == test.value)).max();
+    if test.is_negated { best.is_none().then_some(1) } else { best }
+}
+
+/// How well a record fits, or the cell that cannot be compared.
+pub fn fit(
+    page: &Snapshot,
+    at: usize,
+    controls: &[&Control],
+    row: &Row,
+    calendars: Calendars,
+) -> Result<Option<u8>, String> {
+    let (pieces, mut best, mut doubt) = (pieces(page, &page.regions[at], controls), 1, None);
+    for (column, test) in &row.cells {
+        let own = match (!column.is_empty()).then(|| cell_under(page, at, controls, column)) {
+            None => strength(&pieces, test, calendars),
+            Some(None) => None,
+            Some(Some((label, cell))) => match test.passes(&cell, label, calendars) {
+                None if cell.contains(char::is_alphanumeric) => {
+                    doubt = Some(alloc::format!("{label}: {cell}"));
+                    Some(1)
+                }
+                passes => passes.filter(|own| *own).map(|_| 1),
+            },
+        };
+        let Some(own) = own else { return Ok(None) };
+        best = best.max(own);
+    }
+    doubt.map_or(Ok(Some(best)), Err)
 }
 
 /// The records that fit best. Of two that lie inside each other, the inner one is meant.
-pub fn find(page: &Snapshot, subject: &Subject, many: Many) -> Vec<usize> {
-    let (links, description) = (links_by_record(page), Description::of(page, &subject.words, many));
-    let Some(description) = description else { return Vec::new() };
-    // The label of a field in a card names that field, and not the card.
-    let fields = page.controls.iter().filter(|control| control.is_field() && !control.guessed);
-    let labels: hashbrown::HashSet<&str> = fields.map(|field| field.label.as_str()).collect();
-    let own_pieces = |at: usize, record| {
-        let mut all = pieces(page, record, links.get(&at).map_or(&[], Vec::as_slice));
-        all.retain(|piece| piece.is_title || record.kind == RegionKind::Row || !labels.contains(piece.text));
-        all
-    };
-    let all: Vec<(usize, Vec<Piece>)> = page.records().map(|(at, record)| (at, own_pieces(at, record))).collect();
-    let mut cells = vec![false; description.words.len()];
-    // Beside a table, the entries of a menu are no cells.
-    let has_columns = |at: usize| !page.columns_of(&page.regions[at]).is_empty();
-    let has_table = many == Many::All && all.iter().any(|(at, _)| has_columns(*at));
-    for (_, span) in all
-        .iter()
-        .filter(|(at, _)| many == Many::All && (!has_table || has_columns(*at)))
-        .flat_map(|(_, pieces)| description.named(pieces))
-    {
-        cells[span].fill(true);
+pub fn best(page: &Snapshot, mut hits: Vec<(usize, u8)>, many: Many) -> Vec<usize> {
+    if many == Many::One && hits.len() > 1 {
+        let is_used: HashSet<usize> =
+            page.controls.iter().flat_map(|c| page.around(c.region).map(|(at, _)| at)).collect();
+        // A part of a card that holds no control is not what a step can act on.
+        let is_part = |at: usize| {
+            let mut outer = page.around(Some(at)).skip(1).filter(|(own, _)| hits.iter().any(|hit| hit.0 == *own));
+            let mut siblings = page.records().filter(|(_, own)| own.parent == page.regions[at].parent);
+            !is_used.contains(&at)
+                && outer.any(|(_, card)| card.title() == page.regions[at].title())
+                && siblings.all(|(own, _)| !is_used.contains(&own))
+        };
+        hits = hits.iter().copied().filter(|(at, _)| !is_part(*at)).collect();
+        let outer: HashSet<usize> =
+            hits.iter().flat_map(|(at, _)| page.around(Some(*at)).skip(1).map(|(own, _)| own)).collect();
+        hits.retain(|(at, _)| !outer.contains(at));
+        let best = hits.iter().map(|(_, strength)| *strength).max();
+        hits.retain(|(_, strength)| Some(*strength) == best);
     }
-    let strength = |(at, pieces): &(usize, Vec<Piece>)| {
-        if subject.words.is_empty() {
-            return by_cells(pieces, &subject.cells);
-        }
-        (many == Many::All || !description.named(pieces).is_empty() || ABOUT.occur_in(&fold(&subject.words)))
-            .then_some(())?;
-        let names = page.around(Some(*at)).skip(1).map(|(_, region)| region.name.as_str());
-        let address = links.get(at).and_then(|links| links.first()?.href.as_deref()).unwrap_or("");
-        let around: Vec<String> = names
-            .chain([address])
-            .flat_map(content)
-            .filter(|word| !description.spans.contains_key(word) || word.len() > 3)
-            .collect();
-        description.strength(pieces, &around, &cells)
-    };
-    let mut hits: Vec<(usize, u8)> = all.iter().filter_map(|own| Some((own.0, strength(own)?))).collect();
-    let best = if many == Many::One { hits.iter().map(|(_, strength)| *strength).max().unwrap_or(0) } else { 0 };
-    let is_used: hashbrown::HashSet<usize> =
-        page.controls.iter().flat_map(|c| page.around(c.region).map(|(at, _)| at)).collect();
-    // A part of a card that holds no control is not what a step can act on.
-    let is_part = |at: usize| {
-        let mut outer = page.around(Some(at)).skip(1).filter(|(own, _)| hits.iter().any(|hit| hit.0 == *own));
-        !is_used.contains(&at)
-            && outer.any(|(_, card)| {
-                card.title() == page.regions[at].title()
-                    && page
-                        .records()
-                        .filter(|(_, own)| own.parent == page.regions[at].parent)
-                        .all(|(own, _)| !is_used.contains(&own))
-            })
-    };
-    let parts: Vec<usize> = hits.iter().map(|hit| hit.0).filter(|at| many == Many::One && is_part(*at)).collect();
-    hits.retain(|(at, _)| !parts.contains(at));
-    let outer: hashbrown::HashSet<usize> =
-        hits.iter().flat_map(|(at, _)| page.around(Some(*at)).skip(1).map(|(own, _)| own)).collect();
-    hits.retain(|(at, _)| many == Many::All || !outer.contains(at));
-    let best = hits.iter().map(|(_, strength)| *strength).max().unwrap_or(0).min(best);
-    hits.into_iter().filter(|(_, strength)| *strength >= best).map(|(at, _)| at).collect()
+    hits.into_iter().map(|(at, _)| at).collect()
 }
 
-/// The one record that fits, if any does.
-pub fn one(page: &Snapshot, subject: &Subject) -> Result<Option<usize>, Reason> {
-    let hits = find(page, subject, Many::One);
+pub fn find(page: &Snapshot, row: &Row, many: Many, calendar: Calendar) -> Vec<usize> {
+    let (controls, calendars) = (controls_by_record(page), page.calendars(calendar));
+    let hit =
+        |at: usize| Some((at, fit(page, at, controls.get(&at).map_or(&[], Vec::as_slice), row, calendars).ok()??));
+    best(page, page.records().filter_map(|(at, _)| hit(at)).collect(), many)
+}
+
+/// The one record among `hits`, which were found by `name`.
+pub fn only(page: &Snapshot, hits: &[usize], name: &str) -> Result<Option<usize>, Reason> {
     // A feed may show one record many times, always with the same link.
-    let address = |at: &usize| own_link(page, *at, subject).and_then(Control::address);
-    match &hits[..] {
+    let address = |at: &usize| own_link(page, *at, name).and_then(Control::address);
+    match hits {
+        [] => Ok(None),
         [first, rest @ ..] if rest.iter().all(|other| address(other).is_some() && address(other) == address(first)) => {
             Ok(Some(*first))
         }
-        [] => Ok(None),
         _ => Err(Reason::Several(
-            subject.text(),
+            name.into(),
             hits.iter().take(MOST_CANDIDATES).map(|at| page.regions[*at].summary()).collect(),
         )),
     }
 }
 
+/// The one record of this page that fits, if any does.
+pub fn one(page: &Snapshot, row: &Row, calendar: Calendar) -> Result<Option<usize>, Reason> {
+    only(page, &find(page, row, Many::One, calendar), &row.text())
+}
+
 /// The link that opens a record: the one that the description names, or else the one that is its title.
-pub fn own_link<'a>(page: &'a Snapshot, record: usize, subject: &Subject) -> Option<&'a Control> {
-    let (said, title) = (fold(&subject.text()), page.regions.get(record)?.title());
-    let links: Vec<&Control> = page.controls_in(record).filter(|c| c.is_pressable() && !c.label.is_empty()).collect();
+pub fn own_link<'a>(page: &'a Snapshot, record: usize, name: &str) -> Option<&'a Control> {
+    link_among(&page.controls_in(record).collect::<Vec<_>>(), page.regions.get(record)?.title(), name)
+}
+
+pub fn link_among<'a>(controls: &[&'a Control], title: &str, name: &str) -> Option<&'a Control> {
+    let (said, links) =
+        (fold(name), controls.iter().copied().filter(|c| c.is_pressable() && !c.label.is_empty()).collect::<Vec<_>>());
     let is_title = |link: &Control| {
         has_phrase(&fold(title), &fold(&link.label)) && (link.role == Role::Link || link.label == title)
     };
@@ -318,7 +208,9 @@ pub fn own_link<'a>(page: &'a Snapshot, record: usize, subject: &Subject) -> Opt
     let is_view = |link: &Control| Phrases("view|open|details|show|view details").has(&fold(&link.label));
     // A link may tell a screen reader more than it shows: “Oak” (Edit).
     let holds_title = |link: &Control| {
-        link.address().is_some() && !fold(title).is_empty() && fold(&link.label).starts_with(&fold(title))
+        link.address().is_some()
+            && fold(&link.label).starts_with(&fold(title))
+            && has_phrase(&fold(&link.label), &fold(title))
     };
     let tests: [&dyn Fn(&Control) -> bool; 4] =
         [&|link| is_title(link) && is_named(link), &is_title, &holds_title, &is_view];
@@ -330,8 +222,8 @@ pub fn own_link<'a>(page: &'a Snapshot, record: usize, subject: &Subject) -> Opt
     tests.iter().find_map(|test| links.iter().find(|link| test(link))).or_else(by_name).copied()
 }
 
-/// Whether this is the record's own page, going by its heading, its title or its form's first field.
-pub fn is_page_of(page: &Snapshot, subject: &Subject) -> bool {
+/// What the page may be called, going by its heading, its title or its form's first field.
+pub fn page_names(page: &Snapshot) -> Vec<Piece<'_>> {
     let is_results =
         page.controls.iter().any(|c| c.is_search() && !c.value.is_empty()) || SEARCH.occur_in(&fold(&page.title));
     let is_card = |heading: &&String| {
@@ -364,17 +256,12 @@ pub fn is_page_of(page: &Snapshot, subject: &Subject) -> bool {
         names.extend(parts.flat_map(|part| [Some(part), without_kind(part).map(|at| &part[at..])]).flatten());
         names.push(text);
     }
-    let pieces: Vec<Piece> =
-        names.into_iter().map(|text| Piece { text, column: "", is_title: true, is_link: false }).collect();
-    if subject.words.is_empty() {
-        return !subject.cells.is_empty() && by_cells(&pieces, &subject.cells).is_some();
-    }
-    let Some(description) = Description::of(page, &subject.words, Many::One) else { return false };
-    // "Products" is the page of a list, and "the product Oak" is not named by it.
-    let (name, _) = crate::plan::prose::chore::name_and_kind(subject);
-    let is_named = description.named(&pieces).iter().any(|(piece, _)| has_phrase(&fold(piece.text), &fold(&name)));
-    (is_named || ABOUT.occur_in(&fold(&subject.words)))
-        && description.strength(&pieces, &[], &vec![false; description.words.len()]).is_some()
+    names.into_iter().map(|text| Piece { text, column: "", is_title: true, is_link: false }).collect()
+}
+
+/// Whether this is the own page of the record of that name.
+pub fn is_page_of(page: &Snapshot, name: &str) -> bool {
+    !name.is_empty() && strength(&page_names(page), &Test::is(name), page.calendars(Calendar::default())).is_some()
 }
 
 /// The records whose names are most like `name`.

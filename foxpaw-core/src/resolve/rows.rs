@@ -12,7 +12,7 @@ use crate::page::region::{Region, RegionKind};
 use crate::page::snapshot::Snapshot;
 use crate::words::stem::{content, has_kind};
 use crate::words::text::{fold, is_number};
-use crate::words::vocabulary::chores::{MORE_ROWS, NEXT_PAGE};
+use crate::words::vocabulary::chores::{EARLIER_PAGE, MORE_ROWS, NEXT_PAGE};
 
 /// Of `records`, those of the list that has most to say. A list that is called `name` comes first.
 pub fn main_list(page: &Snapshot, records: impl Iterator<Item = usize>, name: &str) -> Vec<usize> {
@@ -82,6 +82,10 @@ pub fn is_page_number(page: &Snapshot, control: &Control) -> bool {
     is_number(&control.label) && control.label.len() < 5 && page.record_of(control).is_none()
 }
 
+pub fn is_pager(page: &Snapshot, control: &Control) -> bool {
+    turns_page(control) || loads_more(control) || is_page_number(page, control)
+}
+
 /// What brings the rows after those of page `number`.
 pub fn onward(page: &Snapshot, number: usize) -> Option<&Control> {
     let usable = || {
@@ -95,8 +99,35 @@ pub fn onward(page: &Snapshot, number: usize) -> Option<&Control> {
     usable().find(|c| turns_page(c)).or_else(|| usable().find(|c| loads_more(c))).or_else(by_number)
 }
 
-/// The way back to a list's first page, if it is on a later one.
-pub fn first_page(page: &Snapshot) -> Option<&Control> {
+/// The way to an earlier page of a list, if it is on a later one.
+pub fn backward(page: &Snapshot) -> Option<&Control> {
+    let is_back =
+        |c: &&Control| EARLIER_PAGE.has(&fold(&c.label)) || ["«", "‹", "<", "←", "❮"].contains(&c.label.trim());
+    let is_here =
+        |c: &Control| c.address().and_then(|href| page.resolve(c.frame_id, href)).is_some_and(|url| url == page.url);
+    let is_usable = |c: &&Control| {
+        c.is_pressable()
+            && !c.disabled
+            && !is_here(c)
+            && page.record_of(c).is_none_or(|at| page.regions[at].kind == RegionKind::Item)
+    };
+    first_page(page).or_else(|| page.controls.iter().filter(is_back).find(is_usable))
+}
+
+/// Whether a list may have more records than the page draws. "Next" on a page of a form is no way through a list.
+pub fn goes_on(page: &Snapshot, list: &[usize]) -> bool {
+    let counts_steps = page.lines().any(|line| line.len() < 40 && fold(line).starts_with("step "));
+    let is_pager = |way: &Control| !counts_steps && !(way.submit && way.posts);
+    onward(page, 1).or_else(|| backward(page)).is_some_and(is_pager)
+        || (scrolls(page, list) && bottom(page, list).is_some())
+}
+
+/// Whether scrolling may bring more of a list.
+pub fn scrolls(page: &Snapshot, list: &[usize]) -> bool {
+    page.is_scripted() && (page.more || list.first().is_some_and(|first| page.regions[*first].scrolls))
+}
+
+fn first_page(page: &Snapshot) -> Option<&Control> {
     let numbers = || page.controls.iter().filter(|c| c.is_pressable() && !c.disabled && is_page_number(page, c));
     let is_here =
         |c: &Control| c.address().and_then(|href| page.resolve(c.frame_id, href)).is_some_and(|url| url == page.url);

@@ -12,7 +12,8 @@ use crate::page::snapshot::Snapshot;
 use crate::words::text::{Phrases, fold, words};
 use crate::words::vocabulary::chores::{RUN_ACTION, UNIT};
 
-const SELECTED: Phrases = Phrases("selected|ausgewahlt|selectionnes|seleccionados");
+const SELECTED: Phrases =
+    Phrases("selected|ticked|checked|chosen|marked|selection|ausgewahlt|selectionnes|seleccionados");
 /// How many words may stand between a count and "selected", as in "All 50 threads on this page are selected".
 const REACH: usize = 8;
 const LONGEST_LINE: usize = 160;
@@ -37,7 +38,10 @@ pub struct Selection {
 }
 
 fn short_lines(page: &Snapshot) -> impl Iterator<Item = String> {
-    page.lines().filter(|line| line.len() < LONGEST_LINE).map(|line| fold(&line.replace(',', "")))
+    let cells: hashbrown::HashSet<&str> =
+        page.records().filter(|(_, row)| row.cells.len() > 1).map(|(_, row)| row.title()).collect();
+    let is_row = move |line: &str| line.match_indices(' ').take(8).any(|(end, _)| cells.contains(&line[..end]));
+    page.lines().filter(move |line| line.len() < LONGEST_LINE && !is_row(line)).map(|line| fold(&line.replace(',', "")))
 }
 
 /// The count in "113 selected", "50 of 113 selected" or "Selected: 113".
@@ -76,7 +80,9 @@ pub fn selection(page: &Snapshot, button: &Control) -> Option<Selection> {
     let is_rows_own = boxes.iter().any(|own| page.record_of(own) == page.record_of(button));
     (!ticked.is_empty() && !is_rows_own).then_some(())?;
 
-    let stated = short_lines(page).filter_map(|line| stated_in(&line)).max();
+    // "Delete (3)" counts them too.
+    let on_button = button.label.split(|c: char| !c.is_ascii_digit()).find_map(|figure| figure.parse().ok());
+    let stated = short_lines(page).filter_map(|line| stated_in(&line)).chain(on_button).max();
     let earlier = page.controls.iter().take_while(|own| own.id != button.id);
     let chosen = earlier
         .filter(|own| own.options.is_some() && own.form_key() == button.form_key())

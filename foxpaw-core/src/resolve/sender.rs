@@ -1,10 +1,11 @@
 //! Which button sends what has been filled in.
 
+use crate::words::vocabulary::chores::RUN_ACTION;
 use alloc::string::String;
 
 use crate::page::control::{Control, Role};
 use crate::page::snapshot::Snapshot;
-use crate::words::risk::allowed_by;
+use crate::plan::Limits;
 use crate::words::text::{Phrases, fold, has_phrase, words};
 use crate::words::vocabulary::pages::{ASIDE, SEARCH, SEND, STEP};
 
@@ -19,7 +20,7 @@ pub struct Filled<'a, 'b> {
     pub fields: &'b [&'a Control],
     /// The folded words by which the goal names its task.
     pub tasks: &'b [String],
-    pub goal: &'b str,
+    pub limits: &'b Limits,
     /// Some parts have found no field here.
     pub has_missing: bool,
 }
@@ -27,7 +28,7 @@ pub struct Filled<'a, 'b> {
 /// The button, or else the field in which to press Enter.
 pub fn sender<'a>(
     page: &'a Snapshot,
-    Filled { fields, tasks, goal, has_missing }: Filled<'a, '_>,
+    Filled { fields, tasks, limits, has_missing }: Filled<'a, '_>,
 ) -> Option<&'a Control> {
     let anchor = *fields.iter().rev().min_by_key(|control| (control.form.is_none(), control.frame_id))?;
     let position = page.controls.iter().position(|control| control.id == anchor.id)?;
@@ -43,7 +44,7 @@ pub fn sender<'a>(
             && (button.submit || (button.dialog && anchor.dialog));
         let sounds_right = is_named
             || if is_lone_search {
-                SEARCH.occur_in(&label) || matches!(&*label, "go" | "apply" | "submit")
+                SEARCH.occur_in(&label) || RUN_ACTION.has(&label)
             } else {
                 goes_on(&label) || SEND.occur_in(&label) || adds
             };
@@ -60,7 +61,7 @@ pub fn sender<'a>(
             button.dialog == anchor.dialog,
             !is_link,
             is_named,
-            allowed_by(&button.label, goal),
+            limits.allows(&button.label),
             sounds_right,
             is_inside,
             button.submit,

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use crate::page::control::{Control, Role};
 use crate::page::snapshot::Snapshot;
-use crate::words::text::{fold, names_in_order, names_value, nearly_names};
+use crate::words::text::{fold, fold_signed, names_in_order, names_value, nearly_names};
 use crate::words::value::says;
 
 pub fn suggestions<'a>(page: &'a Snapshot, field: &str) -> Vec<&'a Control> {
@@ -21,6 +21,7 @@ pub fn suggestions<'a>(page: &'a Snapshot, field: &str) -> Vec<&'a Control> {
 pub fn suggestion<'a>(choices: &[&'a Control], value: &str, is_typed: bool) -> Option<&'a Control> {
     let rank = |choice: &Control| {
         let label = &choice.label;
+        (fold(label) != fold(value) || fold_signed(label) == fold_signed(value)).then_some(())?;
         let loosely = [
             fold(label).starts_with(&fold(value)) && names_value(label, value),
             names_in_order(label, value, |a, b| a == b),
@@ -30,10 +31,12 @@ pub fn suggestion<'a>(choices: &[&'a Control], value: &str, is_typed: bool) -> O
             .map(|rank| 3 + usize::from(rank))
             .or_else(|| loosely.iter().position(|holds| *holds).map(|at| 3 - at).filter(|_| is_typed))
     };
-    choices
-        .iter()
-        .rev()
-        .filter_map(|choice| Some((rank(choice)?, *choice)))
-        .max_by_key(|(rank, _)| *rank)
-        .map(|(_, choice)| choice)
+    let (_, best) =
+        choices.iter().rev().filter_map(|choice| Some((rank(choice)?, *choice))).max_by_key(|(rank, _)| *rank)?;
+    rivals(choices, best).is_empty().then_some(best)
+}
+
+/// The choices of other groups that have the same label.
+pub fn rivals<'a>(choices: &[&'a Control], choice: &Control) -> Vec<&'a Control> {
+    choices.iter().copied().filter(|other| other.label == choice.label && other.section != choice.section).collect()
 }

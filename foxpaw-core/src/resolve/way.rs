@@ -14,23 +14,23 @@ use crate::words::risk::risky;
 use crate::words::stem::{content, has_kin, has_kind};
 use crate::words::text::{Phrases, fold, fold_identifier, has_phrase, words};
 use crate::words::vocabulary::chores::{MENU, OPENS_FORM, OWN_SETTINGS};
-use crate::words::vocabulary::goals::{CART, ENROL};
-use crate::words::vocabulary::pages::{ACCEPT, CHECKOUT, CONSENT, DECLINE, DISMISS, EDIT, SIGN_IN};
+use crate::words::vocabulary::goals::ENROL;
+use crate::words::vocabulary::pages::{ACCEPT, CONSENT, DECLINE, DISMISS, EDIT, SIGN_IN};
 
 const EDITING: Phrases = Phrases("edit|change|modify");
 
 /// What is missing.
 #[derive(Default)]
-pub struct Seek<'a> {
-    /// The words that name it.
+pub struct Missing {
+    /// The words that name it, and those that name its form.
     pub words: Vec<String>,
-    pub tasks: &'a [String],
-    pub focus: Option<&'a Focus>,
+    pub tasks: Vec<String>,
+    /// Those for the kind of its record.
+    pub kinds: Vec<String>,
     /// It is an action, and not a field.
     pub is_action: bool,
     /// Values on this page would be lost by leaving it.
     pub is_filling: bool,
-    pub is_shopping: bool,
 }
 
 /// Whether it brings up a record's other actions.
@@ -50,36 +50,36 @@ pub fn is_menu(control: &Control) -> bool {
 }
 
 /// A value that turns into a field when it is clicked.
-fn edits_in_place(page: &Snapshot, control: &Control, seek: &Seek) -> bool {
+fn edits_in_place(page: &Snapshot, control: &Control, missing: &Missing, focus: Option<&Focus>) -> bool {
     let Some(record) = page.record_of(control).and_then(|at| page.regions.get(at)) else { return false };
-    let column = control.cell.and_then(|cell| page.columns_of(record).get(cell)).filter(|_| seek.focus.is_some());
+    let column = control.cell.and_then(|cell| page.columns_of(record).get(cell)).filter(|_| focus.is_some());
     let label = column.or(record
         .cells
         .first()
         .filter(|_| control.cell.is_some_and(|cell| cell > 0) && page.columns_of(record).is_empty()));
     let is_named = label
         .map(|label| content(label))
-        .is_some_and(|own| !own.is_empty() && own.iter().all(|word| has_kin(&seek.words, word)));
+        .is_some_and(|own| !own.is_empty() && own.iter().all(|word| has_kin(&missing.words, word)));
     let is_value = !matches!(&*control.tag, "button" | "input") && control.address().is_none() && !control.scripted;
     is_named && (is_value || EDITING.has(&fold(&control.label)))
 }
 
 /// The ways that may bring it up, the likeliest first.
-pub fn ways<'a>(page: &'a Snapshot, seek: &Seek) -> Vec<&'a Control> {
-    let row = seek.focus.and_then(|focus| focus.row(page));
-    let pool = seek.focus.map_or_else(|| page.controls.iter().collect(), |focus| focus.controls(page));
-    let spare = seek.focus.map_or_else(|| page.topic(), |focus| focus.words(page));
-    let link = seek.focus.zip(row).and_then(|(focus, row)| own_link(page, row, &focus.subject));
+pub fn ways<'a>(page: &'a Snapshot, missing: &Missing, focus: Option<&Focus>) -> Vec<&'a Control> {
+    let row = focus.and_then(|focus| focus.row(page));
+    let pool = focus.map_or_else(|| page.controls.iter().collect(), |focus| focus.controls(page));
+    let spare = focus.map_or_else(|| page.topic(), |focus| [focus.words(page), missing.kinds.clone()].concat());
+    let link = focus.zip(row).and_then(|(focus, row)| own_link(page, row, &focus.asked));
     let has_fields = page.controls.iter().any(|control| control.is_field() && !control.is_search());
     let rank = |way: &Control| {
         let (label, own) = (fold(&way.label), content(&way.label));
-        let (stays, may_leave) = (way.address().is_none(), !seek.is_filling);
-        let is_own = seek.focus.is_some() || !is_anothers(page, way);
+        let (stays, may_leave) = (way.address().is_none(), !missing.is_filling);
+        let is_own = focus.is_some() || !is_anothers(page, way);
         let makes_another =
-            !stays && super::creation::starts(way) && !own.iter().all(|word| has_kin(&seek.words, word));
+            !stays && super::creation::starts(way) && !own.iter().all(|word| has_kin(&missing.words, word));
         let names_it = !makes_another
-            && own.iter().any(|word| has_kin(&seek.words, word) && !EDIT.has(word))
-            && own.iter().all(|word| has_kin(&seek.words, word) || EDIT.has(word) || has_kind(&spare, word));
+            && own.iter().any(|word| has_kin(&missing.words, word) && !EDIT.has(word))
+            && own.iter().all(|word| has_kin(&missing.words, word) || EDIT.has(word) || has_kind(&spare, word));
         let only_opens = !stays
             || way.unfolds()
             || way.role == Role::Tab
@@ -89,20 +89,23 @@ pub fn ways<'a>(page: &'a Snapshot, seek: &Seek) -> Vec<&'a Control> {
         let edits = is_pencil
             || (EDITING.opening(&label).is_some()
                 && own.iter().skip(1).all(|word| has_kind(&spare, word) || word == "page" || word == "details"));
-        let names_task = seek.tasks.iter().any(|task| has_phrase(task, &label))
+        let names_task = missing.tasks.iter().any(|task| has_phrase(task, &label))
             && (!stays || [SIGN_IN, ENROL, OPENS_FORM].iter().any(|verbs| verbs.opening(&label).is_some()));
-        let leads_on = seek.is_shopping && may_leave && !has_phrase(&label, "add") && !has_phrase(&label, "shopping");
         let is_in_row = row.is_some_and(|row| page.lies_in(way, row));
-        let is_apart = seek.focus.is_some() && !is_in_row && !page.lies_in_a(way, RegionKind::Navigation);
+        let is_apart = focus.is_some() && !is_in_row && !page.lies_in_a(way, RegionKind::Navigation);
         let reasons = [
-            !seek.is_action && edits_in_place(page, way, seek),
-            !seek.is_action && names_it && only_opens && is_own && (stays || may_leave),
+            !missing.is_action && edits_in_place(page, way, missing, focus),
+            !missing.is_action && names_it && only_opens && is_own && (stays || may_leave),
             names_task && may_leave && is_own,
-            leads_on && (goes_on(&label) || CHECKOUT.occur_in(&label)),
-            leads_on && CART.occur_in(&label) && !page.headings.iter().any(|heading| CART.occur_in(&fold(heading))),
-            !seek.is_action && edits && is_own && may_leave,
+            !missing.is_action && edits && is_own && may_leave,
             is_in_row && may_leave && is_menu(way),
             may_leave && link.is_some_and(|link| link.id == way.id),
+            // The arrow beside a form's button holds its other ways to be sent.
+            missing.is_action
+                && missing.is_filling
+                && is_menu(way)
+                && is_own
+                && !page.lies_in_a(way, RegionKind::Navigation),
             way.tag == "summary" && way.expanded == Some(false),
             way.expanded == Some(false) && way.form.is_some() && way.popup.is_empty(),
             way.role == Role::Tab && way.checked == Some(false) && (way.form.is_some() || way.dialog),
@@ -110,18 +113,13 @@ pub fn ways<'a>(page: &'a Snapshot, seek: &Seek) -> Vec<&'a Control> {
                 && may_leave
                 && is_menu(way)
                 && MENU.occur_in(&fold_identifier(&alloc::format!("{} {}", way.label, way.hint))),
-            seek.is_action && edits && may_leave,
-            seek.is_action && seek.focus.is_some() && may_leave && label == "danger zone",
+            missing.is_action && edits && may_leave,
+            missing.is_action && focus.is_some() && may_leave && label == "danger zone",
             is_apart && may_leave && OWN_SETTINGS.has(&label) && label != "profile" && label != "account",
-            may_leave
-                && goes_on(&label)
-                && stays
-                && !has_fields
-                && seek.focus.is_none()
-                && page.records().next().is_none(),
+            may_leave && goes_on(&label) && stays && !has_fields && focus.is_none() && page.records().next().is_none(),
         ];
-        let may_send = way.submit
-            && !(leads_on || (edits && !page.controls.iter().any(|c| c.is_field() && c.form_key() == way.form_key())));
+        let may_send =
+            way.submit && (!edits || page.controls.iter().any(|c| c.is_field() && c.form_key() == way.form_key()));
         reasons.iter().position(|holds| *holds).filter(|_| !may_send)
     };
     let usable = pool.into_iter().filter(|way| way.is_pressable() && !way.disabled && way.label.len() < 120);

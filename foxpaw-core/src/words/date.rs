@@ -1,5 +1,6 @@
 //! Dates as people write them, in English, French, German and Spanish.
 
+use crate::words::vocabulary::units::AROUND_A_DATE;
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
@@ -201,6 +202,35 @@ pub(crate) fn find_relative(folded: &[&str], today: Date) -> Option<Found> {
 fn calendar_in(text: &str, today: Date, order: Order) -> Option<Found> {
     let folded = fold(text);
     find_calendar(&text.split_whitespace().collect::<Vec<_>>(), &words(&folded).collect::<Vec<_>>(), today, order)
+}
+
+/// What dates in words are read by.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Calendar {
+    pub today: Date,
+    pub order: Order,
+}
+
+impl Calendar {
+    /// The day that a text gives, if it gives nothing else but a time of day.
+    pub fn whole_date(self, text: &str) -> Option<Date> {
+        let is_of_a_date = |word: &str| {
+            word.starts_with(|c: char| c.is_ascii_digit())
+                || month(word).is_some()
+                || AROUND_A_DATE.has(word)
+                || WEEKDAYS.iter().any(|names| names.has(word) || names.0.starts_with(word))
+        };
+        let day = text.get(..10).filter(|_| text.as_bytes().get(10) == Some(&b'T')).unwrap_or(text);
+        words(&fold(day)).all(is_of_a_date).then(|| calendar_in(day, self.today, self.order)?.date)?
+    }
+
+    /// The same, or the day that words such as "next Friday" mean.
+    pub fn meant_date(self, text: &str) -> Option<Date> {
+        let folded = fold(text);
+        let all: Vec<&str> = words(&folded).collect();
+        self.whole_date(text)
+            .or_else(|| find_relative(&all, self.today).filter(|found| found.words == (0..all.len()))?.date)
+    }
 }
 
 /// Finds a date anywhere in `text`: a calendar date, or else one relative to `today`.

@@ -33,7 +33,7 @@ fn listed(lead: &str, names: &[String]) -> String {
     if names.is_empty() { String::new() } else { format!("{lead} \"{}\"", names.join("\", \"")) }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Reason {
     // The run as a whole.
     #[error("{}", asked_for(.0))]
@@ -61,6 +61,11 @@ pub enum Reason {
     #[error("the run ended first")]
     Unfinished,
 
+    #[error("the form does not hold \"{0}\": {1}")]
+    NotLoaded(String, String),
+    #[error("it was not done for \"{0}\": {1}")]
+    NotDoneFor(String, Box<Reason>),
+
     // The words.
     #[error("the goal is a question, so nothing was changed")]
     Question,
@@ -82,6 +87,8 @@ pub enum Reason {
     TwoForms,
     #[error("\"{0}\" has no option \"{1}\"")]
     NoOption(String, String),
+    #[error("the column \"{0}\" was not found{all}", all = listed("; the list has", .1))]
+    NoColumn(String, Vec<String>),
     #[error("the value does not fit the boxes of \"{0}\"")]
     Boxes(String),
     #[error("the chosen control holds no value")]
@@ -96,6 +103,10 @@ pub enum Reason {
     SwitchIsOn(String),
     #[error("\"{0}\" is ticked in the list too, and would be acted on as well")]
     OthersTicked(String),
+    #[error("the list has {0} records selected, and {1} are meant")]
+    MoreSelected(usize, usize),
+    #[error("\"{0}\" is half ticked, and can be turned off only by saving it as on first")]
+    HalfTicked(String),
     #[error("the date picker never showed {0}")]
     MonthNotShown(String),
     #[error("the date picker has no day {0}")]
@@ -171,9 +182,9 @@ pub enum Reason {
     DidNotSend,
     #[error("pressing \"{0}\" did not send the form{remark}", remark = listed("; it says", .1.as_slice()))]
     PressDidNotSend(String, Option<String>),
-    #[error("the form was sent, but the page gives no sign either way{}", listed("; it says", .0.as_slice()))]
+    #[error("sent, not confirmed: the form was sent, but the page gives no sign either way{}", listed("; it says", .0.as_slice()))]
     NoSign(Option<String>),
-    #[error("\"{0}\" was pressed, but the page gives no sign either way")]
+    #[error("sent, not confirmed: \"{0}\" was pressed, but the page gives no sign either way")]
     NoSignOf(String),
     #[error("nothing changed after pressing \"{0}\"")]
     Unchanged(String),
@@ -195,6 +206,8 @@ pub enum Reason {
     Doubled,
     #[error("the record does not show the change: {0}")]
     NotKept(String),
+    #[error("the request did not carry the value of \"{0}\"")]
+    NotCarried(String),
 }
 
 impl Reason {
@@ -218,7 +231,15 @@ impl Reason {
                 | GoesOn
                 | Doubled
                 | NotKept(_)
+                | NotCarried(_)
+                | NotDoneFor(..)
         )
+    }
+
+    /// Whether it keeps a chore from being begun for one record, and says nothing of the others.
+    pub fn is_about_one_record(&self) -> bool {
+        use Reason::*;
+        matches!(self, NoControl | NotOffered(..) | NotFound(..) | Several(..) | Refused(..) | Disabled)
     }
 
     /// The page's own words in it.
@@ -252,7 +273,10 @@ impl Reason {
     /// The names that would have fitted, or nearly.
     pub fn candidates(&self) -> Vec<String> {
         match self {
-            Self::NotFound(_, names, _) | Self::Several(_, names) | Self::NotOffered(_, names) => names.clone(),
+            Self::NotFound(_, names, _)
+            | Self::NoColumn(_, names)
+            | Self::Several(_, names)
+            | Self::NotOffered(_, names) => names.clone(),
             Self::Alike(one, other) => [one.clone(), other.clone()].into(),
             _ => Vec::new(),
         }

@@ -30,10 +30,18 @@ pub fn as_verbs(sentence: &[String]) -> String {
     sentence.iter().map(plain).collect::<Vec<_>>().join(" ")
 }
 
-/// Whether the label is harmless, or the goal has a verb that asks for its risk. Quoted text, addresses, and
-/// the keys and values of `key: value` parts ask for nothing.
+/// Whether the label is harmless, or the goal has a verb that asks for its risk.
 pub fn allowed_by(label: &str, goal: &str) -> bool {
-    let Some((_, _, verbs)) = risk_of(label) else { return true };
+    risk_of(label).is_none_or(|(.., verbs)| asks_for(*verbs, goal))
+}
+
+/// The risks that a goal's own verbs ask for.
+pub fn asked_risks(goal: &str) -> Vec<&'static str> {
+    RISKS.iter().filter(|(.., verbs)| asks_for(*verbs, goal)).map(|(name, ..)| *name).collect()
+}
+
+/// Quoted text, addresses, and the keys and values of `key: value` parts ask for nothing.
+fn asks_for(verbs: Phrases, goal: &str) -> bool {
     let unquoted: Vec<&str> = goal.split(['"', '“', '”']).step_by(2).collect();
     let is_prose = |word: &&str| !word.contains('@') && !word.contains("://") && !word.starts_with("www.");
     let prose = unquoted.join(" ").replace('\n', " ; ").split(' ').filter(is_prose).collect::<Vec<_>>().join(" ");

@@ -4,8 +4,6 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use serde::{Deserialize, Serialize};
-
 use crate::words::order::Arrange;
 use crate::words::text::digits;
 
@@ -29,7 +27,7 @@ pub fn masked(value: &str) -> String {
 }
 
 /// Each spelling of a run's secrets, longest first.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Secrets(Vec<String>);
 
 impl Secrets {

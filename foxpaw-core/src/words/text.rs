@@ -23,6 +23,27 @@ pub fn fold(text: &str) -> String {
     folded
 }
 
+/// [`fold`], in which "A+" is not "A-", "C#" is not "C", and "-40" is not "40".
+pub fn fold_signed(text: &str) -> String {
+    if !text.contains(['+', '-', '−', '#']) {
+        return fold(text);
+    }
+    let (mut spelled, mut all, mut is_after_word) = (String::new(), text.chars().peekable(), false);
+    while let Some(c) = all.next() {
+        let ends_word = is_after_word && all.peek().is_none_or(|next| !next.is_alphanumeric());
+        let signs_figure =
+            !is_after_word && all.peek().is_some_and(|next| next.is_ascii_digit() || "$€£".contains(*next));
+        match c {
+            '+' if ends_word => spelled.push_str("plus"),
+            '#' if ends_word => spelled.push_str("sharp"),
+            '-' | '−' if ends_word || signs_figure => spelled.push_str("minus"),
+            _ => spelled.push(c),
+        }
+        is_after_word = spelled.ends_with(char::is_alphanumeric);
+    }
+    fold(&spelled)
+}
+
 /// [`fold`] for an attribute, in which `billingZip2` is three words.
 pub fn fold_identifier(name: &str) -> String {
     let mut spaced = String::with_capacity(name.len() + 8);

@@ -9,7 +9,7 @@ use once_cell::race::OnceBox;
 
 use crate::words::concept::is_filler;
 use crate::words::date::{count, month, time_of};
-use crate::words::text::{digits, fold, is_number, singular, squash, words};
+use crate::words::text::{digits, fold, fold_signed, is_number, singular, squash, words};
 use crate::words::vocabulary::fields::COUNTRY_ALIASES;
 
 pub fn is_email(text: &str) -> bool {
@@ -75,7 +75,8 @@ pub fn kept(typed: &str, shown: &str) -> bool {
         }
     } else {
         // A code, such as a postcode or an IBAN, may be grouped. Other text must keep its punctuation and accents.
-        let ungrouped = |text: &str| text.to_lowercase().replace([' ', '-'], "");
+        let ungrouped =
+            |text: &str| (text.to_lowercase().replace([' ', '-'], ""), text.ends_with('-'), text.starts_with('-'));
         !digits(typed).is_empty() && !typed.contains('@') && ungrouped(typed) == ungrouped(shown)
     }
 }
@@ -124,7 +125,7 @@ pub fn equivalent(a: &str, b: &str) -> bool {
 pub fn says(label: &str, value: &str, topic: &[String]) -> Option<u8> {
     let own = |text: &str| -> Vec<String> {
         let is_own = |word: &&str| !is_filler(word) && !topic.iter().any(|other| other == singular(word));
-        words(&fold(text)).filter(is_own).map(|word| singular(word).into()).collect()
+        words(&fold_signed(text)).filter(is_own).map(|word| singular(word).into()).collect()
     };
     let parts = || {
         label
@@ -133,12 +134,12 @@ pub fn says(label: &str, value: &str, topic: &[String]) -> Option<u8> {
             .flat_map(|part| part.split(": "))
             .map(str::trim)
     };
-    let signs = |text: &str| text.matches(['+', '#']).count() + usize::from(text.trim_end().ends_with('-'));
+    let signed = fold_signed(value);
     let same = |text: &str| {
-        signs(text) == signs(value) && squash(text) == squash(value) && digits(text).is_empty()
-            || fold(text) == fold(value) && signs(text) == signs(value)
+        let own = fold_signed(text);
+        own == signed || (digits(text).is_empty() && own.replace(' ', "") == signed.replace(' ', ""))
     };
-    let same_own = |text: &str| signs(text) == signs(value) && !own(value).is_empty() && own(text) == own(value);
+    let same_own = |text: &str| !own(value).is_empty() && own(text) == own(value);
     match () {
         () if label.trim().eq_ignore_ascii_case(value.trim()) => Some(6),
         () if fold(value).is_empty() => None,
@@ -150,14 +151,14 @@ pub fn says(label: &str, value: &str, topic: &[String]) -> Option<u8> {
     }
 }
 
-/// The one best of `items`; none if two different labels rank alike.
+/// The one best of `items`; none if two that do not stand for the same rank alike.
 pub fn best<'a, T>(
     items: impl Iterator<Item = &'a T>,
-    label: impl Fn(&T) -> &str,
+    identity: impl Fn(&T) -> &str,
     rank: impl Fn(&T) -> Option<u8>,
 ) -> Option<&'a T> {
     let ranked: Vec<(u8, &T)> = items.filter_map(|item| Some((rank(item)?, item))).collect();
     let top = ranked.iter().map(|(rank, _)| *rank).max()?;
     let mut tied = ranked.iter().filter(|(rank, _)| *rank == top).map(|(_, item)| *item);
-    tied.next().filter(|first| tied.all(|other| label(other) == label(first)))
+    tied.next().filter(|first| tied.all(|other| identity(other) == identity(first)))
 }

@@ -3,5 +3,7 @@
 pub mod chores;
 pub mod fields;
 pub mod goals;
+pub mod literal;
 pub mod messages;
 pub mod pages;
+pub mod units;

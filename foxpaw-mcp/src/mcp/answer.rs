@@ -12,8 +12,8 @@ use crate::folders::{Folder, Savings};
 use crate::link::{Progress, spelled};
 
 /// What a plan's author knows already, or has no use for.
-const TOLD_AS_DATA: [&str; 10] =
-    ["goal", "plan", "steps", "refusals", "unmatched", "chooser", "totalMs", "metrics", "url", "receipts"];
+const TOLD_AS_DATA: [&str; 11] =
+    ["goal", "plan", "ran", "steps", "refusals", "unmatched", "chooser", "totalMs", "metrics", "url", "receipts"];
 
 /// Whether a call has written, going by the extension's answer.
 pub fn wrote(call: &Call, result: &Value) -> Wrote {

@@ -3,7 +3,7 @@
 
 import type { Control } from "../page-data.ts";
 import { codeBoxOf, codeIn, nameBehind } from "./editors.ts";
-import { hasTwin, isBareList, menuOf, selectBehind, shownAround, shownBeside, takesSeveral } from "./lists.ts";
+import { isBareList, menuOf, selectBehind, shownAround, shownBeside, takesSeveral, twinOf } from "./lists.ts";
 import { ariaName, contentOf, labelsOf, nearbyText } from "./names.ts";
 import { attribute, attributeNames, fits } from "./native.ts";
 import { hash, knownOf } from "./registry.ts";
@@ -13,7 +13,7 @@ export type Role = Control["role"];
 /** Members at their default are left out, and the core fills them in. */
 export type Facts = { [Key in keyof Known]?: Known[Key] | undefined } & { role: Role; label: string };
 /** With what only the core's own decisions read. */
-type Known = Control & Record<"draggable" | "scripted" | "twinned" | "posts" | "busy", boolean> & { box: string };
+type Known = Control & Record<"draggable" | "scripted" | "twinned" | "posts" | "busy" | "mixed" | "loaded", boolean> & { box: string; twin: [string, string] };
 
 const ROLES =
   /^(button|link|checkbox|radio|switch|tab|menuitem|menuitemradio|option|gridcell|combobox|textbox|searchbox|spinbutton|slider)$/;
@@ -95,6 +95,10 @@ export function checkedOf({ element, type, get }: Markup): boolean | undefined {
   const state = get("aria-checked") ?? get("aria-selected") ?? get("aria-pressed");
   return state === null ? undefined : state === "true";
 }
+
+/** Half ticked: neither on nor off. */
+export const isMixed = ({ element, type, get }: Markup): boolean =>
+  type === "checkbox" ? (element as HTMLInputElement).indeterminate : get("aria-checked") === "mixed";
 
 export const isDisabled = (element: Element): boolean =>
   fits(element, ':disabled,[aria-disabled="true"],[aria-disabled="true"] *');
@@ -224,12 +228,17 @@ export function factsOf(markup: Markup, role: Role, style?: CSSStyleDeclaration)
   known.secret ||= type === "password";
   facts.secret = known.secret || undefined;
   facts.intact = typed === undefined ? undefined : typed === value;
+  facts.mixed = (isToggle(role) && isMixed(markup)) || undefined;
+  const holdsText = value !== "" && typed === undefined && isField(role) && (tag === "input" || tag === "textarea");
+  facts.loaded = (holdsText && type !== "range" && value !== (element as HTMLInputElement).defaultValue) || undefined;
   if (tag === "select") {
     const options = Array.from((element as HTMLSelectElement).querySelectorAll<HTMLOptionElement>("option:enabled"));
+    const grouped = element.querySelector("optgroup") !== null;
     facts.options = options.map((option) => ({
       value: option.value,
       label: tidy(option.label),
       selected: option.selected,
+      ...(grouped && { group: tidy(option.closest("optgroup")?.label) }),
     }));
   } else if (tag === "input" && isField(role)) {
     const parent = element.parentElement;
@@ -242,6 +251,8 @@ export function factsOf(markup: Markup, role: Role, style?: CSSStyleDeclaration)
     facts.autocomplete = suggests || undefined;
     facts.multiple ||= (suggests && takesSeveral(element)) || undefined;
     if (suggests && (!value || facts.readOnly)) facts.shown = shownAround(element, label) || undefined;
+    const twin = suggests || facts.autofill === "off" ? twinOf(element) : undefined;
+    facts.twin = twin && [twin.name || twin.id, twin.value && String(hash(twin.value))];
     const replaced = suggests ? selectBehind(element) : undefined;
     if (replaced?.multiple) {
       facts.multiple = true;
@@ -250,7 +261,7 @@ export function factsOf(markup: Markup, role: Role, style?: CSSStyleDeclaration)
     if (replaced && (guessed || !label || label === facts.placeholder))
       facts.hint = namesOf(markupOf(replaced), role)[0];
     if (!suggests && (type === "text" || type === "search")) {
-      facts.twinned = (facts.autofill === "off" && hasTwin(element)) || undefined;
+      facts.twinned = twin && true;
       // An input with no border of its own lies in a box that draws one, and that may hold chips too.
       if (style?.borderTopWidth === "0px") {
         facts.box = tidy(`${element.parentElement?.className} ${element.parentElement?.parentElement?.className}`, 120);

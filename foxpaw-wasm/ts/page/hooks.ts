@@ -2,6 +2,7 @@
 // see those otherwise, and `confirm()` would freeze it. The page can get round these hooks, so nothing that they
 // report ever verifies a run.
 
+import { textOf } from "./body.ts";
 import { openInFrame } from "./popup.ts";
 import type { Session } from "./session.ts";
 import { NOTICE_CHARS } from "./tree.ts";
@@ -33,7 +34,7 @@ export function hook(session: Session): () => void {
   const page = (
     window as unknown as {
       wrappedJSObject: PageObject &
-        Record<"XMLHttpRequest" | "HTMLFormElement" | "Response", { prototype: PageObject }>;
+        Record<"XMLHttpRequest" | "HTMLFormElement" | "Response" | "WebSocket", { prototype: PageObject }>;
     }
   ).wrappedJSObject;
   const undo: (() => void)[] = [];
@@ -86,10 +87,15 @@ export function hook(session: Session): () => void {
     return () => void session.fetching--;
   }
 
-  function request(method: unknown, address: unknown): (url: string, status: number, failed: boolean) => void {
+  function post(address: unknown, body: unknown): void {
+    session.activity.posts.push(withoutQuery(String(address)));
+    session.activity.bodies.push(...textOf(body));
+  }
+
+  function request(method: unknown, address: unknown, body: unknown): (url: string, status: number, failed: boolean) => void {
     const end = work();
     hooked.add(withoutQuery(String(address)));
-    if (mayWrite(method)) session.activity.posts.push(withoutQuery(String(address)));
+    if (mayWrite(method)) post(address, body);
     return (url, status, failed) => {
       session.activity.requests.push({ url: withoutQuery(url), status, failed });
       end();
@@ -102,7 +108,7 @@ export function hook(session: Session): () => void {
     const answer = proceed() as Promise<Response>;
     if (isCaused() || (session.isPress && !session.onlyListens && mayWrite(method))) {
       const url = (resource as Request | undefined)?.url ?? String(resource);
-      const end = request(method, url);
+      const end = request(method, url, (init as RequestInit | undefined)?.body);
       XPCNativeWrapper(answer).then(
         (response) => end(url, response.status, false),
         (error) => end(url, 0, error?.name !== "AbortError"),
@@ -133,13 +139,17 @@ export function hook(session: Session): () => void {
     if (!isCaused() && !(session.isPress && !session.onlyListens && mayWrite(method))) {
       xhr.addEventListener("loadend", ownRequest(url), { once: true });
     } else {
-      const end = request(method, url);
+      const end = request(method, url, body);
       for (const type of ["load", "error", "timeout", "abort"]) {
         xhr.addEventListener(type, () => end(xhr.responseURL, xhr.status, type === "error" || type === "timeout"), {
           once: true,
         });
       }
     }
+    return proceed();
+  });
+  wrap(page.WebSocket.prototype, "send", (proceed, [body], socket) => {
+    if (isCaused()) post((socket as WebSocket).url, body);
     return proceed();
   });
   /** An interval counts as work up to its first tick. */

@@ -63,14 +63,14 @@ const HIDDEN = ':scope>input[type="hidden"]';
 const ID_CHARS = 40;
 
 /** Whether a hidden input stands right beside a text field, as one that takes the id of a suggestion does. */
-export function hasTwin(element: Element): boolean {
+export function twinOf(element: Element): HTMLInputElement | undefined {
   const near = [element, element.closest("label")].flatMap((own) => [
     own?.previousElementSibling,
     own?.nextElementSibling,
   ]);
-  return near.some(
-    (other) => other?.matches('input[type="hidden"]') && (other as HTMLInputElement).value.length < ID_CHARS,
-  );
+  const isTwin = (other: Element | null | undefined): other is HTMLInputElement =>
+    other?.matches('input[type="hidden"]') === true && (other as HTMLInputElement).value.length < ID_CHARS;
+  return near.find(isTwin);
 }
 
 /** A list whose choice goes to a hidden input may show that choice under itself, in the box that holds both. */

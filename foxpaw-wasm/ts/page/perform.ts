@@ -6,6 +6,7 @@ import { click, drag, focus, press } from "./events.ts";
 import {
   actionOf,
   checkedOf,
+  isMixed,
   defaultButton,
   guardOf,
   heldBy,
@@ -24,7 +25,7 @@ import { documentMark, knownOf, nodes } from "./registry.ts";
 import { formOf, rowText } from "./relations.ts";
 import { frameKey } from "./report.ts";
 import { type Session, startSession } from "./session.ts";
-import { boxOf, elementAt, holds, parentOf, tidy } from "./tree.ts";
+import { boxOf, elementAt, holds, parentOf, scrollerOf, tidy } from "./tree.ts";
 import { attach, select, type, typeInCell } from "./typing.ts";
 
 /** How long a call waits by itself for what it started. The core waits on from there. */
@@ -156,9 +157,10 @@ async function dispatch(
     focus(element);
     press(element, value);
   } else if (op === "check" || op === "uncheck") {
-    const checked = checkedOf(markupOf(element));
-    if (checked === undefined) return refuse("unsupported", "it has no on and off");
-    if (checked !== (op === "check")) await click(element, element, x, y);
+    if (checkedOf(markupOf(element)) === undefined) return refuse("unsupported", "it has no on and off");
+    // A half-ticked box may go to either side first.
+    for (let clicks = isMixed(markupOf(element)) ? 2 : 1; clicks > 0 && !isSet(element, op); clicks--)
+      await click(element, element, x, y);
   } else if (op === "select") {
     if (element.localName !== "select" || !select(element as HTMLSelectElement, values))
       return refuse("unsupported", "it has no such enabled option");
@@ -187,11 +189,14 @@ async function dispatch(
   return undefined;
 }
 
+const isSet = (element: Element, op: "check" | "uncheck"): boolean =>
+  !isMixed(markupOf(element)) && checkedOf(markupOf(element)) === (op === "check");
+
 /** What the page has made of an action, once its own work is done. */
 function outcome(element: Element, { op, value = "", values = [value] }: ActRequest, session: Session): ActResult {
   if (op === "click" || op === "enter") return { ok: true, submitted: session.submitted };
   if (!element.isConnected || session.gone) return { ok: true };
-  if ((op === "check" || op === "uncheck") && checkedOf(markupOf(element)) !== (op === "check"))
+  if ((op === "check" || op === "uncheck") && !isSet(element, op))
     return refuse("unsupported", "it would not toggle");
   if (op === "select" && !values.includes((element as HTMLSelectElement).value))
     return refuse("unsupported", "the page undid the choice");
@@ -203,25 +208,16 @@ function outcome(element: Element, { op, value = "", values = [value] }: ActRequ
     : refuse("unsupported", "the field did not keep the password");
 }
 
-/** The box that scrolls a list's options or a grid's rows. */
-function scrollerOf(element: Element): Element | undefined {
-  for (let box = parentOf(element); box && box !== document.body; box = parentOf(box)) {
-    // A list that draws its own scroll bar hides the browser's.
-    const scrolls = box.scrollHeight > 2 * box.clientHeight ? /auto|scroll|hidden/ : /auto|scroll/;
-    if (box.scrollHeight > box.clientHeight + 2 && scrolls.test(getComputedStyle(box).overflowY)) return box;
-  }
-  return undefined;
-}
-
 function scroll(element: Element | undefined, { value }: ActRequest): ActResult {
   const isInList =
-    value === "page" || (value !== undefined && element?.matches("[role=option],[role=row] *,[role=row]"));
+    value === "page" || value === "top" || (value !== undefined && element?.matches("[role=option],[role=row] *,[role=row]"));
   const box = element && isInList ? scrollerOf(element) : undefined;
   if (value === "page") {
     // The last row that has been drawn goes to the top, so that no row is passed over.
     const [top, before] = [box?.getBoundingClientRect().top ?? 0, element?.getBoundingClientRect().top ?? 0];
     (box ?? window).scrollBy({ top: Math.max(before - top, 40), behavior: "instant" });
-  } else if (box) box.scrollBy({ top: Number(value) || 0, behavior: "instant" });
+  } else if (value === "top") (box ?? window).scrollTo({ top: 0, behavior: "instant" });
+  else if (box) box.scrollBy({ top: Number(value) || 0, behavior: "instant" });
   else if (value === undefined && element?.isConnected)
     knownOf(element).face.scrollIntoView({ block: "center", behavior: "instant" });
   else window.scrollBy({ top: Number(value ?? 560) || 0, behavior: "instant" });

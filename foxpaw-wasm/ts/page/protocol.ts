@@ -64,6 +64,8 @@ export interface Activity {
   added: string[];
   /** The addresses of the requests that it started with a method that may write. */
   posts: string[];
+  /** What those carried, where that is text or a form's fields. */
+  bodies: string[];
   /** The `confirm()` and `prompt()` boxes that came up. */
   questions: { text: string; prompts: boolean; answered: boolean }[];
   /** Whether requests of the page's own are under way. */

@@ -4,7 +4,7 @@
 import type { Region } from "../page-data.ts";
 import { isField, type Markup } from "./facts.ts";
 import { hash, knownOf, nodes } from "./registry.ts";
-import { tidy } from "./tree.ts";
+import { scrollerOf, tidy } from "./tree.ts";
 import type { Found } from "./walk.ts";
 
 /** An element with children, as the walk met it. Working on these costs no further call into the page. */
@@ -30,7 +30,7 @@ export interface Branch {
   record?: Branch | undefined;
 }
 
-export type RegionFacts = { [Key in keyof Region]?: Region[Key] | undefined } & { opens?: string | undefined };
+export type RegionFacts = { [Key in keyof Region]?: Region[Key] | undefined } & { opens?: string | undefined; scrolls?: boolean | undefined };
 
 export const ROW_GUARD = "row:";
 
@@ -209,6 +209,8 @@ export function regionsOf(branches: Branch[], found: Found[]): RegionFacts[] {
   const regions: RegionFacts[] = [];
   /** The cards that are links as a whole. */
   const linkCards = new Map<Element, number>();
+  /** The regions whose first record has been seen. */
+  const listed = new Set<number | undefined>();
   let headerOnly: string[] | undefined;
   for (const branch of branches) {
     const { parent, markup } = branch;
@@ -229,10 +231,13 @@ export function regionsOf(branches: Branch[], found: Found[]): RegionFacts[] {
     }
     own.parent = branch.region;
     own.opens = branch.opens ? rowGuard(markup.element) : undefined;
+    const isRecord = own.kind === "row" || own.kind === "item";
+    if (isRecord && !listed.has(branch.region)) own.scrolls = scrollerOf(markup.element) && true;
+    if (isRecord) listed.add(branch.region);
     own.node = knownOf(markup.element).node;
     nodes.set(own.node, markup.element);
     branch.region = regions.push(own) - 1;
-    if (own.kind === "row" || own.kind === "item") branch.record = branch;
+    if (isRecord) branch.record = branch;
     if (own.kind === "item" && markup.tag === "a") linkCards.set(markup.element, branch.region);
   }
   for (const entry of found) {

@@ -2,6 +2,7 @@
 // Follows one batch of actions: what it has started, and whether it may send a form or leave the page.
 
 import type { Refusal } from "../page-data.ts";
+import { textOf } from "./body.ts";
 import { actionOf } from "./facts.ts";
 import { hook } from "./hooks.ts";
 import type { Activity, Targeted } from "./protocol.ts";
@@ -59,6 +60,7 @@ const noActivity = (): Activity => ({
   alerts: [],
   added: [],
   posts: [],
+  bodies: [],
   questions: [],
   fetching: false,
 });
@@ -87,6 +89,8 @@ export function startSession(kind: "fill" | "press" | "listen"): Session {
   port1.onmessage = () => turns.shift()?.();
   let [changed, wake, closing] = [false, (): void => undefined, setTimeout(() => undefined)];
   const appeared = new Set<Element>();
+  /** What each form last put together to send, which the page's own handlers may still add to, and those that posted. */
+  const [entries, posted] = [new Map<unknown, FormData>(), [] as HTMLFormElement[]];
 
   function on<Kind extends Event>(
     target: EventTarget,
@@ -169,7 +173,10 @@ export function startSession(kind: "fill" | "press" | "listen"): Session {
     went(form, submitter) {
       session.submitted ||= form === session.own?.form;
       const [method, target] = [settingOf(form, submitter, "method"), settingOf(form, submitter, "target")];
-      if (posts(form, submitter)) session.activity.posts.push(actionOf(form, submitter));
+      if (posts(form, submitter)) {
+        session.activity.posts.push(actionOf(form, submitter));
+        posted.push(form);
+      }
       if (
         method !== "dialog" &&
         (!target || /^_(self|blank)$/.test(target)) &&
@@ -193,6 +200,7 @@ export function startSession(kind: "fill" | "press" | "listen"): Session {
       }),
     isBusy: () => pending.size > 0 || (session.leaving && !session.gone),
     drain() {
+      session.activity.bodies.push(...posted.splice(0).flatMap((form) => textOf(entries.get(form))));
       const activity = { ...session.activity, busy: session.isBusy(), fetching: session.fetching > 0 };
       session.activity = noActivity();
       return activity;
@@ -219,6 +227,7 @@ export function startSession(kind: "fill" | "press" | "listen"): Session {
   observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   undo.push(() => observer.disconnect(), hook(session));
   session.guard(window);
+  on<FormDataEvent>(window, "formdata", ({ target, formData }) => entries.set(target, formData));
   on(window, "invalid", ({ target }) => {
     const field = target as HTMLInputElement;
     if (session.isDispatching && isPress)

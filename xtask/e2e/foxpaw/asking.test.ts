@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { startPages } from "../../harness/pages.ts";
-import { checksOn, POST } from "../../harness/posting.ts";
+import { KEEPS, checksOn, POST } from "../../harness/posting.ts";
 
 const pages = await startPages();
 const check = checksOn(pages);
@@ -38,7 +38,8 @@ check("a condition that the page does not settle", TABLE, "If the tide is high, 
 check("no write after a step that fails", TABLE, "Launch Puffin, then click Recall all boats", []);
 
 const SWITCHES = `<label><input type="checkbox" role="switch" onchange="post({ pump: checked })"> Bilge pump</label>${POST}`;
-check("a switch that saves itself", SWITCHES, "turn the bilge pump on", [{ pump: true }]);
+check("a switch that saves itself", SWITCHES + KEEPS, "turn the bilge pump on", [{ pump: true }]);
+check("and one whose site forgets it", SWITCHES, "turn the bilge pump on", [{ pump: true }], false);
 check("a question about it", SWITCHES, "Is the bilge pump on?", []);
 check("and words that fit nothing", SWITCHES, "turn the bilge pump on and wibble the frob", []);
 
@@ -80,8 +81,8 @@ check(
   "a record that loads late",
   form(
     '<label>Boat <input name="boat"></label><label>Crew <input name="crew"></label>',
-    `f.ariaBusy = true; setTimeout(() => { [f.boat.value, f.crew.value, f.ariaBusy] = ["Tern", "4", false] }, 1200);
-    sends(() => ({ boat: f.boat.value, crew: f.crew.value }))`,
+    `f.ariaBusy = true; setTimeout(() => { [f.boat.value, f.crew.value, f.ariaBusy] = ["Tern", sessionStorage.crew ?? "4", false] }, 1200);
+    sends(() => ({ boat: f.boat.value, crew: (sessionStorage.crew = f.crew.value) }))`,
   ),
   "crew: 5",
   [{ boat: "Tern", crew: "5" }],
@@ -153,14 +154,15 @@ check(
   form(
     `<table><tr><th>Boat<th>Morning<th>Evening${["Heron", "Tern"].map((boat) => `<tr><th>${boat}<td><input name="${boat}1"><td><input name="${boat}2">`).join("")}</table>`,
     "sends(() => Object.fromEntries([...new FormData(f)].filter(([, value]) => value)))",
-  ),
+  ) + KEEPS,
   "set Evening for Tern to 3",
   [{ Tern2: "3" }],
 );
 check(
   "drag and drop",
   `<section><h2>Ashore</h2><div id="card" draggable="true">Tern</div></section>
-  <section ondragover="event.preventDefault()" ondrop="document.querySelector('#sea').append(card); post({ afloat: 'Tern' })" id="sea"><h2>Afloat</h2></section>${POST}`,
+  <section ondragover="event.preventDefault()" ondrop="document.querySelector('#sea').append(card); post({ afloat: (sessionStorage.afloat = 'Tern') })" id="sea"><h2>Afloat</h2></section>${POST}
+  <script>if (sessionStorage.afloat) sea.append(card)</script>`,
   "move Tern to Afloat",
   [{ afloat: "Tern" }],
 );

@@ -1,6 +1,7 @@
 // Pairs of pages: one on which the task fails in some way, and its healthy twin.
 
 import assert from "node:assert/strict";
+import { KEEPS } from "../../harness/posting.ts";
 import { after, test } from "node:test";
 import { startPages } from "../../harness/pages.ts";
 import { html, redirect } from "../../sites/server.ts";
@@ -403,7 +404,7 @@ test("a password that a long refusal repeats is masked where the quote breaks of
 test("a switch that saves itself is verified only if the server takes it", async () => {
   for (const code of [500, 200]) {
     await pages.show({
-      "/": `<label><input type="checkbox" onchange="fetch('/api', { method: 'POST' })"> Dark mode</label>`,
+      "/": `<label><input type="checkbox" onchange="fetch('/api', { method: 'POST' })"> Dark mode</label>${KEEPS}`,
       "/api": status(code),
     });
     assert.equal((await pages.run("turn on dark mode")).verified, code === 200);

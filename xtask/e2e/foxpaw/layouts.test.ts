@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { startPages } from "../../harness/pages.ts";
-import { checksOn, POST } from "../../harness/posting.ts";
+import { KEEPS, checksOn, POST } from "../../harness/posting.ts";
 import { html } from "../../sites/server.ts";
 
 const pages = await startPages();
@@ -41,7 +41,7 @@ check(
 );
 check(
   "a step's text, and the one text area",
-  list('<div><textarea name="log">Calm.</textarea></div><button>Save</button>').replace("<h1>Boats</h1>", ""),
+  list('<div><textarea name="log">Calm.</textarea></div><button>Save</button>').replace("<h1>Boats</h1>", "") + KEEPS,
   [{ add: { Text: "Fog." } }, { press: "Save" }],
   [{ log: "Calm.\r\nFog." }],
 );
@@ -73,7 +73,7 @@ check(
   "Set tern's phone to 555-0100",
   [{ name: "tern", to: "nobody", phone: "555-0100" }],
 );
-check("the page's own record", html("Boat 7", EDIT), "Assign this boat to ida", [
+check("the page's own record", html("Boat 7", EDIT + KEEPS), "Assign this boat to ida", [
   { name: "tern", to: "ida", phone: "" },
 ]);
 check(

@@ -163,7 +163,7 @@ check(
   "a summary above a newsletter's form",
   {
     "/": form(CITY),
-    "/done": `<h1>Order summary</h1><p>Do not share it.</p>${form(input("Email", "email"), "Submit")}`,
+    "/done": `<h1>Order summary</h1><p>To Oslo</p><p>Do not share it.</p>${form(input("Email", "email"), "Submit")}`,
   },
   "city: Oslo",
   { city: "Oslo" },

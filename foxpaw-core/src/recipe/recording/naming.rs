@@ -9,12 +9,16 @@ use serde_json::{Value, json};
 use super::value::Held;
 use crate::page::control::{Control, Role};
 use crate::page::snapshot::Snapshot;
-use crate::plan::target::{Sort, Subject, Target};
-use crate::resolve::control::named;
+use crate::plan::part::Requirement;
+use crate::plan::target::Row;
+use crate::plan::written::listed_target;
+use crate::resolve::control::target_for;
+use crate::resolve::draft::{Draft, Grounds};
 use crate::resolve::focus::is_anothers;
 use crate::resolve::record::{self, Many};
+use crate::resolve::scene::Terms;
+use crate::words::date::Calendar;
 use crate::words::text::{fold, has_phrase, is_number};
-use crate::{Date, Goal, Reply, RunState, preview};
 
 /// The record of a list that a control belongs to. A row that goes by the control's label only lays a form out.
 pub fn row_of(page: &Snapshot, control: &Control) -> Option<usize> {
@@ -29,7 +33,7 @@ pub fn record(page: &Snapshot, row: usize, label: Option<&str>) -> Option<Value>
     let region = page.regions.get(row)?;
     let lines =
         || region.cells.iter().flat_map(|cell| cell.lines()).filter(|line| line.contains(char::is_alphanumeric));
-    let is_its_own = |name: &&str| record::find(page, &Subject::named(name), Many::One) == [row];
+    let is_its_own = |name: &&str| record::find(page, &Row::named(name), Many::One, Calendar::default()) == [row];
     let by_cells = || {
         let cells = page
             .columns_of(region)
@@ -45,26 +49,8 @@ pub fn record(page: &Snapshot, row: usize, label: Option<&str>) -> Option<Value>
 
 /// A step's target for a control.
 pub fn target(page: &Snapshot, control: &Control, record: Option<&Value>) -> Value {
-    let name = control.title();
-    if let Some(row) = record {
-        return json!({ "name": name, "row": row });
-    }
-    let (sort, role) = if control.role == Role::Link { (Sort::Link, "link") } else { (Sort::Button, "button") };
-    let plain = Target { name: name.into(), ..Target::default() };
-    let namesakes = || page.controls.iter().filter(|own| own.label == control.label && own.is_pressable());
-    let nth = namesakes().position(|own| own.id == control.id).unwrap_or(0) as i32 + 1;
-    let section = page.around(control.region).map(|(_, region)| &region.name).find(|name| !name.is_empty()).cloned();
-    let ways = [
-        (Target { said: name.into(), ..plain.clone() }, json!(name)),
-        (Target { sort: Some(sort), ..plain.clone() }, json!({ "name": name, "role": role })),
-        (Target { within: section.clone(), ..plain.clone() }, json!({ "name": name, "in": section })),
-        (Target { nth: Some(nth), ..plain }, json!({ "name": name, "nth": nth })),
-    ];
-    let all: Vec<&Control> = page.controls.iter().collect();
-    // Two links to one address are as good as one.
-    let is_it = |found: &Control| found.id == control.id || (found.address().is_some() && found.href == control.href);
-    let finds = |(target, _): &(Target, Value)| named(page, &all, target).ok().flatten().is_some_and(is_it);
-    ways.into_iter().find(finds).map_or(json!(name), |(_, written)| written)
+    let own = || listed_target(&target_for(page, &page.controls.iter().collect::<Vec<_>>(), control), None);
+    record.map_or_else(own, |row| json!({ "name": control.title(), "row": row }))
 }
 
 /// The key by which a `set` of its own finds a field. There is none if another form has its namesake.
@@ -81,13 +67,11 @@ pub fn field(page: &Snapshot, control: &Control, value: &Held) -> Option<String>
     let names =
         [title.into(), with(&control.group), with(&control.section), control.hint.clone(), control.placeholder.clone()];
     let finds = |name: &String| {
-        let state = Goal::of_values([(name.clone(), sample.clone())], false)
-            .map(|goal| RunState::new("", goal, Date::default()));
-        let plan = state
-            .ok()
-            .filter(|_| !name.is_empty())
-            .and_then(|state| preview(state, page.clone()).run(|_| Reply::Done).ok());
-        plan.is_some_and(|plan| plan.control_ids == [control.id.clone()])
+        let (mut draft, mut terms) = (Draft::default(), Terms::default());
+        terms.limits.holds = true;
+        draft.take(Requirement::given(name, sample.clone()).into(), 0, &[]);
+        draft.place(&Grounds::new(page, &terms, None));
+        !name.is_empty() && matches!(&draft.placements[..], [only] if only.control_id == control.id)
     };
     names.into_iter().find(finds)
 }

@@ -1,5 +1,6 @@
-//! Gives each part of a draft its place: as first read if all of its clause fits, else as the page cuts that clause.
+//! Gives each value of a draft its place: the field that it names, or else the one that matching finds.
 
+use crate::plan::target::{Sort, Target};
 use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -10,12 +11,12 @@ use super::Draft;
 use super::adoption::adopt;
 use crate::page::control::Control;
 use crate::page::snapshot::Snapshot;
-use crate::plan::part::{Kind, Requirement, Verb, Wording};
-use crate::plan::prose::Calendar;
-use crate::resolve::cut::{self, Piece, Setting};
+use crate::plan::part::{Kind, Part, Requirement, Verb};
+use crate::resolve::control::named;
 use crate::resolve::matching::{self, Wanted, setting};
 use crate::resolve::placement::Placement;
 use crate::words::concept::{Concept, Meaning};
+use crate::words::date::Calendar;
 use crate::words::order::Arrange;
 use crate::words::reason::Reason;
 use crate::words::text::fold;
@@ -26,12 +27,15 @@ pub struct Grounds<'a> {
     /// The controls that it may use.
     pub pool: Vec<&'a Control>,
     pub calendar: Calendar,
-    pub secrets: &'a [(String, String)],
     pub allow_hosts: &'a [String],
-    /// The words for the record's kind, if it is known.
-    pub nouns: Vec<String>,
     /// One form must take every value, because it will be sent.
     pub one_form: bool,
+}
+
+impl<'a> Grounds<'a> {
+    pub fn fields(&self) -> Vec<&'a Control> {
+        self.pool.iter().copied().filter(|own| !own.is_pressable() || own.is_toggle()).collect()
+    }
 }
 
 impl Draft {
@@ -43,11 +47,9 @@ impl Draft {
     }
 
     pub fn place(&mut self, grounds: &Grounds) {
-        if self.creates.is_some() {
-            self.cut(grounds);
-        }
-        self.place_as_read(grounds);
-        self.cut(grounds);
+        self.place_named(grounds);
+        self.place_by_matching(grounds);
+        self.place_switched(grounds);
         self.place_chosen(grounds);
         self.place_fieldless(grounds);
         self.finish_placing(grounds);
@@ -57,8 +59,9 @@ impl Draft {
     pub fn finish_placing(&mut self, grounds: &Grounds) {
         let is_due = |at: usize, part: &Requirement| part.verb == Some(Verb::Blank) && self.proof(at).is_none();
         let parts: Vec<_> = self
-            .live()
-            .into_iter()
+            .entries
+            .iter()
+            .enumerate()
             .map(|(at, own)| (at, &own.part.asked))
             .filter(|(at, part)| is_due(*at, part))
             .collect();
@@ -70,14 +73,46 @@ impl Draft {
                 matching::plan(grounds.page, &free, &Wanted { parts, form, one_form: true, tasks: self.tasks() });
             self.placements.extend(matched.placements);
         }
-        let entries = &self.entries;
-        self.placements
-            .arrange_by_key(|own| own.parts.first().map(|at| (entries.get(*at).map(|entry| entry.line), *at)));
+        self.placements.arrange_by_key(|own| own.parts.first().copied());
     }
 
-    fn place_as_read(&mut self, grounds: &Grounds) {
-        let (page, mut values) = (grounds.page, Vec::new());
+    /// The values whose field is given by its kind or its place.
+    fn place_named(&mut self, grounds: &Grounds) {
+        for at in 0..self.entries.len() {
+            let Some(target) = self.entries[at]
+                .part
+                .field
+                .as_ref()
+                .filter(|_| self.placements.iter().all(|own| !own.parts.contains(&at)))
+            else {
+                continue;
+            };
+            let fields = grounds.fields();
+            let sorts =
+                target.sort.map_or(vec![Some(Sort::TextField), Some(Sort::Dropdown), None], |sort| vec![Some(sort)]);
+            let mut found =
+                sorts.into_iter().map(|sort| named(grounds.page, &fields, &Target { sort, ..target.clone() }));
+            match found.find(|own| !matches!(own, Ok(None))).unwrap_or(Ok(None)) {
+                Ok(Some(control)) => self.put(grounds, at, control),
+                Ok(None) => {}
+                Err(reason) => _ = self.reasons.insert(at, reason),
+            }
+        }
+    }
+
+    /// `true` for what no field is called may choose the option of that name.
+    fn place_switched(&mut self, grounds: &Grounds) {
         for at in self.missing() {
+            let Part { asked, field: None, .. } = &self.entries[at].part else { continue };
+            if let Some(named) = as_setting(asked).and_then(|own| setting::find(&own, &self.free(grounds))) {
+                adopt(self, grounds, vec![Placement::new(grounds.page, named.control, vec![at], named.want, false)]);
+            }
+        }
+    }
+
+    fn place_by_matching(&mut self, grounds: &Grounds) {
+        let (page, mut values) = (grounds.page, Vec::new());
+        for at in self.missing().into_iter().filter(|at| self.entries[*at].part.field.is_none()).collect::<Vec<_>>() {
             let part = self.entries[at].part.asked.clone();
             if part.kind != Kind::Setting {
                 values.push((at, part));
@@ -92,7 +127,11 @@ impl Draft {
         let wanted = Wanted {
             parts: values.iter().map(|(at, part)| (*at, part)).collect(),
             form: begun
-                .or_else(|| self.unsent(page).into_iter().find(|_| self.creates.is_some()))
+                .or_else(|| {
+                    self.unsent(page)
+                        .into_iter()
+                        .find(|own| own.form.is_some() && self.entries.iter().any(|entry| entry.part.field.is_some()))
+                })
                 .map(Control::form_key),
             one_form: grounds.one_form,
             tasks: self.tasks(),
@@ -106,86 +145,18 @@ impl Draft {
         adopt(self, grounds, matched.placements);
     }
 
-    /// Cuts each line of prose that has a part with no place, and that nothing has been typed for.
-    pub fn cut(&mut self, grounds: &Grounds) {
-        let (missing, page) = (self.missing(), grounds.page);
-        let line_of = |own: &Placement| own.parts.first().and_then(|at| self.entries.get(*at)).map(|entry| entry.line);
-        let is_open = |line: &usize| {
-            self.lines[*line].wording != Wording::Keyed
-                && missing.iter().any(|at| self.entries[*at].line == *line)
-                && self.placements.iter().all(|own| line_of(own) != Some(*line) || (own.tries == 0 && !own.sealed))
+    fn put(&mut self, grounds: &Grounds, entry: usize, control: &Control) {
+        let Some(part) = self.asked(entry) else { return };
+        let setting = as_setting(part)
+            .filter(|_| control.is_toggle())
+            .or_else(|| (part.kind == Kind::Setting).then(|| part.clone()));
+        let placed = match setting {
+            Some(own) => Ok(setting::want_of(&own, control)
+                .map(|want| Placement::new(grounds.page, control, vec![entry], want, false))
+                .into_iter()
+                .collect()),
+            None => matching::plan_on(grounds.page, &self.free(grounds), (entry, part), &control.id),
         };
-        let open: Vec<usize> = (0..self.lines.len()).filter(is_open).collect();
-        if open.is_empty() {
-            return;
-        }
-        let (theirs, others): (Vec<&Placement>, Vec<&Placement>) =
-            self.placements.iter().partition(|own| line_of(own).is_some_and(|line| open.contains(&line)));
-        let form = others
-            .iter()
-            .filter(|own| !own.sealed)
-            .filter_map(|own| own.locate(page))
-            .find(|c| c.form.is_some() && grounds.one_form)
-            .map(Control::form_key);
-        let mut free = self.free(grounds);
-        free.extend(theirs.iter().filter_map(|own| own.locate(page)));
-        free.retain(|c| !c.is_search() && (form.is_none() || c.form.is_none() || Some(c.form_key()) == form));
-        free.arrange_by_key(|control| page.controls.element_offset(control));
-        let (topic, texts) =
-            (page.topic(), open.iter().map(|line| self.lines[*line].text.as_str()).collect::<Vec<_>>());
-        let setting = Setting {
-            calendar: grounds.calendar,
-            nouns: self.creates.as_deref().unwrap_or(&grounds.nouns),
-            topic: &topic,
-            creates: self.creates.is_some(),
-            has_other_forms: false,
-        };
-        for (line, pieces) in open.iter().zip(cut::best(&texts, &free, &setting)) {
-            let is_taken = |piece: &Piece| {
-                self.placements.iter().any(|own| {
-                    !own.sealed
-                        && own.control_id == piece.control.id
-                        && own.parts.iter().any(|at| self.entries[*at].line != *line)
-                })
-            };
-            if let Some(pieces) = pieces.filter(|pieces| {
-                (!pieces.is_empty() || (self.creates.is_some() && *line == 0)) && !pieces.iter().any(is_taken)
-            }) {
-                self.recut(grounds, *line, pieces, &free);
-            }
-        }
-    }
-
-    fn recut(&mut self, grounds: &Grounds, line: usize, pieces: Vec<Piece>, free: &[&Control]) {
-        let entries = &mut self.entries;
-        self.placements.retain(|own| own.parts.iter().all(|at| entries[*at].line != line));
-        entries
-            .iter_mut()
-            .filter(|entry| entry.line == line && entry.part.asked.verb != Some(Verb::Task))
-            .for_each(|entry| entry.is_dropped = true);
-        let is_whole = pieces.len() == 1;
-        for Piece { mut part, control, want, rival } in pieces {
-            if is_whole {
-                part.asked.text.clone_from(&self.lines[line].text);
-            }
-            let at = self.enter(part, line, grounds.secrets);
-            let placed = match (rival, want) {
-                (Some(reason), _) => Err(reason),
-                (_, Some(want)) => Ok(vec![Placement::new(grounds.page, control, vec![at], want, false)]),
-                // A person's name may go over several fields.
-                _ if control.asks_for(Concept::Given)
-                    && !self.entries[at].part.asked.text.to_lowercase().contains("name ") =>
-                {
-                    self.entries[at].part.asked.key = "name".into();
-                    continue;
-                }
-                _ => matching::plan_on(grounds.page, free, (at, &self.entries[at].part.asked), &control.id),
-            };
-            self.settle(grounds, at, placed);
-        }
-    }
-
-    fn settle(&mut self, grounds: &Grounds, entry: usize, placed: Result<Vec<Placement>, Reason>) {
         match placed {
             Ok(placements) => adopt(self, grounds, placements),
             Err(reason) => _ = self.reasons.insert(entry, reason),
@@ -211,15 +182,13 @@ impl Draft {
 
     /// Places an entry on the control that a chooser picked, if that was on offer.
     pub fn place_on(&mut self, grounds: &Grounds, entry: usize, id: &str) {
-        let Some(part) = self.asked(entry).cloned() else { return };
-        let Some(control) = self.offer(grounds, &part).into_iter().find(|control| control.id == id) else { return };
-        let placed = match part.kind {
-            Kind::Setting => Ok(setting::want_of(&part, control)
-                .map(|want| Placement::new(grounds.page, control, vec![entry], want, false))
-                .into_iter()
-                .collect()),
-            _ => matching::plan_on(grounds.page, &self.free(grounds), (entry, &part), id),
-        };
-        self.settle(grounds, entry, placed);
+        let offered = self.asked(entry).map(|part| self.offer(grounds, part)).unwrap_or_default();
+        offered.into_iter().filter(|control| control.id == id).for_each(|control| self.put(grounds, entry, control));
     }
+}
+
+/// `true` and `false`, as something to switch.
+fn as_setting(part: &Requirement) -> Option<Requirement> {
+    let is_on: bool = part.value.as_ref()?.parse().ok()?;
+    Some(Requirement { kind: Kind::Setting, value: None, verb: (!is_on).then_some(Verb::Off), ..part.clone() })
 }

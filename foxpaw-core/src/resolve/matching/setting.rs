@@ -54,7 +54,7 @@ pub fn want_of(part: &Requirement, control: &Control) -> Option<Want> {
         };
         let option = crate::words::value::best(
             options.iter(),
-            |o| &o.label,
+            |o| &o.value,
             |o| says(&o.label, &part.key, &topic).or_else(|| same_concept(&o.label)),
         )?;
         return (!is_off).then(|| Want::Options(vec![option.value.clone()]));

@@ -1,5 +1,6 @@
 //! What each control of a field must come to hold.
 
+use crate::words::text::fold_signed;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec;
@@ -57,7 +58,7 @@ pub fn wants<'a>(slot: &Slot, field: &Field<'a>) -> Wants<'a> {
     }
     let topic: Vec<String> =
         slot.key.words.iter().chain(&field.label.words).filter(|word| !is_number(word)).cloned().collect();
-    let lacks = || Reason::NoOption(field.title().into(), slot.value.clone());
+    let lacks = || no_option(field, &slot.value);
     let answer = fold(&slot.value);
     match field.shape {
         Shape::Single => {
@@ -79,7 +80,7 @@ pub fn wants<'a>(slot: &Slot, field: &Field<'a>) -> Wants<'a> {
             let find = |value: &str| {
                 best(
                     field.controls.iter().copied(),
-                    |c| &c.label,
+                    |c| &c.id,
                     |c| says(&c.label, value, &topic).or(means(c).then_some(1)),
                 )
             };
@@ -210,7 +211,8 @@ fn boxes<'a>(slot: &Slot, field: &Field<'a>) -> Wants<'a> {
 
 /// The option that stands for `value`, by its label or else by its value attribute.
 pub fn option_for<'a>(options: &'a [SelectOption], value: &str, topic: &[String]) -> Option<&'a SelectOption> {
-    let exact = options.iter().find(|option| option.label.eq_ignore_ascii_case(value));
+    let is_exact = |option: &SelectOption| option.label.eq_ignore_ascii_case(value);
+    let has_exact = options.iter().any(is_exact);
     // A numeric value attribute is often just a row's id, so it counts only beside a label with no figure of its own.
     let by_code = |option: &SelectOption| {
         let is_code = option.value.eq_ignore_ascii_case(value) || equivalent(value, &option.value);
@@ -219,11 +221,30 @@ pub fn option_for<'a>(options: &'a [SelectOption], value: &str, topic: &[String]
                 || (options.len() >= 12 && options.len() <= 13 && digits(&option.label).is_empty())))
         .then_some(1)
     };
-    exact.or_else(|| {
-        best(
-            options.iter(),
-            |option| &option.label,
-            |option| says(&option.label, value, topic).or_else(|| by_code(option)),
-        )
-    })
+    let in_group = |option: &SelectOption| {
+        let (group, label, said) = (fold(&option.group), fold_signed(&option.label), fold_signed(value));
+        let rest = said.strip_prefix(&group).or(said.strip_suffix(&group)).filter(|_| !group.is_empty())?;
+        (rest.trim().trim_end_matches(" in") == label).then_some(7)
+    };
+    let rank = |option: &SelectOption| match is_exact(option) {
+        true => Some(8),
+        false if has_exact => None,
+        false => in_group(option).or_else(|| says(&option.label, value, topic)).or_else(|| by_code(option)),
+    };
+    best(options.iter(), |option| &option.value, rank)
+}
+
+/// Why a list has no one option for a value: it has none, or it has equal ones.
+fn no_option(field: &Field, value: &str) -> Reason {
+    let options = field.first().options.iter().flatten().map(|own| (&own.label, &own.group));
+    let all = options.chain(field.controls.iter().filter(|own| own.is_toggle()).map(|own| (&own.label, &own.section)));
+    let equal: Vec<String> = all
+        .filter(|(label, _)| fold_signed(label) == fold_signed(value))
+        .map(|(label, group)| format!("{label} ({group})").replace(" ()", ""))
+        .collect();
+    if equal.len() > 1 {
+        Reason::Several(value.into(), equal)
+    } else {
+        Reason::NoOption(field.title().into(), value.into())
+    }
 }

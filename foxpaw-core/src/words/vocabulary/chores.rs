@@ -115,3 +115,24 @@ pub const BACK_OUT: Phrases = Phrases("no|cancel|close|back|keep|dismiss|not|don
 pub const BESIDES: Phrases = Phrases("also|as well|and all|along with|together with|in addition");
 /// What a number in a question may count without counting records.
 pub const UNIT: Phrases = Phrases("seconds|minutes|hours|days|weeks|months|years|characters|is|was|has|as");
+pub const EARLIER_PAGE: Phrases =
+    Phrases("first|first page|go to first page|previous|prev|previous page|go to previous page|newer|newer posts");
+/// Columns and lists that say of what kind something is.
+pub const KIND: Phrases = Phrases("kind|type|category|species|class|role|group|sort");
+/// Columns that say what has become of a record.
+pub const STATE: Phrases = Phrases("status|state");
+/// Fields that tell of an edit, and that no record shows afterwards.
+pub const PASSING: Phrases = Phrases(
+    "summary|reason|comment|reply|message|changelog|change note|revision|minor|notify|send|remember|what changed|why|confirm|confirmation",
+);
+/// Buttons of a form that changes what is stored already.
+pub const STORING: Phrases = Phrases("save|update|apply|speichern|enregistrer|guardar");
+/// What the page of such a form is about.
+pub const EDIT_PAGE: Phrases = Phrases("edit|editing|settings|preferences|configuration|profile");
+pub const NEW_PAGE: Phrases = Phrases("add|new|create");
+/// What people call the parts of a board, beside their names.
+pub const BOARD: Phrases = Phrases("card|item|task|column|lane|list|stage|section");
+/// Lists that say which kind of record is to be made.
+pub const SORT_OF: Phrases = Phrases("kind|type");
+/// Buttons that do so only where the form has come with a record in it.
+pub const AMENDING: Phrases = Phrases("submit|ok|done|confirm|rename|change|set|edit|publish|keep|store|modify");

@@ -17,7 +17,7 @@ pub const TURN_ON: Phrases = Phrases(
 pub const TURN_OFF: Phrases = Phrases("uncheck|untick|deselect|disable|turn off|switch off|opt out of|decline");
 /// What may follow a "not" without changing what is declined.
 pub const DECLINED: Phrases = Phrases("sign up for|subscribe to|send me|email me|want|include|add|i want");
-pub const PRESS: Phrases = Phrases("click on|click|press|tap|hit");
+pub const PRESS: Phrases = Phrases("click on|click|press on|press|tap on|tap|hit|push");
 pub const OPEN: Phrases = Phrases("open|go to|view|visit|show|follow|expand");
 /// Words that describe a thing to open without telling it from the others.
 pub const VAGUE: Phrases =
@@ -30,11 +30,11 @@ pub const TASK: Phrases = Phrases(
 );
 /// Those of them whose object is a person.
 pub const ENROL: Phrases = Phrases("register|sign up|enrol|enroll|subscribe");
-/// What those verbs act on, which names no field.
+/// What stands for the form itself after such a verb, or is that verb as a noun. None of them tells one kind from another.
 pub const TASK_OBJECT: Phrases = Phrases(
-    "a|an|the|my|me|us|it|this|that|for|of|in|up|out|new|form|page|site|account|flight|train|trip|ticket|table|room|hotel|\
-     booking|reservation|appointment|order|payment|bill|money|message|request|application|registration|signup|contact|\
-     details|changes|profile|support|search|results|everything|when|done|transfer|with|them|these|following|checkout",
+    "a|an|the|my|me|us|it|this|that|for|of|in|up|out|new|with|them|these|following|everything|when|done|form|page|site|\
+     account|profile|details|changes|results|booking|reservation|order|payment|request|application|registration|signup|\
+     contact|search|transfer|checkout",
 );
 pub const PLACE: Phrases = Phrases("from|to|at|near|via");
 /// Words that begin a new part of a sentence.
@@ -50,7 +50,8 @@ pub const YES: Phrases = Phrases("yes|true|on|checked|ticked|y|1|x|agree|accept|
 pub const NO: Phrases = Phrases("no|false|off|unchecked|unticked|n|0|disabled|nein|non");
 pub const NUMBERS: [&str; 12] =
     ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
-pub const ORDINALS: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
+pub const ORDINALS: [&str; 10] =
+    ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
 pub const WEEKDAYS: [Phrases; 7] = [
     Phrases("monday|lundi|montag|lunes"),
     Phrases("tuesday|mardi|dienstag|martes"),

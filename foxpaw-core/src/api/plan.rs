@@ -1,0 +1,37 @@
+//! A plan that a caller has written.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::plan::written::{PlanError, read};
+use crate::planner::rules::frame::{Agenda, said};
+use crate::words::date::{Calendar, Date, Order};
+
+/// Steps that have been checked, and can be run.
+#[derive(Clone)]
+pub struct Plan {
+    pub(super) json: String,
+    pub(super) calendar: Calendar,
+    pub(super) secrets: Vec<(String, String)>,
+}
+
+pub(super) fn agenda_of(json: &str, calendar: Calendar) -> Result<Agenda, PlanError> {
+    let mut agenda = Agenda::default();
+    let (steps, mut never) = read(json, &mut |text| said(text, calendar, &mut agenda.limits))?;
+    agenda.limits.never.append(&mut never);
+    Ok(Agenda { steps, ..agenda })
+}
+
+impl Plan {
+    /// Reads `{ "steps": […] }`, or the list alone, as [`crate::plan_schema`] describes it. `today` and `order` are
+    /// for the dates in its words.
+    pub fn from_json(json: &str, today: Date, order: Order) -> Result<Self, PlanError> {
+        let calendar = Calendar { today, order };
+        agenda_of(json, calendar).map(|_| Self { json: json.into(), calendar, secrets: Vec::new() })
+    }
+
+    /// Puts each secret in place of its `{{NAME}}` in the values. A secret is never parsed, and never reported.
+    pub fn with_secrets(self, secrets: &[(String, String)]) -> Self {
+        Self { secrets: secrets.into(), ..self }
+    }
+}

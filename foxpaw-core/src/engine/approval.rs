@@ -1,0 +1,121 @@
+//! Which presses are put to the caller first, and what the caller is shown of them.
+
+mod plan;
+
+use alloc::vec::Vec;
+
+pub use self::plan::PlanApproval;
+use super::action::{ActEffect, Action};
+use super::browser::Browser;
+use super::effect::{Done, Effect, Press, Reply};
+use crate::page::control::{Control, Role};
+use crate::page::text::PlannedField;
+use crate::policy::gate::Warrant;
+use crate::policy::press::{commits, says_act};
+use crate::policy::reach::{Reach, reach};
+use crate::resolve::focus::listed_row;
+use crate::resolve::scene::Scene;
+use crate::resolve::selection::{Selection, selection};
+use crate::words::reason::Reason;
+use crate::words::risk::risky;
+use crate::words::secret::Secrets;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Approval {
+    #[default]
+    None,
+    /// Those that pay, send or delete.
+    Weighty,
+    /// Any that may commit. The goal's author is not trusted, so the form's other values are shown too.
+    All,
+}
+
+impl Approval {
+    fn press_for(self, scene: Scene, action: &Action, secrets: &Secrets) -> Option<Press> {
+        let (page, intent) = (scene.page, &action.intent);
+        let (control, is_all) = (&intent.control, self == Self::All);
+        let pressed =
+            page.pressed_by(control, intent.request.op).filter(|_| intent.is_press() || control.is_pressable());
+        // What is picked from a menu may be a command, and no value.
+        let is_command =
+            is_all && action.effect == ActEffect::Option && control.role != Role::Option && says_act(&control.label);
+        let risk = pressed.and_then(|button| risky(&button.label)).filter(|_| {
+            intent.warrant != Warrant::Look && (intent.warrant != Warrant::Edit || !intent.is_press() || is_command)
+        });
+        let sends = action.is_send() || (control.submit && !intent.request.hold && intent.warrant != Warrant::Look);
+        let may_commit = is_all
+            && matches!(intent.warrant, Warrant::Asked | Warrant::Onward | Warrant::Opener)
+            && (commits(control) || control.draggable || control.is_toggle());
+        (self != Self::None && (sends || risk.is_some() || may_commit || is_command)).then_some(())?;
+
+        let is_given = |value: &str| scene.terms.secrets.iter().any(|(_, secret)| secret == value);
+        let shown = |own: Option<&Control>, field: PlannedField| match own.filter(|own| own.holds_account()) {
+            Some(own) if !is_given(&own.value) => PlannedField { value: own.value.clone(), ..field },
+            _ => PlannedField { value: secrets.scrub(&field.value), ..field },
+        };
+        let placed = scene.draft.placements.iter().zip(scene.draft.fields(page));
+        let is_placed = |other: &Control| scene.draft.placements.iter().any(|own| own.key() == page.key_of(other));
+        let selection = selection(page, control)
+            .map(|own| Selection { names: own.names.iter().map(|name| secrets.scrub(name)).collect(), ..own });
+        let is_row = |other: &Control| selection.as_ref().is_some_and(|own| own.boxes.contains(&other.id));
+        let is_other = |other: &&Control| is_all && other.goes_with(control) && !is_placed(other) && !is_row(other);
+        let others = page.controls.iter().filter(is_other);
+        let row = listed_row(page, control).map(|row| row.title());
+        Some(Press {
+            label: if control.is_pressable() { control.label.clone() } else { "Enter".into() },
+            risk,
+            url: secrets.scrub(&page.url),
+            destination: control.action.as_ref().map(|action| secrets.scrub(action)),
+            record: row.or(scene.focus.as_ref().map(|focus| focus.title.as_str())).map(|title| secrets.scrub(title)),
+            fields: placed
+                .map(|(own, field)| shown(own.locate(page), field))
+                .chain(others.filter_map(|own| Some(shown(Some(own), own.entry()?))))
+                .collect(),
+            card: page.controls.iter().any(|other| other.goes_with(control) && other.holds_card()),
+            selection,
+            writes: Vec::new(),
+        })
+    }
+}
+
+/// How much the caller is asked and told.
+#[derive(Default)]
+pub struct Approvals {
+    pub level: Approval,
+    /// Present if one approval may cover several of the plan's writes.
+    pub plan: Option<PlanApproval>,
+    /// Each attempt is reported.
+    pub reports: bool,
+    /// A choice from a list must be no command.
+    pub only_picks: bool,
+    /// The last action was approved, and so is the answer to its own question.
+    pub is_approved: bool,
+}
+
+impl Approvals {
+    /// Has a press approved, if it needs that. One that `reads` needs it only for a risk.
+    pub async fn ask(&mut self, scene: Scene<'_>, action: &Action, reads: bool, browser: &Browser) -> Done {
+        let (intent, was_approved) = (&action.intent, core::mem::take(&mut self.is_approved));
+        if self.only_picks
+            && action.effect == ActEffect::Option
+            && reach(scene.page, &intent.control, &intent.request) == Reach::Commits
+        {
+            return Err(Reason::Unapproved(intent.control.label.clone()).into());
+        }
+        let press = self.level.press_for(scene, action, &browser.secrets);
+        let Some(mut press) = press.filter(|press| press.risk.is_some() || press.card || !reads) else { return Ok(()) };
+        if let Some(plan) = &mut self.plan {
+            self.is_approved = plan.spend(scene, action, &press, was_approved);
+            if self.is_approved {
+                return Ok(());
+            }
+            press.writes = plan.renew(scene, action, &press, &browser.secrets);
+        }
+        let refusal = Reason::Unapproved(press.label.clone());
+        match browser.world.ask(Effect::Approve(press)).await {
+            Reply::Approved(is_approved) => self.is_approved = is_approved,
+            other => return Err(other.into()),
+        }
+        if self.is_approved { Ok(()) } else { Err(refusal.into()) }
+    }
+}

@@ -1,0 +1,199 @@
+//! Searches a site for a record, a section or a form. It only looks, takes the likeliest way first, and takes none twice.
+
+use crate::resolve::rows::is_pager;
+use alloc::collections::BTreeSet;
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::act::{Made, act};
+use super::action::Action;
+use super::effect::Done;
+use super::run::Run;
+use crate::page::action::{ActRequest, Op};
+use crate::page::clock::APPEAR_MS;
+use crate::page::control::{Control, Role};
+use crate::page::snapshot::Snapshot;
+use crate::page::wall::{is_gate, wall};
+use crate::plan::Command;
+use crate::policy::gate::Warrant;
+use crate::policy::press::is_plain_address;
+use crate::resolve::control::target_for;
+use crate::resolve::lead::{Lead, Means, Search};
+use crate::resolve::record::nearest;
+use crate::resolve::scene::Scene;
+use crate::resolve::way::dismissal;
+use crate::words::reason::Reason;
+use crate::words::text::hash;
+use crate::words::weights::promise;
+
+/// How many pages one search may load, search or open. Turning a list's pages has a budget of its own.
+const MOST_PAGES: usize = 25;
+const MOST_TURNS: usize = 200;
+/// How long a scripted page must have stood still before a weak lead is taken from it.
+const CALM_MS: f64 = 250.0;
+
+/// Whether what is sought is on a page.
+pub type IsHere<'a> = &'a dyn Fn(Scene) -> Result<bool, Reason>;
+
+/// A link that has been seen on an earlier page.
+struct Later {
+    promise: i32,
+    key: u32,
+    url: String,
+}
+
+#[derive(Default)]
+struct Progress {
+    tried: BTreeSet<u32>,
+    later: Vec<Later>,
+    pages: usize,
+    turns: usize,
+    /// A list of its kind has been seen, so only that list's own ways are left to try.
+    has_listed: bool,
+    /// The steps that lead to this page, but for searching and paging.
+    path: Vec<Command>,
+}
+
+pub fn typing(field: &Control, query: &str) -> Action {
+    Action::new(field, ActRequest { stay: true, ..ActRequest::new(Op::Type, Some(query.into())) }, Warrant::Look)
+}
+
+/// Presses Enter in a search box that has been typed into, where that only searches.
+pub async fn enter(run: &mut Run, field: &str) -> Done {
+    let enter =
+        run.page().control(field).map(|field| Action::new(field, ActRequest::new(Op::Enter, None), Warrant::Look));
+    if let Some(enter) = enter.filter(|enter| run.allows(enter)) {
+        act(run, enter).await?;
+    }
+    Ok(())
+}
+
+fn action_of(lead: &Lead) -> Option<Action> {
+    Some(match &lead.means {
+        Means::Press(control) => Action::click(control, Warrant::Look),
+        Means::Search(field, query) => typing(field, query),
+        Means::Scroll(control) => Action::with(control, Op::Scroll, "page", Warrant::Look),
+        Means::Load => return None,
+    })
+}
+
+impl Progress {
+    /// A modal banner or an open menu hides the page behind it from the snapshot.
+    fn uncovering(&mut self, page: &Snapshot, search: &Search) -> Option<Action> {
+        (!page.controls.is_empty() && page.controls.iter().all(|own| own.dialog) && search.leads(page).is_empty())
+            .then_some(())?;
+        let is_untried = |control: &Control| !self.tried.contains(&hash(&page.key_of(control)));
+        let item = page.controls.iter().find(|item| item.role == Role::Menuitem && is_untried(item));
+        let banner = || dismissal(page, is_untried, true).map(|way| Action::held(way, Warrant::Banner));
+        let action = item.map(|item| Action::with(item, Op::Key, "Escape", Warrant::Look)).or_else(banner)?;
+        self.tried.insert(hash(&page.key_of(&action.intent.control)));
+        Some(action)
+    }
+
+    /// The least promise that is still worth a page.
+    fn floor(&self, search: &Search) -> i32 {
+        let knows_kind = !search.kinds.is_empty() && !search.creates;
+        match () {
+            () if search.keeps_to_list => promise::VIEW + 3,
+            () if self.has_listed && knows_kind => promise::VIEW,
+            () => 0,
+        }
+    }
+
+    /// Whether there is still room for a way.
+    fn spend(&mut self, key: u32, promise: i32) -> bool {
+        let turns_page = (promise::MORE - 2..=promise::MORE).contains(&promise) || promise == promise::SCROLL;
+        let (count, most) = if turns_page { (&mut self.turns, MOST_TURNS) } else { (&mut self.pages, MOST_PAGES) };
+        *count += 1;
+        self.tried.insert(key);
+        *count <= most
+    }
+
+    /// Takes the likeliest way that is left, or waits for one. False if there is none.
+    async fn go_on(&mut self, run: &mut Run, search: &Search, is_here: IsHere<'_>) -> Done<bool> {
+        let page = run.page();
+        let is_usable = |lead: &Lead| {
+            let is_own = lead.url.as_ref().is_none_or(|url| run.gate.admit_visit(&page, url).is_ok());
+            let loads = || run.can_load() && lead.url.as_ref().is_some_and(|url| is_plain_address(lead.label, url));
+            is_own
+                && !self.tried.contains(&lead.key)
+                && action_of(lead).map_or_else(loads, |action| run.allows(&action))
+        };
+        let leads: Vec<Lead> = search.leads(&page).into_iter().filter(is_usable).collect();
+        let best = leads.iter().rev().max_by_key(|lead| lead.promise).filter(|lead| lead.promise >= self.floor(search));
+        if best.is_none_or(|lead| lead.promise < promise::KIND)
+            && run.browser.calm(if best.is_some() { CALM_MS } else { APPEAR_MS }).await?
+        {
+            return Ok(true);
+        }
+        self.has_listed |= search.is_listed_by(&page) && page.records().nth(1).is_some() && self.pages > 0;
+        for lead in leads.iter().filter(|_| run.can_load()) {
+            let is_new = self.later.iter().all(|known| known.key != lead.key) && self.later.len() < 300;
+            self.later.extend(lead.url.clone().filter(|_| is_new).map(|url| Later {
+                promise: lead.promise,
+                key: lead.key,
+                url,
+            }));
+        }
+        self.later.retain(|later| !self.tried.contains(&later.key));
+        let earlier = self
+            .later
+            .iter()
+            .rev()
+            .max_by_key(|later| later.promise)
+            .filter(|later| later.promise >= self.floor(search));
+        let lead = best.filter(|lead| earlier.is_none_or(|later| later.promise <= lead.promise));
+        let way = lead
+            .map(|lead| (lead.key, lead.promise, lead.url.clone()))
+            .or(earlier.map(|own| (own.key, own.promise, Some(own.url.clone()))));
+        let Some((key, _, url)) = way.filter(|(key, promise, _)| self.spend(*key, *promise)) else { return Ok(false) };
+        run.log.allow(2);
+        let Some((lead, action)) = lead.and_then(|lead| Some((lead, action_of(lead)?))) else {
+            let url = url.unwrap_or_default();
+            self.path = vec![Command::Go(url.clone())];
+            return run.go(&url).await;
+        };
+        match (act(run, action).await?, &lead.means) {
+            (Made::Again, _) => _ = self.tried.remove(&key),
+            (Made::Done, Means::Search(field, _)) if !is_here(run.scene())? => enter(run, &field.id).await?,
+            (Made::Done, Means::Press(control)) if !is_pager(&page, control) => {
+                self.path.push(Command::Open(target_for(&page, &page.controls.iter().collect::<Vec<_>>(), control)));
+            }
+            _ => {}
+        }
+        Ok(true)
+    }
+}
+
+/// Gives the steps that lead to it, or else says where it has looked and goes back.
+pub async fn search(
+    run: &mut Run,
+    search: &Search,
+    name: &str,
+    is_here: IsHere<'_>,
+) -> Done<Result<Vec<Command>, Reason>> {
+    let (mut progress, home) = (Progress::default(), run.page().url.clone());
+    let (mut looked, mut near) = (Vec::<String>::new(), Vec::new());
+    loop {
+        let page = run.browser.loaded().await?;
+        if is_here(run.scene())? {
+            return Ok(Ok(progress.path));
+        }
+        wall(&page).filter(|_| is_gate(&page) && progress.pages < 2).map_or(Ok(()), |need| Err(Reason::Needs(need)))?;
+        progress.tried.insert(hash(&page.url));
+        if !looked.iter().any(|own| own == page.caption()) && looked.len() < MOST_PAGES {
+            looked.push(page.caption().into());
+        }
+        near =
+            search.names.first().map(|name| nearest(&page, name)).filter(|own| own.len() > near.len()).unwrap_or(near);
+        if let Some(action) = progress.uncovering(&page, search) {
+            act(run, action).await?;
+        } else if !progress.go_on(run, search, is_here).await? {
+            if home != page.url {
+                run.go(&home).await?;
+            }
+            return Ok(Err(Reason::NotFound(name.into(), near, looked)));
+        }
+    }
+}

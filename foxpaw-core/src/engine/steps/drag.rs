@@ -1,0 +1,61 @@
+//! Drags a card to a column, and reads back where it lies.
+
+use alloc::format;
+use alloc::string::ToString;
+use alloc::vec::Vec;
+
+use crate::engine::act::{Made, write};
+use crate::engine::action::Action;
+use crate::engine::effect::Done;
+use crate::engine::run::Run;
+use crate::page::action::Op;
+use crate::page::clock::{APPEAR_MS, SILENCE_MS};
+use crate::page::snapshot::Snapshot;
+use crate::policy::gate::Warrant;
+use crate::proof::change::Change;
+use crate::proof::departure::Departure;
+use crate::proof::outcome::Aftermath;
+use crate::proof::values::Reading;
+use crate::resolve::board::{card, column};
+use crate::words::reason::Reason;
+
+pub async fn drag(run: &mut Run, what: &str, to: &str, check: usize) -> Done {
+    let is_there = |page: &Snapshot| {
+        card(page, what).ok().flatten().zip(column(page, to)).is_some_and(|(card, at)| page.lies_in(card, at))
+    };
+    while !is_there(&*run.browser.loaded().await?) {
+        let page = run.page();
+        let (Some(card), Some(place)) = (card(&page, what)?, column(&page, to)) else {
+            let names =
+                page.regions.iter().map(|own| own.name.clone()).filter(|name| !name.is_empty()).take(6).collect();
+            let name = if card(&page, what)?.is_some() { to } else { what };
+            run.browser.calm(APPEAR_MS).await?.then_some(()).ok_or(Reason::NotFound(name.into(), names, Vec::new()))?;
+            continue;
+        };
+        let mut action = Action::with(card, Op::Drag, &page.regions[place].node.to_string(), Warrant::Asked);
+        let mut departure = Departure::new(&page, card, &[]);
+        action.intent.words = format!("move {what} to {to}");
+        if write(run, action, &departure).await? == Made::Again {
+            continue;
+        }
+        departure.activity = run.browser.seen.answer();
+        Aftermath::new(&departure, &run.page(), &[], &run.browser.secrets).trouble().map_or(Ok(()), Err)?;
+        while !is_there(&run.page()) && run.browser.wait(SILENCE_MS).await? {}
+        run.in_hand = None;
+        if is_there(&run.page()) && run.browser.seen.has_posted(&page) && run.go(&page.url).await? {
+            while !is_there(&run.page()) && run.browser.calm(APPEAR_MS).await? {}
+        }
+        let reading = if is_there(&run.page()) {
+            Reading::Shown
+        } else {
+            Reading::Otherwise(format!("\"{what}\" is not in \"{to}\""))
+        };
+        Change { seen: [reading].into(), ..Change::told(&run.ledger) }.settle(
+            &mut run.ledger,
+            true,
+            Reason::NoSign(None),
+        )?;
+    }
+    run.checks.prove(check, format!("\"{what}\" is in \"{to}\""));
+    Ok(())
+}

@@ -1,0 +1,128 @@
+//! Fixes the records of an `each`, across all of the list's pages, and finds each again once the list has changed.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::find::find;
+use crate::engine::effect::Done;
+use crate::engine::list::{Batch, End, List, return_to};
+use crate::engine::run::Run;
+use crate::engine::search::search;
+use crate::page::clock::APPEAR_MS;
+use crate::page::snapshot::Snapshot;
+use crate::plan::Rows;
+use crate::resolve::focus::Focus;
+use crate::resolve::identity::{Record, naming_column, siblings};
+use crate::resolve::lead::Search;
+use crate::resolve::record::{self, Many, cell_under, column_at};
+use crate::resolve::rows::main_list;
+use crate::resolve::selection::noun_of;
+use crate::words::date::Calendar;
+use crate::words::reason::Reason;
+
+/// The most records that one step acts on.
+const MOST_RECORDS: usize = 500;
+
+/// The page's list that has the step's columns, if it has one. It may have no rows.
+fn list_of(page: &Snapshot, rows: &Rows, calendar: Calendar) -> Result<Option<Vec<usize>>, Reason> {
+    let columns = || {
+        [&rows.fit]
+            .into_iter()
+            .chain(&rows.except)
+            .flat_map(|row| &row.cells)
+            .map(|(name, _)| name)
+            .filter(|name| !name.is_empty())
+    };
+    let controls = record::controls_by_record(page);
+    let has =
+        |at: usize, name: &str| cell_under(page, at, controls.get(&at).map_or(&[], Vec::as_slice), name).is_some();
+    let mut likely = record::find(page, &rows.fit, Many::All, calendar);
+    if likely.is_empty() {
+        likely = page.records().map(|(at, _)| at).filter(|at| columns().all(|name| has(*at, name))).collect();
+    }
+    let is_its_table = |own: &[String]| !own.is_empty() && columns().all(|name| column_at(own, name).is_some());
+    let any = main_list(page, page.records().map(|(at, _)| at), "");
+    match (main_list(page, likely.into_iter(), "").first(), any.first()) {
+        (Some(first), _) => Ok(Some(siblings(page, *first))),
+        _ if page.regions.iter().any(|table| is_its_table(&table.columns)) => Ok(Some(Vec::new())),
+        (_, Some(first)) if let Some(name) = columns().find(|name| !has(*first, name)) => Err(Reason::NoColumn(
+            name.clone(),
+            page.columns_of(&page.regions[*first]).iter().filter(|own| !own.is_empty()).cloned().collect(),
+        )),
+        _ => Ok(None),
+    }
+}
+
+async fn fitting(run: &mut Run, rows: &Rows) -> Done<Vec<Record>> {
+    let calendar = run.terms.calendar;
+    while !matches!(list_of(&run.page(), rows, calendar), Ok(Some(list)) if !list.is_empty())
+        && run.browser.calm(APPEAR_MS).await?
+    {}
+    search(run, &Search::default(), &rows.fit.text(), &|scene| Ok(list_of(scene.page, rows, calendar)?.is_some()))
+        .await??;
+    let (page, list) = (run.page(), list_of(&run.page(), rows, calendar)?.unwrap_or_default());
+    let (first, column) =
+        (list.first().map(|at| Record::at(&page, *at)).unwrap_or_default(), naming_column(&page, &list));
+    let (mut all, mut members, mut is_seen) = (Vec::<Record>::new(), Vec::new(), vec![false; rows.except.len()]);
+    let mut visit = |Batch { page, rows: list, overlaps }: Batch| {
+        let (controls, calendars, known) = (record::controls_by_record(page), page.calendars(calendar), all.len());
+        let excepted: Vec<Vec<usize>> =
+            rows.except.iter().map(|row| record::find(page, row, Many::One, calendar)).collect();
+        is_seen.iter_mut().zip(&excepted).for_each(|(is_seen, own)| *is_seen |= !own.is_empty());
+        for (at, own) in list.iter().zip(Record::all(page, list, column)) {
+            if all[..known].iter().any(|other| other.is_identical(&own) && (overlaps || other.is_linked_as(&own))) {
+                continue;
+            }
+            let fit = record::fit(page, *at, controls.get(at).map_or(&[], Vec::as_slice), &rows.fit, calendars);
+            let fit = fit.map_err(|cell| Reason::Undecided(format!("\"{}\" fits ({cell})", own.name)))?;
+            members.extend((fit.is_some() && !excepted.iter().any(|own| own.contains(at))).then_some(all.len()));
+            all.push(own);
+        }
+        if members.len() > MOST_RECORDS { Err(Reason::TooMany(MOST_RECORDS)) } else { Ok(false) }
+    };
+    let end = List { rows_of: &|page| first.rows(page), is_thorough: false }.walk(run, &mut visit).await?;
+    if end != End::Complete && !run.is_dry() {
+        return Err(Reason::Incomplete.into());
+    } else if let Some((row, _)) = rows.except.iter().zip(is_seen).find(|(_, is_seen)| !is_seen) {
+        return Err(
+            Reason::NotFound(row.text(), record::nearest(&page, row.name()), [page.caption().into()].into()).into()
+        );
+    }
+    let member = |at: usize| {
+        let others = all.iter().enumerate().filter(|(other, own)| *other != at && own.name == all[at].name);
+        let mut own = all[at].clone();
+        (own.namesakes, own.is_alone, own.list) =
+            (others.map(|(_, own)| own.clone()).collect(), all.len() == 1, all[0].list.clone());
+        own
+    };
+    Ok(members.into_iter().map(member).collect())
+}
+
+pub async fn members(run: &mut Run, rows: &Rows, check: usize) -> Done<Vec<Record>> {
+    run.focus = None;
+    let mut members = if rows.named.is_empty() { fitting(run, rows).await? } else { Vec::new() };
+    for row in &rows.named {
+        find(run, row, usize::MAX).await?;
+        members.extend(run.focus.take().and_then(|focus| focus.record));
+    }
+    let names: Vec<String> = members.iter().take(20).map(Record::caption).collect();
+    run.checks.prove(check, format!("{} records: {}", members.len(), names.join("; ")));
+    run.approvals.plan.iter_mut().for_each(|plan| plan.noun = Some(noun_of(&run.browser.page)));
+    Ok(members)
+}
+
+pub async fn visit(run: &mut Run, member: &Record) -> Done {
+    run.focus = None;
+    if member.namesakes.iter().any(|other| other.is_identical(member)) {
+        return Err(Reason::Several(member.name.clone(), Vec::new()).into());
+    }
+    let is_here = match (&member.list, &member.address) {
+        (None, Some(address)) => *address == run.browser.page.url || run.go(address).await?,
+        _ => return_to(run, member).await?,
+    };
+    is_here.then_some(()).ok_or_else(|| Reason::NotFound(member.name.clone(), Vec::new(), Vec::new()))?;
+    run.focus = Some(Focus::on(&run.page(), member.clone(), &member.name));
+    Ok(())
+}

@@ -1,0 +1,170 @@
+//! Presses the one control that a step names.
+
+use alloc::format;
+use alloc::vec::Vec;
+
+use super::find::find;
+use super::pressed::Pressed;
+use super::set::fill;
+use super::submit::{close, objection, send_by, unmet};
+use super::{Left, bulk};
+use crate::engine::act::{Made, write};
+use crate::engine::action::Action;
+use crate::engine::effect::Done;
+use crate::engine::reveal::reveal;
+use crate::engine::run::Run;
+use crate::page::action::{ActRequest, Op};
+use crate::page::clock::APPEAR_MS;
+use crate::page::control::{Control, Role};
+use crate::page::wall::wall;
+use crate::plan::Pressing;
+use crate::plan::target::Target;
+use crate::policy::gate::Warrant;
+use crate::policy::press::commits;
+use crate::proof::change::Change;
+use crate::proof::departure::Departure;
+use crate::resolve::control::{Found, named, one_of};
+use crate::resolve::focus::{is_anothers, listed_row};
+use crate::resolve::offer::offer;
+use crate::resolve::scene::Scene;
+use crate::resolve::way::{Missing, is_menu};
+use crate::words::reason::Reason;
+use crate::words::stem::content;
+use crate::words::text::{fold, has_phrase};
+use crate::words::vocabulary::chores::BACK_OUT;
+
+/// Whether the list of the record in focus offers it for the rows that are ticked.
+fn is_offered(scene: Scene, target: &Target) -> bool {
+    let focus = scene.focus.filter(|own| own.is_strict && scene.draft.is_empty());
+    focus.is_some_and(|focus| offer(scene.page, focus, &target.name).is_some())
+}
+
+/// The control of the record in focus comes first. The page's own will do once something has been done to the record.
+fn locate<'a>(scene: Scene<'a>, target: &Target, is_answer: bool) -> Found<'a> {
+    let (page, all): (_, Vec<&Control>) = (scene.page, scene.page.controls.iter().collect());
+    let own = scene.focus.map(|focus| focus.controls(page)).unwrap_or_default();
+    let strict = scene.focus.filter(|focus| focus.is_strict);
+    if strict.is_some_and(|focus| {
+        target.row.is_some() || (focus.record.is_some() && !focus.has_written && scene.draft.is_empty() && !is_answer)
+    }) {
+        let is_meant = |control: &&Control| is_menu(control) && content(&target.name).contains(&"menu".into());
+        let menu = || one_of(page, own.iter().copied().filter(is_meant).collect(), &target.name);
+        return named(page, &own, target)?.map_or_else(menu, |found| Ok(Some(found)));
+    }
+    let in_focus =
+        named(page, &own, target).ok().flatten().filter(|_| strict.is_some() || named(page, &all, target).is_err());
+    let others: Vec<&Control> =
+        all.into_iter().filter(|control| strict.is_none() || !is_anothers(page, control)).collect();
+    // Of several, the one in the form that is being filled is meant.
+    let unsent = scene.draft.unsent(page);
+    let is_beside = |c: &&Control| c.form.is_some() && unsent.iter().any(|own| own.form_key() == c.form_key());
+    let or_beside = |several| {
+        named(page, &others.iter().copied().filter(is_beside).collect::<Vec<_>>(), target)?.map(Some).ok_or(several)
+    };
+    in_focus.map_or_else(|| named(page, &others, target).or_else(or_beside), |found| Ok(Some(found)))
+}
+
+/// Brings up a control that is not showing, or says that nothing fits.
+async fn look_further(run: &mut Run, target: &Target, check: usize, is_answer: bool) -> Done {
+    let is_here = |scene: Scene| Ok(locate(scene, target, is_answer)?.is_some() || is_offered(scene, target));
+    while !is_here(run.scene())? && run.browser.calm(APPEAR_MS / 2.0).await? {}
+    let (page, part) = (run.page(), run.checks.part(check));
+    let is_filling = !run.draft.unsent(&page).is_empty();
+    let missing = Missing { words: content(&target.name), is_action: true, is_filling, ..Missing::default() };
+    let may_open =
+        run.focus.as_ref().is_some_and(|own| own.is_strict) || is_filling || page.controls.iter().all(|own| own.dialog);
+    while !may_open && !is_here(run.scene())? && run.browser.calm(APPEAR_MS).await? {}
+    if is_here(run.scene())? || (may_open && reveal(run, &missing, &target.name, &is_here).await?) {
+        return Ok(());
+    }
+    run.checks.miss(check);
+    Err(if is_filling {
+        run.checks.withhold(Reason::NothingFits(part))
+    } else {
+        wall(&run.page()).map_or(Reason::NoControl, Reason::Needs)
+    }
+    .into())
+}
+
+/// What has been filled in, such as an export's options, goes with it. Only the file itself proves the step.
+async fn download(run: &mut Run, action: Action, check: usize) -> Done<Option<Left>> {
+    objection(run, &action.intent.control, true).map_or(Ok(()), |reason| Err(run.checks.withhold(reason)))?;
+    let departure = Departure::new(&run.page(), &action.intent.control, &[]);
+    let Made::Saved(file) = write(run, Action { downloads: true, ..action }, &departure).await? else {
+        return Ok(None);
+    };
+    run.in_hand = None;
+    match (run.browser.seen.has_posted(&run.browser.page), &file) {
+        (true, Ok(_)) => run.ledger.note_file(),
+        (true, Err(_)) => {}
+        (false, _) => run.ledger.withdraw(),
+    }
+    close(run)?;
+    run.checks.prove(check, format!("saved {}", file.map_err(Reason::NoFile)?));
+    Ok(Some(Left::default()))
+}
+
+/// `None` if the page had changed, so that nothing was done.
+async fn attempt(
+    run: &mut Run,
+    step: &Pressing,
+    control: &Control,
+    check: usize,
+    earlier: Option<&Change>,
+) -> Done<Option<Left>> {
+    let (page, part) = (run.page(), run.checks.part(check));
+    if matches!(control.role, Role::Checkbox | Role::Radio) && !step.downloads {
+        run.checks.claims.truncate(check);
+        run.draft.tick(&page, control, &part, run.checks.next_order());
+        return fill(run).await.map(|()| Some(Left::default()));
+    }
+    let request = ActRequest { hold: run.terms.limits.holds, ..ActRequest::new(Op::Click, step.answer.clone()) };
+    let mut action = Action::new(control, request, Warrant::Asked).serving(&part);
+    action.intent.record = listed_row(&page, control).map_or_else(|| run.record_text(), |row| row.cells.join(" "));
+    (action.intent.words, action.intent.consent) = (step.target.name.clone(), step.consent.clone());
+    (!run.is_dry()).then(|| run.read_draft());
+    let earlier = earlier.filter(|_| !BACK_OUT.has(&fold(&control.label)) && commits(control));
+    let is_button = control.role == Role::Button || (control.role == Role::Link && control.address().is_none());
+    let has_values = !run.draft.unsent(&page).is_empty() || earlier.is_some();
+    if step.downloads {
+        return download(run, action, check).await;
+    } else if !run.draft.is_empty() && (control.submit || (is_button && commits(control) && has_values)) {
+        return send_by(run, action, Some(check), earlier).await;
+    }
+    unmet(run, control).map_or(Ok(()), |reason| Err(run.checks.withhold(reason)))?;
+    if control.disabled && run.browser.calm(APPEAR_MS).await? {
+        return Ok(None);
+    } else if control.address().is_some() && !run.is_dry() {
+        close(run)?;
+    }
+    let change = earlier.cloned().unwrap_or_else(|| Change::of_press(run.scene(), control));
+    Pressed::make(run, action, change, check).await
+}
+
+/// `earlier` is the change that waits for this press, after a question or a review.
+pub async fn press(run: &mut Run, step: &Pressing, check: usize, earlier: Option<Change>) -> Done<Left> {
+    let (target, is_answer) = (&step.target, earlier.is_some());
+    if let Some(row) = &target.row {
+        find(run, row, usize::MAX).await?;
+    }
+    loop {
+        let page = run.browser.loaded().await?;
+        let control = locate(run.scene_on(&page), target, is_answer)?.cloned();
+        let is_for_ticked =
+            |own: &Control| !is_anothers(&page, own) && !own.dialog || has_phrase(&fold(&own.label), "selected");
+        let left = match control {
+            _ if control.as_ref().is_none_or(is_for_ticked)
+                && !step.downloads
+                && !is_answer
+                && is_offered(run.scene(), target) =>
+            {
+                bulk::press(run, step, check).await?
+            }
+            Some(control) => attempt(run, step, &control, check, earlier.as_ref()).await?,
+            None => look_further(run, target, check, is_answer).await.map(|()| None)?,
+        };
+        if let Some(left) = left {
+            return Ok(left);
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! How each kind of control is brought to its value: by one action, or by a driver for its kind of widget.
+
+mod calendar;
+mod chips;
+mod list;
+mod transfer;
+
+use alloc::boxed::Box;
+use alloc::collections::BTreeSet;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use self::calendar::Calendar;
+use self::chips::Chips;
+use self::list::List;
+use self::transfer::Transfer;
+use super::act::{Made, act};
+use super::action::{ActEffect, Action};
+use super::effect::Done;
+use super::run::Run;
+use crate::page::action::{ActRequest, Op};
+use crate::page::control::{Control, Role};
+use crate::page::snapshot::Snapshot;
+use crate::policy::gate::Warrant;
+use crate::resolve::draft::Draft;
+use crate::resolve::placement::{Placement, Want};
+use crate::words::reason::Reason;
+use crate::words::text::{fold, hash};
+use crate::words::vocabulary::chores::APPLY;
+
+/// A value that does not stay is tried once more, a key at a time.
+const TRIES: u8 = 2;
+
+/// How many screens of a list that draws only what is in view are looked through.
+pub const MOST_SCROLLS: u32 = 300;
+
+/// Whether a button takes what has been chosen in a popup.
+pub fn applies(button: &Control) -> bool {
+    button.role == Role::Button && !button.submit && !button.disabled && APPLY.opening(&fold(&button.label)).is_some()
+}
+
+pub enum Work {
+    Plain(Box<Action>),
+    Widget(Widget),
+}
+
+#[derive(Clone)]
+enum Driver {
+    List(List),
+    Calendar(Calendar),
+    Chips(Chips),
+    Transfer(Transfer),
+}
+
+#[derive(Clone)]
+pub struct Widget {
+    placement: usize,
+    part: String,
+    driver: Driver,
+    /// Hashes of the controls that were there before it was touched.
+    before: BTreeSet<u32>,
+}
+
+/// What a driver asks for.
+enum Move {
+    Act(Box<Action>),
+    Wait(f64),
+    Fail(Reason),
+    Done,
+}
+
+/// A move, which `?` may give early.
+type Moved = Result<Move, Move>;
+
+impl From<Action> for Move {
+    fn from(action: Action) -> Self {
+        Self::Act(action.into())
+    }
+}
+
+/// What a driver works with.
+struct Hand<'a, 'b> {
+    run: &'b mut Run,
+    page: &'a Snapshot,
+    /// The widget's own control, unless an open list hides it.
+    field: Option<&'a Control>,
+    placement: Placement,
+    widget: &'b Widget,
+}
+
+impl<'a> Hand<'a, '_> {
+    fn act(&self, control: &Control, request: ActRequest, effect: ActEffect) -> Move {
+        let action = Action::new(control, request, Warrant::Edit).serving(&self.widget.part);
+        Action { effect, placement: Some(self.widget.placement), ..action }.into()
+    }
+
+    fn click(&self, control: &Control, effect: ActEffect) -> Move {
+        self.act(control, ActRequest { hold: true, ..ActRequest::default() }, effect)
+    }
+
+    /// Keeps the focus in the field, so that what it opens stays open.
+    fn stay(&self, control: &Control, op: Op, value: &str) -> Move {
+        self.act(control, ActRequest { stay: true, ..ActRequest::new(op, Some(value.into())) }, ActEffect::List)
+    }
+
+    /// Waits until `ms` have passed since the last action.
+    fn wait(&self, ms: f64) -> Result<(), Move> {
+        if self.run.browser.clock.left_of(ms) > 0.0 { Err(Move::Wait(ms)) } else { Ok(()) }
+    }
+
+    fn is_new(&self, control: &Control) -> bool {
+        !self.widget.before.contains(&hash(&control.id))
+    }
+
+    /// The button that a popup has brought along, to take what has been chosen in it.
+    fn apply_button(&self) -> Option<&'a Control> {
+        self.page.controls.iter().filter(|own| self.is_new(own)).find(|own| applies(own))
+    }
+
+    fn change(&mut self, change: impl FnOnce(&mut Placement)) {
+        self.run.draft.placements.get_mut(self.widget.placement).map(change);
+    }
+
+    fn want(&mut self, want: Want) {
+        self.change(|own| own.want = want);
+    }
+
+    fn lose(&mut self, reason: Reason) -> Moved {
+        self.run.log.refused.insert(self.placement.key());
+        self.change(|own| own.lose(reason));
+        Ok(Move::Done)
+    }
+}
+
+impl Widget {
+    pub async fn drive(self, run: &mut Run) -> Done {
+        let mut driver = self.driver.clone();
+        while let Some(placement) = run.draft.placements.get(self.placement).filter(|own| !own.is_lost).cloned() {
+            let (page, before) = (run.page(), driver.clone());
+            let field =
+                page.control(&placement.control_id).filter(|_| page.document(placement.frame_id) == placement.document);
+            let mut hand =
+                Hand { run, page: &page, field: field.or_else(|| placement.locate(&page)), placement, widget: &self };
+            let (Ok(next) | Err(next)) = match &mut driver {
+                Driver::List(list) => list.turn(&mut hand),
+                Driver::Calendar(calendar) => calendar.turn(&mut hand),
+                Driver::Chips(chips) => chips.turn(&mut hand),
+                Driver::Transfer(transfer) => transfer.turn(&mut hand),
+            };
+            match next {
+                Move::Act(action) => driver = if act(run, *action).await? == Made::Again { before } else { driver },
+                Move::Wait(ms) => _ = run.browser.wait(ms).await?,
+                Move::Fail(reason) => return Err(reason.into()),
+                Move::Done => {
+                    hand.change(|own| own.tries = own.tries.max(TRIES));
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn request_for(control: &Control, placement: &Placement) -> Result<ActRequest, Driver> {
+    let typing = |op, text: &str| ActRequest { keys: placement.tries > 0, ..ActRequest::new(op, Some(text.into())) };
+    Ok(match &placement.want {
+        Want::Text(text) | Want::Cell(text) => typing(Op::Type, text),
+        Want::Range(dates, _) => return Err(Driver::Calendar(Calendar::new(dates))),
+        Want::Day(date) => return Err(Driver::Calendar(Calendar::inline(*date))),
+        Want::Joined(text, edge) => ActRequest { at: Some(*edge), ..ActRequest::new(Op::Type, Some(text.clone())) },
+        Want::Date(date) if control.read_only || !control.is_typeable() => {
+            return Err(Driver::Calendar(Calendar::new(&[*date])));
+        }
+        Want::Date(date) if control.kind == "date" => typing(Op::Date, &String::from(*date)),
+        Want::Date(date) => typing(Op::Date, &date.format(control.date_format.as_deref().unwrap_or("YYYY-MM-DD"))),
+        Want::Pick(name) => return Err(Driver::List(List::new([name.clone()].into()))),
+        Want::Picks(names) => return Err(Driver::List(List::new(names.clone()))),
+        Want::Chips(names) => return Err(Driver::Chips(Chips::new(names.clone()))),
+        Want::Moved(names, is_in) => return Err(Driver::Transfer(Transfer::new(names.clone(), *is_in))),
+        Want::Options(values) | Want::Files(values) => {
+            let op = if control.kind == "file" { Op::Attach } else { Op::Select };
+            let several = if values.len() != 1 || op == Op::Attach { values.clone() } else { Vec::new() };
+            ActRequest { values: several, ..ActRequest::new(op, values.first().cloned()) }
+        }
+        Want::On(on) => ActRequest::new(if *on { Op::Check } else { Op::Uncheck }, None),
+    })
+}
+
+/// What is left to do for one of a draft's placements.
+pub fn work_for(page: &Snapshot, draft: &Draft, at: usize) -> Option<Work> {
+    let placement = draft.placements.get(at)?;
+    let tries = if matches!(placement.want, Want::Text(_) | Want::Date(_) | Want::Options(_)) { TRIES } else { 1 };
+    let is_due = placement.proof.is_none() && !placement.is_lost && !placement.sealed && placement.tries < tries;
+    let control = is_due.then(|| placement.locate(page))?.filter(|control| !control.disabled)?;
+    let part = placement.parts.first().and_then(|entry| draft.asked(*entry)).map_or("", |asked| &asked.text);
+    Some(match request_for(control, placement) {
+        Ok(request) => Work::Plain(
+            Action { placement: Some(at), ..Action::new(control, request, Warrant::Edit).serving(part) }.into(),
+        ),
+        Err(driver) => {
+            let before = page.controls.iter().map(|own| hash(&own.id)).collect();
+            Work::Widget(Widget { placement: at, part: part.into(), driver, before })
+        }
+    })
+}

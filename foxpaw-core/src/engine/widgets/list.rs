@@ -1,0 +1,203 @@
+//! A list that opens on demand, or suggestions under a text field, worked by their roles alone.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::{Hand, MOST_SCROLLS};
+use super::{Move, Moved};
+use crate::engine::action::ActEffect;
+use crate::page::action::{ActRequest, Op};
+use crate::page::clock::APPEAR_MS;
+use crate::page::control::{Control, Role};
+use crate::page::region::RegionKind;
+use crate::resolve::placement::Want;
+use crate::resolve::suggestion::{suggestion, suggestions};
+use crate::words::reason::Reason;
+use crate::words::text::hash;
+use crate::words::value::items;
+
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+enum Stage {
+    #[default]
+    Shut,
+    Opened,
+    /// Its own search box has been typed into.
+    Searched,
+    /// The arrow key has been tried.
+    Nudged,
+    Picked,
+    /// The last pick has been applied, or the list closed.
+    Closed,
+}
+
+#[derive(Clone, Default)]
+pub struct List {
+    names: Vec<String>,
+    made: usize,
+    stage: Stage,
+    is_multiple: bool,
+    /// The value as it was given, while its first item is being tried.
+    whole: Option<String>,
+    scrolls: u32,
+    /// The choices that showed when it was last scrolled.
+    shown: u32,
+}
+
+impl List {
+    pub fn new(names: Vec<String>) -> Self {
+        Self { names, ..Self::default() }
+    }
+
+    fn choices<'a>(hand: &Hand<'a, '_>) -> Vec<&'a Control> {
+        let page = hand.page;
+        let mut choices = suggestions(page, &hand.placement.control_id);
+        // Suggestions with no roles are whatever has come up.
+        if choices.is_empty() {
+            let is_twinned = hand.field.is_some_and(|field| field.twinned || field.expanded == Some(true));
+            let is_listed = |own: &Control| is_twinned || page.lies_in_a(own, RegionKind::Menu);
+            choices = page
+                .controls
+                .iter()
+                .filter(|own| own.is_pressable() && !own.submit && !own.label.is_empty())
+                .filter(|own| hand.is_new(own) && is_listed(own))
+                .collect();
+        }
+        choices.retain(|choice| !hand.run.log.refused.contains(&page.key_of(choice)));
+        choices
+    }
+
+    /// A list tells that it takes several choices only once it is open. Until then "Paris, Texas" is one value.
+    fn note_multiple(&mut self, hand: &mut Hand, choices: &[&Control]) {
+        let Some(field) = hand.field.filter(|field| field.multiple) else { return };
+        if let (false, [value]) = (core::mem::replace(&mut self.is_multiple, true), &self.names[..]) {
+            // The pieces of a secret would be masked nowhere.
+            if !hand.placement.sensitive && suggestion(choices, value, false).is_none() && items(value).len() > 1 {
+                self.whole = Some(value.clone());
+                self.names = items(value).into_iter().map(String::from).collect();
+                self.stage = if field.is_typeable() { Stage::Shut } else { self.stage };
+            }
+            hand.want(Want::Picks(self.names.clone()));
+        }
+        // A click would take a choice off again. A list that is typed into marks the one under the cursor this way.
+        let is_on = |name: &&String| {
+            !field.is_typeable() && suggestion(choices, name, false).is_some_and(|own| own.checked == Some(true))
+        };
+        self.made += self.names.iter().skip(self.made).take_while(is_on).count();
+    }
+
+    fn close(&mut self, hand: &mut Hand, choices: &[&Control]) -> Moved {
+        if core::mem::replace(&mut self.stage, Stage::Closed) == Stage::Closed {
+            return Ok(Move::Done);
+        }
+        // A list that stays open after a pick takes several, and may hand them over only as it closes.
+        let stays_open = |field: &Control| {
+            !field.is_typeable() && field.expanded != Some(false) && choices.iter().any(|own| hand.is_new(own))
+        };
+        let is_open =
+            |field: &&Control| stays_open(field) || (self.is_multiple && field.expanded.unwrap_or(field.focused));
+        Ok(match (hand.apply_button(), hand.field.filter(is_open)) {
+            (Some(button), _) => hand.click(button, ActEffect::Done),
+            (_, Some(field)) if field.is_typeable() => {
+                hand.act(field, ActRequest::new(Op::Type, Some(String::new())), ActEffect::Done)
+            }
+            (_, Some(field)) => hand.click(field, ActEffect::Done),
+            _ => Move::Done,
+        })
+    }
+
+    /// Other ways to bring a choice up: the list's own search box, the arrow key, and scrolling.
+    fn bring_up(&mut self, hand: &mut Hand, choices: &[&Control], name: &str) -> Result<(), Move> {
+        let is_search = |own: &&Control| {
+            own.focused
+                && own.is_typeable()
+                && own.id != hand.placement.control_id
+                && (hand.is_new(own) || own.value.is_empty() && own.is_search())
+        };
+        if let Some(search) = hand.page.controls.iter().find(is_search).filter(|_| self.stage < Stage::Searched) {
+            self.stage = Stage::Searched;
+            return Err(hand.stay(search, Op::Type, name));
+        }
+        let shown = hash(&choices.iter().map(|choice| choice.label.as_str()).collect::<String>());
+        let is_typed = hand.field.is_some_and(Control::is_typeable) || self.stage == Stage::Searched;
+        if let Some(last) = choices
+            .last()
+            .filter(|_| !is_typed && choices.len() > 3 && shown != self.shown && self.scrolls < MOST_SCROLLS)
+        {
+            (self.shown, self.scrolls) = (shown, self.scrolls + 1);
+            hand.run.log.allow(1);
+            let scroll =
+                crate::engine::action::Action::with(last, Op::Scroll, "page", crate::policy::gate::Warrant::Look);
+            return Err(scroll.serving(&hand.widget.part).into());
+        }
+        hand.wait(APPEAR_MS)?;
+        let is_shut =
+            |field: &&Control| field.expanded == Some(false) && choices.is_empty() && self.stage < Stage::Nudged;
+        let Some(field) = hand.field.filter(is_shut) else { return Ok(()) };
+        self.stage = Stage::Nudged;
+        Err(hand.stay(field, Op::Key, "ArrowDown"))
+    }
+
+    pub(super) fn turn(&mut self, hand: &mut Hand) -> Moved {
+        let choices = Self::choices(hand);
+        // A click would close a list that is open already.
+        let is_open = |field: &Control| !field.is_typeable() && field.expanded == Some(true) && !choices.is_empty();
+        if self.stage == Stage::Shut && hand.field.is_some_and(is_open) {
+            self.stage = Stage::Opened;
+        }
+        if self.stage > Stage::Shut {
+            self.note_multiple(hand, &choices);
+        }
+        let Some(name) = self.names.get(self.made).cloned() else { return self.close(hand, &choices) };
+        let is_typed = hand.field.is_some_and(Control::is_typeable);
+        let is_offered = self.stage == Stage::Picked && suggestion(&choices, &name, false).is_some();
+        if matches!(self.stage, Stage::Shut | Stage::Picked) && !is_offered {
+            let is_open = core::mem::replace(&mut self.stage, Stage::Opened) == Stage::Picked;
+            match hand.field {
+                // A list that makes tags offers whatever is typed, so it is first asked what it has of its own.
+                Some(field) if is_typed && field.multiple && !self.is_multiple && items(&name).len() > 1 => {
+                    return Ok(hand.click(field, ActEffect::List));
+                }
+                Some(field) if is_typed => return Ok(hand.stay(field, Op::Type, &name)),
+                Some(field) if !is_open || !field.expanded.unwrap_or(!choices.is_empty()) => {
+                    return Ok(hand.click(field, ActEffect::List));
+                }
+                _ => {}
+            }
+        }
+        if let Some(choice) = suggestion(&choices, &name, is_typed && !self.is_multiple) {
+            (self.made, self.stage) = (self.made + 1, Stage::Picked);
+            hand.run.log.allow(2);
+            hand.change(|own| own.is_picked = true);
+            return Ok(hand.click(choice, ActEffect::Option));
+        }
+        let equal: Vec<String> = choices
+            .iter()
+            .filter(|own| own.label.eq_ignore_ascii_case(&name))
+            .map(|own| alloc::format!("{} ({})", own.label, own.section))
+            .collect();
+        if equal.len() > 1 {
+            return hand.lose(Reason::Several(name, equal));
+        }
+        if let Some(button) =
+            hand.apply_button().filter(|_| is_typed && choices.iter().all(|own| own.role != Role::Option))
+        {
+            (self.made, self.stage) = (self.names.len(), Stage::Closed);
+            return Ok(hand.click(button, ActEffect::Done));
+        }
+        self.bring_up(hand, &choices, &name)?;
+        if let Some(whole) = self.whole.take().filter(|_| self.made == 0 && is_typed) {
+            (self.names, self.stage) = ([whole].into(), Stage::Shut);
+            hand.want(Want::Picks(self.names.clone()));
+            return self.turn(hand);
+        }
+        // Typed text stands only if it is still there once the focus has left: many lists wipe it then.
+        // Where a hidden input takes the choice, it does not stand beside suggestions that were passed over.
+        match hand.field.filter(|field| is_typed && !self.is_multiple && (!field.twinned || choices.is_empty())) {
+            Some(field) => {
+                (self.made, self.stage) = (self.names.len(), Stage::Closed);
+                Ok(hand.act(field, ActRequest::new(Op::Type, Some(name)), ActEffect::Done))
+            }
+            None => hand.lose(Reason::NoOption(hand.placement.label.clone(), name)),
+        }
+    }
+}

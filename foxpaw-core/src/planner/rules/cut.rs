@@ -1,0 +1,98 @@
+//! Cuts a clause over the page's own labels and options: "with SKU LMP-204, category Lighting" is two values where
+//! the form has those fields. The best cut that accounts for every word wins. With none, nothing is taken.
+
+mod keys;
+mod segment;
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use self::keys::Keys;
+use self::segment::{Phrase, Segment};
+use crate::page::control::Control;
+use crate::plan::part::Part;
+use crate::planner::rules::chore::MOST_WORDS;
+use crate::planner::rules::clause::words_of;
+use crate::resolve::matching::field::{self, Field};
+use crate::words::date::Calendar;
+use crate::words::reason::Reason;
+
+/// Two cuts closer than this are a tie.
+const TIE: f32 = 0.01;
+const MOST_FORMS: usize = 12;
+
+/// A part of a clause, and its control.
+#[derive(Clone)]
+pub struct Piece<'a> {
+    pub part: Part,
+    pub control: &'a Control,
+    /// Another field that fits as well.
+    pub rival: Option<Reason>,
+}
+
+/// What is known of a clause's words besides the page's labels.
+#[derive(Default)]
+pub struct Setting<'a> {
+    pub calendar: Calendar,
+    /// The words for the kind of record that the form is for.
+    pub nouns: &'a [String],
+    /// The page's own words for what it is about.
+    pub topic: &'a [String],
+    /// The record is new, so a name may follow its noun.
+    pub creates: bool,
+    /// The page has more forms than the one in hand, so a field that is alone in that is not the obvious one.
+    pub has_other_forms: bool,
+}
+
+type Cut<'a> = Option<(f32, Vec<Piece<'a>>)>;
+
+fn cut<'a>(text: &str, fields: &[Field<'a>], setting: &Setting) -> Cut<'a> {
+    let words = words_of(text);
+    (words.len() <= MOST_WORDS).then_some(())?;
+    let phrase = Phrase::new(text, &words, Keys::of(fields, setting), setting);
+    // The best way to read the words from each place on.
+    let mut best: Vec<Cut> = alloc::vec![None; words.len()];
+    best.push(Some((0.0, Vec::new())));
+    for start in (0..words.len()).rev() {
+        for Segment { end, score, piece } in phrase.segments(start) {
+            let Some((later, pieces)) = &best[end] else { continue };
+            let is_taken = |piece: &Piece| pieces.iter().any(|other| other.control.id == piece.control.id);
+            if best[start].as_ref().is_none_or(|(top, _)| score + later > *top) && !piece.as_ref().is_some_and(is_taken)
+            {
+                best[start] = Some((score + later, piece.into_iter().chain(pieces.iter().cloned()).collect()));
+            }
+        }
+    }
+    best.swap_remove(0)
+}
+
+/// The cut of each clause over the form that takes most of them. Fields outside any form go with each.
+pub fn best<'a>(texts: &[&str], controls: &[&'a Control], setting: &Setting) -> Vec<Option<Vec<Piece<'a>>>> {
+    let mut forms: Vec<_> = Vec::new();
+    for control in controls.iter().filter(|control| control.form.is_some() && !control.is_pressable()) {
+        if !forms.contains(&Some(control.form_key())) && forms.len() < MOST_FORMS {
+            forms.push(Some(control.form_key()));
+        }
+    }
+    let mut top: Option<(f32, Vec<Option<Vec<Piece>>>)> = None;
+    for form in forms.iter().copied().chain(forms.is_empty().then_some(None)) {
+        let own: Vec<&Control> =
+            controls.iter().copied().filter(|c| c.form.is_none() || Some(c.form_key()) == form).collect();
+        let fields = field::group(&own);
+        let setting = &Setting { has_other_forms: forms.len() > 1, ..*setting };
+        let cuts: Vec<Cut> = texts.iter().map(|text| cut(text, &fields, setting)).collect();
+        let total: f32 = cuts.iter().flatten().map(|(score, _)| 10.0 + score).sum();
+        let cuts: Vec<_> = cuts.into_iter().map(|cut| cut.map(|(_, pieces)| pieces)).collect();
+        match &mut top {
+            Some((most, kept)) if (total - *most).abs() < TIE => {
+                let pieces = kept.iter_mut().flatten().flatten().zip(cuts.iter().flatten().flatten());
+                pieces
+                    .filter(|(a, b)| a.control.id != b.control.id)
+                    .for_each(|(a, _)| a.rival = Some(Reason::TwoForms));
+            }
+            Some((most, _)) if total < *most => {}
+            _ => top = Some((total, cuts)),
+        }
+    }
+    top.map(|(_, cuts)| cuts).unwrap_or_default()
+}

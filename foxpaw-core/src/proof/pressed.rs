@@ -1,0 +1,156 @@
+//! Reads back a press that sent no values: its record is gone, or shows what was done. A cell that changes by itself
+//! shows nothing.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use super::values::Reading;
+use crate::page::control::{Control, Role};
+use crate::page::snapshot::Snapshot;
+use crate::resolve::identity::{Record, siblings};
+use crate::words::compare::ticks;
+use crate::words::stem::{content, is_kin};
+use crate::words::text::{Phrases, cut, fold};
+use crate::words::vocabulary::chores::{ACTION, GIVING, LABEL_FILLER, REMOVAL, STATE};
+use crate::words::vocabulary::messages::{FAILURE, PENDING};
+
+/// A record as it stood before a press.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Before {
+    pub label: String,
+    /// Whether the control was on, if it was showing and so can be looked for again.
+    shown: Option<Option<bool>>,
+    /// Its cells, or else its page's lines.
+    texts: Vec<String>,
+    /// The cells of some of its neighbours.
+    others: Vec<Vec<String>>,
+    /// Its cells as they were first seen to have changed.
+    after: Option<Vec<String>>,
+}
+
+pub fn removes(label: &str) -> bool {
+    content(label).iter().any(|word| REMOVAL.has(word))
+}
+
+/// What a record says, without the labels of its buttons.
+fn texts_of(page: &Snapshot, row: Option<usize>) -> Vec<String> {
+    let is_button = |own: &&Control| own.is_pressable() && own.role != Role::Link && !own.label.is_empty();
+    let Some(row) = row else {
+        return page
+            .lines()
+            .take(200)
+            .filter(|line| page.controls.iter().all(|own| own.label != *line))
+            .map(String::from)
+            .collect();
+    };
+    let bare = |cell: &String| {
+        page.controls_in(row)
+            .filter(is_button)
+            .fold(cell.clone(), |text, own| text.replace(&own.label, ""))
+            .trim()
+            .into()
+    };
+    page.regions[row].cells.iter().map(bare).collect()
+}
+
+impl Before {
+    pub fn new(page: &Snapshot, record: &Record, pressed: &Control) -> Self {
+        let row = record.locate(page);
+        let is_showing = !pressed.dialog
+            && page.control(&pressed.id).is_some_and(|own| own.label == pressed.label)
+            && row.is_none_or(|row| page.lies_in(pressed, row));
+        let others =
+            row.into_iter().flat_map(|row| siblings(page, row).into_iter().filter(move |at| *at != row)).take(8);
+        Self {
+            label: pressed.label.clone(),
+            shown: is_showing.then_some(pressed.checked),
+            texts: texts_of(page, row),
+            others: others.map(|at| texts_of(page, Some(at))).collect(),
+            after: None,
+        }
+    }
+
+    /// Whether a text says what the press does, as "Parked" does for "Park".
+    fn says_it(&self, text: &str) -> bool {
+        let verbs: Vec<String> = content(&self.label)
+            .into_iter()
+            .filter(|word| !GIVING.has(word) && !LABEL_FILLER.has(word))
+            .take(1)
+            .collect();
+        let is_done = |word: &String| {
+            verbs
+                .iter()
+                .any(|verb| is_kin(verb, word) || (REMOVAL.has(verb) && REMOVAL.iter().any(|own| is_kin(own, word))))
+        };
+        text.len() < 80
+            && content(text).iter().any(is_done)
+            && !fold(text).split(' ').any(|word| word == "not" || word.ends_with("ing"))
+    }
+
+    /// Whether the record would show it: its list has a column for that, or says so of another record.
+    fn would_show(&self, page: &Snapshot, row: usize) -> bool {
+        let has_state = page.columns_of(&page.regions[row]).iter().any(|column| STATE.occur_in(&fold(column)));
+        let sets_state = content(&self.label).first().is_some_and(|verb| {
+            ACTION.has(verb) && !Phrases("restart|duplicate|comment|reply|rename|assign|move").has(verb)
+        });
+        !self.texts.iter().any(|text| self.says_it(text))
+            && ((has_state && sets_state) || self.others.iter().flatten().any(|text| self.says_it(text)))
+    }
+
+    /// What its row shows of the press, or with no `row` its own page.
+    pub fn read(&mut self, page: &Snapshot, record: &Record, row: Option<usize>) -> Reading {
+        let now = texts_of(page, row);
+        let changed: Vec<(usize, &String)> = now
+            .iter()
+            .enumerate()
+            .filter(|(at, text)| {
+                !ticks(text)
+                    && if row.is_some() { self.texts.get(*at) != Some(text) } else { !self.texts.contains(text) }
+            })
+            .collect();
+        let offered = page
+            .controls
+            .iter()
+            .find(|own| own.label == self.label && !own.disabled && row.is_none_or(|row| page.lies_in(own, row)));
+        let is_spent = self.shown.is_some_and(|was| offered.is_none_or(|own| own.checked != was));
+        // A column that changes by itself does so for the neighbours too.
+        let neighbours: Vec<Vec<String>> =
+            row.into_iter().flat_map(|row| siblings(page, row)).take(50).map(|at| texts_of(page, Some(at))).collect();
+        let is_steady = |at: usize| {
+            self.others.is_empty()
+                || self
+                    .others
+                    .iter()
+                    .any(|was| neighbours.iter().any(|own| own.get(at) == was.get(at) && own.first() == was.first()))
+        };
+        let stays = |at: usize| self.after.as_ref().is_none_or(|first| first.get(at) == now.get(at));
+        let says = |words: Phrases| {
+            changed.iter().find(|(_, text)| row.is_some() && words.occur_in(&fold(text))).map(|(_, text)| text)
+        };
+        let reading = match () {
+            () if changed.iter().any(|(_, text)| self.says_it(text) && !FAILURE.occur_in(&fold(text))) => {
+                Reading::Shown
+            }
+            () if let Some(text) = says(FAILURE).filter(|text| !self.says_it(text)).or(says(PENDING)) => {
+                Reading::Otherwise(format!("\"{}\" says \"{}\"", record.name, cut(text, 100)))
+            }
+            () if removes(&self.label) => Reading::Otherwise(format!(
+                "\"{}\" is still {}",
+                record.name,
+                if row.is_some() { "listed" } else { "there" }
+            )),
+            () if is_spent || (row.is_some() && changed.iter().any(|(at, _)| is_steady(*at) && stays(*at))) => {
+                Reading::Shown
+            }
+            () if row.is_some_and(|row| self.would_show(page, row)) => {
+                Reading::Otherwise(format!("\"{}\" is as it was", record.name))
+            }
+            () => Reading::Nothing,
+        };
+        self.after = self.after.take().or(Some(now).filter(|_| reading == Reading::Shown));
+        reading
+    }
+}

@@ -1,0 +1,120 @@
+//! Whether a form edits a record that exists, and whether it holds that record yet.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::identity::{Record, siblings};
+use super::placement::shown_by;
+use super::record::{column_at, is_page_of};
+use super::scene::Scene;
+use crate::page::control::Control;
+use crate::words::reason::Reason;
+use crate::words::text::{fold, is_number};
+use crate::words::vocabulary::chores::{AMENDING, EDIT_PAGE, NEW_PAGE, PASSING, STORING};
+
+/// How far a form is ready to be changed.
+pub enum Readiness {
+    Ready,
+    /// It is blank, and may be about to be filled.
+    Doubtful,
+    /// It must not be saved as it is.
+    Unready(Reason),
+}
+
+/// Whether a field tells of an edit, as its summary does, so that no record shows it.
+pub fn is_passing(label: &str) -> bool {
+    PASSING.occur_in(&fold(label))
+}
+
+impl<'a> Scene<'a> {
+    /// The fields of the form that is being filled.
+    fn form(&self) -> Vec<&'a Control> {
+        let Some(first) = self.draft.unsent(self.page).first().copied() else { return Vec::new() };
+        let is_own = |own: &&Control| {
+            !own.is_pressable() && !own.is_search() && !own.secret && own.form_key() == first.form_key()
+        };
+        self.pool().into_iter().filter(is_own).collect()
+    }
+
+    fn is_about(&self, words: crate::words::text::Phrases) -> bool {
+        self.page.topic().iter().any(|word| words.has(word))
+    }
+
+    fn stores(&self) -> bool {
+        self.sender().is_some_and(|button| button.is_pressable() && STORING.opening(&fold(&button.label)).is_some())
+    }
+
+    fn record(&self) -> Option<&'a Record> {
+        self.focus?.record.as_ref().filter(|_| !self.draft.creates)
+    }
+
+    /// Whether the form came with a record in it. A figure or a choice that the markup gives may be only a default.
+    pub fn edits_record(&self) -> bool {
+        let form = self.form();
+        let is_filled = |own: &&Control| own.is_typeable() && !own.value.is_empty();
+        let is_stored = |own: &&Control| own.loaded || (is_filled(own) && own.value.contains(char::is_alphabetic));
+        match self.record() {
+            Some(_) => {
+                let is_plain =
+                    |button: &Control| !button.is_pressable() || AMENDING.opening(&fold(&button.label)).is_some();
+                self.stores() || (form.iter().any(is_filled) && self.sender().is_none_or(is_plain))
+            }
+            None if self.draft.creates || !self.stores() => false,
+            None => !self.is_about(NEW_PAGE) && (form.iter().any(is_stored) || self.is_about(EDIT_PAGE)),
+        }
+    }
+
+    /// What shows that the form holds another record than `record`, or none.
+    fn mismatch(&self, record: &Record, form: &[&Control]) -> Option<String> {
+        let (page, row) = (self.page, record.locate(self.page)?);
+        let (outside, region) = (|| form.iter().filter(|own| !page.lies_in(own, row)), &page.regions[row]);
+        let is_named =
+            |name: &str| is_page_of(page, name) || outside().any(|own| own.is_typeable() && own.value == name);
+        outside().next()?;
+        let mut others = siblings(page, row).into_iter().take(200).map(|at| page.regions[at].title());
+        let another = (!is_named(&record.name) && !is_named(region.title()))
+            .then(|| others.find(|name| !is_number(name) && is_named(name)))
+            .flatten();
+        let is_unfilled = |own: &&&Control| {
+            let cell = column_at(page.columns_of(region), &own.label).and_then(|at| region.cells.get(at));
+            own.is_typeable()
+                && shown_by(own).is_empty()
+                && !is_passing(&own.label)
+                && cell.is_some_and(|cell| cell.contains(char::is_alphanumeric))
+        };
+        let is_blank = outside().all(|own| !own.is_typeable() || own.value.is_empty());
+        let unfilled = || {
+            outside()
+                .find(is_unfilled)
+                .filter(|_| is_blank && outside().nth(1).is_some())
+                .map(|own| format!("{} is empty", own.title()))
+        };
+        another.map(|name| format!("it shows \"{name}\"")).or_else(unfilled)
+    }
+
+    /// A form is not touched before its record has loaded: what is typed would be lost, or the rest saved blank.
+    pub fn readiness(&self) -> Readiness {
+        let (form, unsent) = (self.form(), self.draft.unsent(self.page));
+        if let Some((record, why)) = self.record().and_then(|record| Some((record, self.mismatch(record, &form)?))) {
+            return Readiness::Unready(Reason::NotLoaded(record.name.clone(), why));
+        }
+        let texts: Vec<&&Control> = form.iter().filter(|own| own.is_typeable()).collect();
+        let is_blank = texts.len() > 1 && texts.iter().all(|own| own.value.is_empty());
+        if !is_blank || self.draft.creates || !self.page.is_scripted() || self.is_about(NEW_PAGE) {
+            return Readiness::Ready;
+        }
+        let is_left_blank = |own: &&&Control| !is_passing(&own.label) && unsent.iter().all(|other| other.id != own.id);
+        let says_edit = self.page.topic().iter().any(|word| word == "edit" || word == "editing");
+        let has_number = self.page.headings.iter().take(2).any(|own| fold(own).split(' ').any(is_number));
+        match texts.iter().any(is_left_blank) {
+            true if says_edit && self.stores() => Readiness::Unready(Reason::Loading),
+            true if says_edit
+                || (self.stores() && (has_number || self.record().is_some() || self.is_about(EDIT_PAGE))) =>
+            {
+                Readiness::Doubtful
+            }
+            _ => Readiness::Ready,
+        }
+    }
+}

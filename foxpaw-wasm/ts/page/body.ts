@@ -1,0 +1,13 @@
+// What a request carries, as text.
+
+/** A longer body is an upload, and is not read. */
+const BODY_CHARS = 200_000;
+
+/** A form's fields are spelled as in a query, without its files. */
+export function textOf(body: unknown): string[] {
+  const query = new URLSearchParams();
+  if (body instanceof FormData || body instanceof URLSearchParams)
+    body.forEach((value, name) => void (typeof value === "string" && query.append(name, value)));
+  const text = typeof body === "string" ? body : query.toString();
+  return text && text.length <= BODY_CHARS ? [text.toWellFormed()] : [];
+}
