@@ -96,7 +96,7 @@ impl Lender {
 
     /// Every loan, in every state. It need not wait for its turn.
     pub fn loans(&self) -> Operation<Result<Vec<Loan>, Error>> {
-        self.operation(async |desk| Ok(desk.book(|book| book.loans().to_vec())))
+        self.operation(async |work| Ok(work.book(|book| book.loans().to_vec())))
     }
 
     /// Blocks a loan's container at once. Call it when [`Lender::revoke`] has to wait for its turn.
@@ -108,26 +108,26 @@ impl Lender {
     }
 
     /// An operation that starts once the record has been read.
-    fn operation<T>(&self, body: impl AsyncFnOnce(&Desk) -> Result<T, Error> + 'static) -> Operation<Result<T, Error>> {
+    fn operation<T>(&self, body: impl AsyncFnOnce(&Work) -> Result<T, Error> + 'static) -> Operation<Result<T, Error>> {
         let lender = self.clone();
         Step::start(|port| async move {
-            let desk = Desk { lender, port };
-            desk.open_book().await?;
-            body(&desk).await
+            let work = Work { lender, port };
+            work.open_book().await?;
+            body(&work).await
         })
     }
 }
 
 /// One operation's view of the lender and the browser.
-struct Desk {
+struct Work {
     lender: Lender,
     port: Port<Effect, Reply>,
 }
 
 /// Asks for an effect, and takes the reply of the named kind. Any other reply is a [`Fault`].
 macro_rules! ask {
-    ($desk:expr, $effect:expr => $reply:ident) => {
-        match $desk.port.ask($effect).await {
+    ($work:expr, $effect:expr => $reply:ident) => {
+        match $work.port.ask($effect).await {
             crate::Reply::$reply(value) => Ok(value),
             other => Err(crate::lender::fault_in(other)),
         }
@@ -139,7 +139,7 @@ fn fault_in(reply: Reply) -> Fault {
     if let Reply::Failed(fault) = reply { fault } else { Fault::new("the browser gave an unexpected answer") }
 }
 
-impl Desk {
+impl Work {
     fn suffixes(&self) -> &dyn Suffixes {
         &*self.lender.0.suffixes
     }

@@ -19,17 +19,15 @@ pub(crate) mod steps;
 pub(crate) mod supervision;
 mod widgets;
 
-use crate::resolve::destination::stays;
-use alloc::vec::Vec;
-
-use self::effect::Done;
-use self::run::Run;
 use self::steps::read::Table;
 use self::steps::{Left, Waiting, drag, each, expect, find, open, press, read, set, submit};
-use crate::plan::condition::Condition;
-use crate::plan::{Command, Rows};
-use crate::resolve::identity::Record;
-use crate::resolve::placement::PINNED;
+pub(crate) use self::{
+    act::*, action::*, approval::*, browser::*, confirm::*, effect::*, list::*, log::*, reveal::*, run::*, search::*,
+    supervision::*, widgets::*,
+};
+use crate::plan::{Command, Condition, Rows};
+use crate::prelude::*;
+use crate::resolve::{PINNED, Record, stays};
 
 /// The attempts that the default limit grants each step.
 const ATTEMPTS: usize = 6;
@@ -44,7 +42,7 @@ impl Engine {
     /// Settles what waits, as nothing is going to take it up.
     pub async fn settle(&mut self) -> Done {
         while let Some(waiting) = self.left.waiting.take() {
-            let left = waiting.settle(&mut self.run).await?;
+            let left = Box::pin(waiting.settle(&mut self.run)).await?;
             self.left = Left { away: left.away.or(self.left.away.take()), ..left };
         }
         Ok(())

@@ -44,6 +44,14 @@ mod resolve;
 
 mod words;
 
+/// What `std` would have brought into every module.
+mod prelude {
+    pub use alloc::boxed::Box;
+    pub use alloc::string::{String, ToString};
+    pub use alloc::vec::Vec;
+    pub use alloc::{format, vec};
+}
+
 pub use api::chooser::{LABEL_CAP, choose_by_rule, extract_by_rule, labels_for_model};
 pub use api::goal::{Error, Goal, MAX_GOAL_BYTES, MAX_PARTS, without_secrets};
 pub use api::hand_loop::{Act, Next, decide, verify};
@@ -63,6 +71,7 @@ pub use engine::steps::read::Table;
 pub use page::action::{ActRequest, ActResult, Edge, Op, Refusal};
 pub use page::activity::{Activity, Question, Request};
 pub use page::control::{Control, Role, SelectOption};
+pub use page::outline::{Narrowing, brief, outline};
 pub use page::problem::problem_of;
 pub use page::region::{Region, RegionKind};
 pub use page::report::FrameReport;
@@ -80,7 +89,6 @@ pub use proof::outcome::messages;
 pub use proof::receipt::Receipt;
 pub use recipe::recording::{Gesture, GestureKind, Recording, Typed};
 pub use recipe::{BoundRecipe, Parameter, Recipe, RecipeError};
-pub use resolve::matching::FLOOR;
 pub use resolve::selection::{Selection, selection};
 pub use resolve::sender::goes_on;
 pub use words::date::{Date, Order, read_date, resolve_date};
@@ -88,3 +96,4 @@ pub use words::reason::Handover;
 pub use words::risk::{allowed_by, risky};
 pub use words::site::{same_site, site_of};
 pub use words::text::{names_value, nearly_names};
+pub use words::weights::FLOOR;

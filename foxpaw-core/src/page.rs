@@ -5,9 +5,15 @@ pub(crate) mod activity;
 pub(crate) mod card;
 pub(crate) mod clock;
 pub(crate) mod control;
+pub(crate) mod outline;
 pub(crate) mod problem;
 pub(crate) mod region;
 pub(crate) mod report;
 pub(crate) mod snapshot;
 pub(crate) mod text;
+mod tree;
 pub(crate) mod wall;
+
+pub(crate) use self::{
+    action::*, activity::*, clock::*, control::*, problem::*, region::*, snapshot::*, text::*, wall::*,
+};

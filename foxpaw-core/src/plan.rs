@@ -7,13 +7,9 @@ pub(crate) mod sentence;
 pub(crate) mod target;
 pub(crate) mod written;
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use self::condition::Condition;
-use self::part::Part;
-use self::target::{Row, Target};
-use crate::words::risk::risky;
+pub(crate) use self::{condition::*, forecast::*, part::*, sentence::*, target::*};
+use crate::prelude::*;
+use crate::words::risky;
 
 /// What holds for all of a plan's steps.
 #[derive(Clone, Default)]

@@ -2,16 +2,11 @@
 
 pub(crate) mod rules;
 
-use alloc::boxed::Box;
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use self::rules::Words;
 use crate::plan::Step;
-use crate::resolve::lead::Search;
-use crate::resolve::scene::Scene;
-use crate::resolve::way::Missing;
-use crate::words::reason::Reason;
+use crate::prelude::*;
+use crate::resolve::{Missing, Scene, Search};
+use crate::words::Reason;
 
 /// Whether a page has what a planner is looking for.
 pub type Until = Box<dyn Fn(Scene) -> Result<bool, Reason>>;

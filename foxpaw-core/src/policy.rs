@@ -5,3 +5,5 @@ pub(crate) mod permit;
 pub(crate) mod press;
 pub(crate) mod question;
 pub(crate) mod reach;
+
+pub(crate) use self::{gate::*, permit::*, press::*, question::*, reach::*};

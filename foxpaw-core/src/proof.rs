@@ -11,3 +11,7 @@ pub(crate) mod receipt;
 pub(crate) mod request;
 pub(crate) mod review;
 pub(crate) mod values;
+
+pub(crate) use self::{
+    change::*, checks::*, departure::*, ledger::*, outcome::*, pressed::*, receipt::*, request::*, review::*, values::*,
+};

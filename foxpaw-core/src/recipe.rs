@@ -2,23 +2,17 @@
 
 pub(crate) mod recording;
 
-use crate::plan::part::Part;
-use crate::planner::rules::literal::Pressed;
-use alloc::format;
-use alloc::string::{String, ToString};
-use alloc::vec::Vec;
-
 use serde::Serialize;
 use serde_json::Value;
 use url::Url;
 
 use crate::plan::written::{MAX_PLAN_BYTES, PlanError, read_steps};
-use crate::plan::{Command, Limits, Step};
+use crate::plan::{Command, Limits, Part, Step};
 use crate::planner::rules::Words;
 use crate::planner::rules::frame::said;
-use crate::words::date::Calendar;
-use crate::words::risk::risky;
-use crate::words::text::{cut, fold_identifier, has_phrase};
+use crate::planner::rules::literal::Pressed;
+use crate::prelude::*;
+use crate::words::{Calendar, cut, fold_identifier, has_phrase, risky};
 
 const VERSION: u64 = 1;
 const NAME_CHARS: usize = 100;

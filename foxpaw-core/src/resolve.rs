@@ -21,3 +21,8 @@ pub(crate) mod selection;
 pub(crate) mod sender;
 pub(crate) mod suggestion;
 pub(crate) mod way;
+
+pub(crate) use self::{
+    board::*, calendar::*, condition::*, control::*, destination::*, draft::*, focus::*, form::*, identity::*, lead::*,
+    matching::*, placement::*, record::*, rows::*, scene::*, selection::*, sender::*, suggestion::*, way::*,
+};

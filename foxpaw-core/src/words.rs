@@ -14,3 +14,8 @@ pub(crate) mod text;
 pub(crate) mod value;
 pub(crate) mod vocabulary;
 pub(crate) mod weights;
+
+pub(crate) use self::{
+    compare::*, concept::*, date::*, order::*, quantity::*, reason::*, risk::*, secret::*, site::*, stem::*, text::*,
+    value::*, vocabulary::*, weights::*,
+};

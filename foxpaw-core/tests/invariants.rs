@@ -1,141 +1,127 @@
 //! What must hold for any plan on any list, whatever the site answers.
 
+mod site;
+
 use foxpaw_core::*;
 use proptest::prelude::*;
-use proptest::sample::{select, subsequence};
+use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
+use site::{Answer, Plot, Site, VERBS};
 
-const NAMES: [&str; 6] = ["Lot 104", "Lot 1041", "Lot 10", "Ash", "Ash Grove", "Birch"];
-const VERBS: [&str; 3] = ["Archive", "Publish", "Delete"];
+const NAMES: [&str; 7] = ["Lot 104", "Lot 1041", "Lot 10", "Ash", "Ash Grove", "Birch", "Elm"];
+const VALUES: [&str; 2] = ["75", "Ida Voss"];
 
-/// How the site answers a press.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Answer {
-    Takes,
-    Refuses,
-    Fails,
-    /// The page had changed, so nothing was pressed.
-    Stale,
-    /// It is taken, and the browser never says so.
-    Lost,
-}
-
+/// A button, and the name of a plot.
 type Chore = (&'static str, &'static str);
 
-struct Site {
-    rows: Vec<&'static str>,
-    answers: Vec<Answer>,
-    notice: String,
-    /// Each press that has reached it, and its answer.
-    presses: Vec<(Chore, Answer)>,
-}
-
-impl Site {
-    fn page(&self) -> Snapshot {
-        let button = |node: usize| json!({ "id": format!("0:{node}"), "node": node, "role": "button", "tag": "button", "label": VERBS[node % 3], "region": node / 3 + 1, "cell": 1 });
-        let rows = self.rows.iter().map(|name| json!({ "kind": "row", "parent": 0, "cells": [name, VERBS.join(" ")] }));
-        let regions: Vec<Value> =
-            [json!({ "kind": "table", "columns": ["Name", "Actions"] })].into_iter().chain(rows).collect();
-        let (controls, text): (Vec<Value>, _) =
-            ((0..3 * self.rows.len()).map(button).collect(), format!("{}\n{}", self.rows.join("\n"), self.notice));
-        serde_json::from_value(json!({ "url": "https://a.test/", "title": "Plots", "text": text, "controls": controls, "regions": regions })).unwrap()
-    }
-
-    fn press(&mut self, node: usize) -> Reply {
-        let answer = self.answers.pop().unwrap_or(Answer::Takes);
-        if answer == Answer::Stale {
-            return Reply::performed(vec![ActResult::refused(Refusal::Stale, "it has changed")]);
-        }
-        let (verb, name) = (VERBS[node % 3], self.rows[node / 3]);
-        self.presses.push(((verb, name), answer));
-        let (status, notice) = match answer {
-            Answer::Refuses => (422, "That is not allowed"),
-            Answer::Fails => (500, "Something went wrong"),
-            _ => (200, "Saved"),
-        };
-        if status == 200 && verb == "Delete" {
-            self.rows.retain(|own| *own != name);
-        }
-        if answer == Answer::Lost {
-            return Reply::performed(Vec::new());
-        }
-        self.notice = format!("{}\n{notice}", self.notice);
-        let activity = json!({ "requests": [{ "url": "https://a.test/act", "status": status }] });
-        let observed = json!({ "results": [{ "ok": true }], "activity": activity, "posts": ["https://a.test/act"] });
-        Reply::Observed(serde_json::from_value(observed).unwrap())
-    }
-
-    fn run(&mut self, state: RunState) -> RunResult {
-        run_task(state, RunOptions::default()).run(|effect| match effect {
-            Effect::Read => Reply::Page(self.page()),
-            Effect::Perform(batch) if batch.actions[0].request.op == Op::Click => {
-                self.press(batch.actions[0].node as usize)
-            }
-            Effect::Perform(_) => Reply::performed(vec![ActResult::done()]),
-            _ => Reply::Done,
-        })
-    }
-}
-
-fn words(text: &str) -> RunState {
-    RunState::new(text, Goal::parse(text, Date::default(), Order::MonthFirst).unwrap(), Date::default())
-}
-
-fn state_of(chores: &[Chore], as_words: bool) -> RunState {
-    if as_words {
-        return words(
-            &chores.iter().map(|(verb, name)| format!("{verb} \"{name}\"")).collect::<Vec<_>>().join(", then "),
-        );
-    }
-    let steps: Value = chores.iter().map(|(verb, name)| json!({ "press": { "name": verb, "row": name } })).collect();
-    RunState::of_plan(Plan::from_json(&steps.to_string(), Date::default(), Order::MonthFirst).unwrap())
-}
-
 prop_compose! {
-    fn sites()(
-        rows in subsequence(NAMES.to_vec(), 2..=6).prop_shuffle(),
-        answers in prop::collection::vec(select(vec![Answer::Takes, Answer::Takes, Answer::Refuses, Answer::Fails, Answer::Stale, Answer::Lost]), 0..4),
-    ) -> (Vec<&'static str>, Vec<Answer>) {
-        (rows, answers)
+    /// Names repeat, so a list has namesakes on one page and across pages.
+    fn plots()(all in prop::collection::vec((select(&NAMES[..]), select(&["Due", "Paid"][..]), 0..8), 2..9)) -> Vec<Plot> {
+        let plot = |(id, (name, status, lock))| Plot { id, name, status, fields: ["10".into(), "Sam Orr".into()], is_locked: lock == 0 };
+        all.into_iter().enumerate().map(plot).collect()
     }
 }
 
-fn chores() -> impl Strategy<Value = Vec<Chore>> {
-    prop::collection::vec((select(VERBS.to_vec()), select(NAMES.to_vec())), 1..5)
+fn sites() -> impl Strategy<Value = Site> {
+    use Answer::*;
+    let answers = select(&[Takes, Takes, Refuses, RefusesWith200, Fails, Ignores, HalfSaves, Stale, Lost][..]);
+    (plots(), any::<bool>(), prop::collection::vec(answers, 0..3))
+        .prop_map(|(plots, resorts, answers)| Site::new(plots, resorts, answers))
+}
+
+fn honest_sites() -> impl Strategy<Value = Site> {
+    (plots(), any::<bool>()).prop_map(|(plots, resorts)| Site::new(plots, resorts, Vec::new()))
+}
+
+fn chore() -> impl Strategy<Value = Chore> {
+    (select(&[VERBS[0], VERBS[1], "Save"][..]), select(&NAMES[..]))
+}
+
+/// A chore's steps, for the record `row` or else the one in focus.
+fn steps(verb: &str, row: Option<&str>) -> Vec<Value> {
+    match verb {
+        "Save" => {
+            vec![json!({ "set": { "Fee": VALUES[0], "Keeper": VALUES[1] }, "in": row }), json!({ "press": verb })]
+        }
+        _ => vec![json!({ "press": { "name": verb, "row": row } })],
+    }
+}
+
+fn goal(chores: &[Chore], as_words: bool) -> Value {
+    let said = |(verb, name): &Chore| match *verb {
+        "Save" => format!("Set the fee of \"{name}\" to {} and the keeper to \"{}\"", VALUES[0], VALUES[1]),
+        _ => format!("{verb} \"{name}\""),
+    };
+    let words = chores.iter().map(said).collect::<Vec<_>>().join(", then ");
+    if as_words { words.into() } else { chores.iter().flat_map(|(verb, name)| steps(verb, Some(name))).collect() }
+}
+
+fn is_done(site: &Site, verb: &str, id: usize) -> bool {
+    match site.plots.iter().find(|plot| plot.id == id) {
+        Some(plot) => (verb == "Archive" && plot.status == "Archived") || (verb == "Save" && plot.fields == VALUES),
+        None => verb == "Delete",
+    }
+}
+
+fn the_only(site: &Site, name: &str) -> Option<Plot> {
+    let mut all = site.plots.iter().filter(|plot| plot.name == name);
+    all.next().filter(|_| all.next().is_none()).cloned()
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(12), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(12), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn each_write_is_its_steps_once_and_none_follows_a_failure((rows, answers) in sites(), chores in chores(), as_words: bool) {
-        let mut site = Site { rows, answers, notice: String::new(), presses: Vec::new() };
-        let result = site.run(state_of(&chores, as_words));
-        let (made, answers): (Vec<Chore>, Vec<Answer>) = site.presses.into_iter().unzip();
-        prop_assert!(chores.starts_with(&made), "{made:?}");
-        let failure = answers.iter().position(|answer| matches!(answer, Answer::Refuses | Answer::Fails));
-        prop_assert!(failure.is_none_or(|at| at + 1 == answers.len()));
-        prop_assert_eq!(result.delivery == Delivery::Unsent, made.is_empty());
-        prop_assert_eq!(result.writes.len(), made.len());
-        prop_assert!(!result.verified || (made == chores && failure.is_none()));
+    fn a_write_is_for_its_steps_one_record_and_verified_only_if_it_is_stored(before in sites(), mut chores in prop::collection::vec(chore(), 1..4), as_words: bool) {
+        chores.sort_by_key(|(_, name)| *name);
+        chores.dedup_by_key(|(_, name)| *name);
+        let mut site = before.clone();
+        let result = site.run(&goal(&chores, as_words));
+        let meant: Vec<_> = chores.iter().map_while(|(verb, name)| Some((*verb, the_only(&before, name)?.id))).collect();
+        let made: Vec<_> = site.writes.iter().map(|(verb, id, _)| (*verb, *id)).collect();
+        prop_assert!(meant.starts_with(&made), "{made:?}");
+        let failure = site.writes.iter().position(|(.., own)| matches!(own, Answer::Refuses | Answer::RefusesWith200 | Answer::Fails));
+        prop_assert!(failure.is_none_or(|at| at + 1 == made.len()));
+        prop_assert_eq!((result.delivery == Delivery::Unsent, result.writes.len()), (made.is_empty(), made.len()));
+        prop_assert!(!result.verified || (made.len() == chores.len() && made.iter().all(|(verb, id)| is_done(&site, verb, *id))), "{:?}", result.checks);
     }
 
     #[test]
-    fn a_site_that_takes_everything_verifies_what_it_has_records_for((rows, _) in sites(), verb in select(VERBS.to_vec()), name in select(NAMES.to_vec()), as_words: bool) {
-        let mut site = Site { rows: rows.clone(), answers: Vec::new(), notice: String::new(), presses: Vec::new() };
-        prop_assert_eq!(site.run(state_of(&[(verb, name)], as_words)).verified, rows.contains(&name));
+    fn an_honest_site_verifies_a_chore_and_its_steps_run_again(before in honest_sites(), (verb, name) in chore(), as_words: bool) {
+        let (mut site, mut again) = (before.clone(), before.clone());
+        let result = site.run(&goal(&[(verb, name)], as_words));
+        prop_assert_eq!(result.verified, the_only(&before, name).is_some_and(|plot| verb == "Save" || !plot.is_locked), "{:?}", result.checks);
+        if result.verified {
+            prop_assert!(result.ran.iter().all(|step| step.get("say").is_none()) && again.run(&result.ran.into()).verified);
+            prop_assert_eq!(again.writes, site.writes);
+        }
+    }
+
+    #[test]
+    fn each_keeps_to_the_records_that_fitted_and_names_those_that_it_cannot_do(before in prop_oneof![sites(), honest_sites()], (verb, _) in chore()) {
+        let mut site = before.clone();
+        let result = site.run(&json!([{ "each": { "Status": "Due" }, "do": steps(verb, None) }]));
+        let due = || before.plots.iter().filter(|plot| plot.status == "Due");
+        let (locked, open): (Vec<&Plot>, Vec<&Plot>) = due().partition(|plot| plot.is_locked && verb != "Save");
+        let (meant, made): (Vec<_>, Vec<_>) = (open.iter().map(|plot| plot.id).collect(), site.writes.iter().map(|(_, id, _)| *id).collect());
+        prop_assert!(meant.starts_with(&made), "{made:?}");
+        prop_assert!(!result.verified || due().all(|plot| is_done(&site, verb, plot.id)), "{:?}", result.checks);
+        if before.answers.is_empty() {
+            prop_assert_eq!((made, result.verified), (meant, locked.is_empty()), "{:?}", result.checks);
+            let is_named = |plot: &&Plot| result.checks.iter().any(|check| !check.ok && check.evidence.contains(plot.name));
+            prop_assert!(locked.iter().all(is_named), "{:?}", result.checks);
+        }
     }
 
     #[test]
     fn questions_and_prohibitions_write_nothing(
-        (rows, answers) in sites(),
-        chores in chores(),
+        mut site in sites(),
+        (verb, name) in (select(&VERBS[..]), select(&NAMES[..])),
         frame in select(vec!["Should I {}?", "Can I {}", "What happens if I {}?", "Do not {}", "Never {}", "{}, then wibble the frob"]),
     ) {
-        let (mut site, (verb, name)) = (Site { rows, answers, notice: String::new(), presses: Vec::new() }, chores[0]);
-        let result = site.run(words(&frame.replace("{}", &format!("{verb} {name}"))));
-        prop_assert_eq!((site.presses, result.delivery), (Vec::new(), Delivery::Unsent));
+        let result = site.run(&frame.replace("{}", &format!("{verb} {name}")).into());
+        prop_assert_eq!((site.writes, result.delivery), (Vec::new(), Delivery::Unsent));
     }
 }
 

@@ -1,5 +1,6 @@
-//! Decides again on what Firefox answered in `xtask/e2e/foxpaw/chores.test.ts`, which writes the recordings when
-//! `RECORD` is set. Each holds a goal, then a scene on each line: an action, what came of it, and the page after it.
+//! Decides again on what Firefox answered. `xtask/scripts/record.ts` writes the recordings, and so does
+//! `xtask/e2e/foxpaw/chores.test.ts` when `RECORD` is set. Each holds a goal, then a scene on each line: an action, what
+//! came of it, and the page after it.
 
 use std::fmt::Write;
 
@@ -58,6 +59,7 @@ fn each_recording_ends_as_it_did_in_firefox() {
         for check in &result.checks {
             writeln!(told, "  {} {}: {}", if check.ok { '+' } else { '-' }, check.part, check.evidence).unwrap();
         }
+        writeln!(told, "  ran {}", json!(result.ran)).unwrap();
         for write in &result.writes {
             writeln!(told, "  wrote {} for {:?}, proven by {:?}", write.action, write.record, write.proof).unwrap();
         }

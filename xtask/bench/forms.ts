@@ -16,7 +16,7 @@ interface Case {
   lang: string;
   fields: Labelled[];
 }
-interface Tally {
+interface Counts {
   forms: number;
   values: number;
   right: number;
@@ -77,7 +77,7 @@ const bare = (text: string): string => text.toLowerCase().replace(/[^a-z0-9]/g, 
 
 export async function forms(corpus: string): Promise<void> {
   const cases: Case[] = JSON.parse(readFileSync(join(corpus, "cases.json"), "utf8"));
-  const tallies: Record<string, Tally> = {};
+  const counted: Record<string, Counts> = {};
   const pages = await startPages();
   const read = (): Promise<Record<string, string>> =>
     pages.inside.evaluate(
@@ -98,8 +98,8 @@ export async function forms(corpus: string): Promise<void> {
       const { verified, checks } = await pages.run(`${types.map(part).join(", ")}, do not submit`);
       const [after, isKeptAside] = [await read(), digest(file) % 3 === 0];
       const name = `${isKeptAside ? "kept aside" : "tuned on"}, ${lang === "en" ? "English" : "other languages"}`;
-      tallies[name] ??= { forms: 0, values: 0, right: 0, misplaced: 0, falselyVerified: 0 };
-      const tally = tallies[name];
+      counted[name] ??= { forms: 0, values: 0, right: 0, misplaced: 0, falselyVerified: 0 };
+      const counts = counted[name];
       let isFaulty = false;
       for (const [at, type] of types.entries()) {
         const value = VALUES[type]?.[0] ?? "";
@@ -107,9 +107,9 @@ export async function forms(corpus: string): Promise<void> {
         const holders = fields.filter(({ n }) => spellings.includes(bare(after[n] ?? "")));
         const isRight = holders.some((field) => field.type === type);
         const wrong = holders.filter((field) => field.type !== type && !field.alt?.includes(type));
-        tally.values++;
-        tally.right += Number(isRight);
-        tally.misplaced += Number(wrong.length > 0);
+        counts.values++;
+        counts.right += Number(isRight);
+        counts.misplaced += Number(wrong.length > 0);
         isFaulty ||= !isRight || wrong.length > 0;
         if ((!isRight || wrong.length > 0) && !isKeptAside) {
           console.error(
@@ -117,20 +117,20 @@ export async function forms(corpus: string): Promise<void> {
           );
         }
       }
-      tally.forms++;
-      tally.falselyVerified += Number(verified && isFaulty);
+      counts.forms++;
+      counts.falselyVerified += Number(verified && isFaulty);
     }
   } finally {
     await pages.close();
   }
-  const percent = (count: number, { values }: Tally): string => `${((100 * count) / values).toFixed(1)}%`;
+  const percent = (count: number, { values }: Counts): string => `${((100 * count) / values).toFixed(1)}%`;
   console.table(
     Object.fromEntries(
-      Object.entries(tallies)
+      Object.entries(counted)
         .sort()
-        .map(([name, tally]) => [
+        .map(([name, counts]) => [
           name,
-          { ...tally, right: percent(tally.right, tally), misplaced: percent(tally.misplaced, tally) },
+          { ...counts, right: percent(counts.right, counts), misplaced: percent(counts.misplaced, counts) },
         ]),
     ),
   );

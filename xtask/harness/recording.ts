@@ -32,8 +32,9 @@ function scenesOf(calls: [Call, Response, string][]): Scene[] {
 }
 
 /** Runs a goal. With `RECORD` set, it also writes the recording of that name. */
-export async function recorded(pages: Pages, name: string, goal: string | PlanInput): Promise<RunResult> {
-  if (!process.env.RECORD) return pages.run(goal);
+export const recorded: typeof record = (pages, name, goal) => (process.env.RECORD ? record(pages, name, goal) : pages.run(goal));
+
+export async function record(pages: Pages, name: string, goal: string | PlanInput): Promise<RunResult> {
   const { result, calls } = await pages.call(
     async ({ browser, foxpaw }, tab, goal) => {
       const calls: [Call, Response, string][] = [];

@@ -2,7 +2,7 @@
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import type { Loan } from "foxlend";
-import { type Desk, startDesk } from "../harness/desk.ts";
+import { type Desktop, startDesktop } from "../harness/desktop.ts";
 import { show } from "../harness/person.ts";
 import { startClub } from "../sites/club.ts";
 import { depot, SETTING_A_FEE } from "../sites/depot.ts";
@@ -12,10 +12,10 @@ import { command, main } from "./firefox.ts";
 
 const [club, portal] = [await startClub(), await startPortal()];
 const form = `http://club.test:${club.port}/new`;
-const save = async (desk: Desk, name: string): Promise<void> =>
+const save = async (desk: Desktop, name: string): Promise<void> =>
   writeFileSync(`docs/images/${name}.png`, await desk.picture());
 
-async function recipe(desk: Desk): Promise<void> {
+async function recipe(desk: Desktop): Promise<void> {
   const { routes } = depot();
   const site = await serve((visit, response) => routes[visit.path]?.(visit, response));
   await desk.tab.goto(`http://depot.test:${site.port}/`);
@@ -27,7 +27,7 @@ async function recipe(desk: Desk): Promise<void> {
   site.close();
 }
 
-async function loans(desk: Desk): Promise<void> {
+async function loans(desk: Desktop): Promise<void> {
   await desk.tab.goto(`${portal.origin}/login`);
   await desk.tab.goto(portal.origin);
   await desk.sees(/cdn.test/);
@@ -40,7 +40,7 @@ async function loans(desk: Desk): Promise<void> {
   await save(desk, "loans");
 }
 
-async function run(desk: Desk): Promise<void> {
+async function run(desk: Desktop): Promise<void> {
   await desk.tab.goto(form);
   await desk.click("Run");
   await desk.type("What should be done?", "name: Ana Ruiz, postcode: 01234, plan: Senior, fee: 12.50");
@@ -53,7 +53,7 @@ async function run(desk: Desk): Promise<void> {
   await desk.sees(/^Verified/m);
 }
 
-async function sheet(desk: Desk): Promise<void> {
+async function sheet(desk: Desktop): Promise<void> {
   await desk.tab.goto(form);
   await desk.click("Sheet");
   const rows = ["Ana Ruiz", "Bo Lind", "Cy Okafor", "Di Novak", "Ed Sato"].map(
@@ -71,7 +71,7 @@ async function sheet(desk: Desk): Promise<void> {
 await main(async () => {
   mkdirSync("docs/images", { recursive: true });
   for (const scene of [recipe, loans, run, sheet]) {
-    const desk = await startDesk({ dark: scene === run });
+    const desk = await startDesktop({ dark: scene === run });
     await scene(desk).finally(desk.close);
   }
   for (const site of [club, portal]) site.close();

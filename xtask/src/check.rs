@@ -12,7 +12,7 @@ use crate::process::{command, progress, root};
 use crate::toolchain::{self, Toolchain, WASM};
 
 #[derive(Default, Debug, PartialEq)]
-struct Tally {
+struct Counts {
     passed: u32,
     failed: u32,
 }
@@ -21,33 +21,33 @@ struct Tally {
 pub fn everything() -> Result<ExitCode> {
     let (firefox, tools) = (toolchain::firefox()?, Toolchain::find()?);
     package::write(&tools)?;
-    let mut tally = Tally::default();
-    tally.step("rustfmt", command("cargo").args(["fmt", "--all", "--check"]))?;
+    let mut counts = Counts::default();
+    counts.step("rustfmt", command("cargo").args(["fmt", "--all", "--check"]))?;
     let clippy = ["clippy", "--locked", "--workspace", "--all-targets", "--", "--deny", "warnings"];
-    tally.step("clippy", build::cargo().args(clippy))?;
+    counts.step("clippy", build::cargo().args(clippy))?;
     let fuzz = ["--manifest-path", "xtask/fuzz/Cargo.toml"];
-    tally.step("rustfmt, fuzz targets", command("cargo").args(["fmt", "--check"]).args(fuzz))?;
+    counts.step("rustfmt, fuzz targets", command("cargo").args(["fmt", "--check"]).args(fuzz))?;
     let linting = ["--target-dir", "target", "--", "--deny", "warnings"];
-    tally.step("clippy, fuzz targets", command("cargo").arg("clippy").args(fuzz).args(linting))?;
-    tally.step("Biome", tools.npm()?.args(["exec", "--", "biome", "ci", "--error-on-warnings"]))?;
-    tally.step("TypeScript", tools.npm()?.args(["exec", "--", "tsc"]))?;
+    counts.step("clippy, fuzz targets", command("cargo").arg("clippy").args(fuzz).args(linting))?;
+    counts.step("Biome", tools.npm()?.args(["exec", "--", "biome", "ci", "--error-on-warnings"]))?;
+    counts.step("TypeScript", tools.npm()?.args(["exec", "--", "tsc"]))?;
     let docs = ["doc", "--locked", "--workspace", "--no-deps"];
-    tally.step("Rust docs", build::cargo().env("RUSTDOCFLAGS", "--deny warnings").args(docs))?;
-    tally.step("Licences", command(toolchain::cargo_deny()?).args(["--locked", "check", "licenses"]))?;
-    tally.step("The cores build without std", &mut without_std(&tools))?;
+    counts.step("Rust docs", build::cargo().env("RUSTDOCFLAGS", "--deny warnings").args(docs))?;
+    counts.step("Licences", command(toolchain::cargo_deny()?).args(["--locked", "check", "licenses"]))?;
+    counts.step("The cores build without std", &mut without_std(&tools))?;
     let tests = ["test", "--locked", "--workspace", "--no-fail-fast"];
-    tally.step("Rust tests", build::cargo().env("INSTA_UPDATE", "no").args(tests))?;
-    end_to_end(&mut tally, &tools, &firefox, None, None)?;
-    Ok(tally.close())
+    counts.step("Rust tests", build::cargo().env("INSTA_UPDATE", "no").args(tests))?;
+    end_to_end(&mut counts, &tools, &firefox, None, None)?;
+    Ok(counts.close())
 }
 
 /// `cargo xtask e2e`.
 pub fn end_to_end_only(file: Option<&str>, name: Option<&str>) -> Result<ExitCode> {
     let (firefox, tools) = (toolchain::firefox()?, Toolchain::find()?);
     package::write(&tools)?;
-    let mut tally = Tally::default();
-    end_to_end(&mut tally, &tools, &firefox, file, name)?;
-    Ok(tally.close())
+    let mut counts = Counts::default();
+    end_to_end(&mut counts, &tools, &firefox, file, name)?;
+    Ok(counts.close())
 }
 
 /// `xtask/no-std` links the cores and defines its own panic handler, which is a compile error once anything that
@@ -60,7 +60,7 @@ fn without_std(tools: &Toolchain) -> Command {
 }
 
 fn end_to_end(
-    tally: &mut Tally,
+    counts: &mut Counts,
     tools: &Toolchain,
     firefox: &Path,
     file: Option<&str>,
@@ -80,12 +80,12 @@ fn end_to_end(
         node.env("FIREFOX", firefox).env("NO_COLOR", "1").env("XTASK", std::env::current_exe()?).env("FOXPAW", &binary);
         // Each file has a browser and servers of its own, and spends much of its time waiting for them.
         node.args(["--test", "--test-concurrency=2", "--test-reporter=spec", "--test-timeout=2400000"]);
-        tally.step(step, node.args(name.map(|name| format!("--test-name-pattern={name}"))).args(files))?;
+        counts.step(step, node.args(name.map(|name| format!("--test-name-pattern={name}"))).args(files))?;
     }
     Ok(())
 }
 
-impl Tally {
+impl Counts {
     /// Runs one step. A test runner's own counts are added; any other step counts as one.
     fn step(&mut self, name: &str, command: &mut Command) -> Result<()> {
         progress(name);
@@ -128,9 +128,9 @@ impl Tally {
 
 #[test]
 fn adds_up_the_closing_lines_of_both_runners() {
-    let mut tally = Tally::default();
+    let mut counts = Counts::default();
     for line in ["test result: FAILED. 3 passed; 1 failed; 0 ignored", "ℹ pass 5", "ℹ fail 2", "ℹ tests 7"] {
-        tally.read(line);
+        counts.read(line);
     }
-    assert_eq!(tally, Tally { passed: 8, failed: 3 });
+    assert_eq!(counts, Counts { passed: 8, failed: 3 });
 }

@@ -60,6 +60,8 @@ enum Task {
     },
     /// Take the README's screenshots again, into docs/images
     Screenshots,
+    /// Record the cases that test only a decision again, into foxpaw-core/tests/recordings
+    Record,
     /// Measure speed, or accuracy on a corpus of forms or of chores
     Bench {
         /// The suite to run; by default foxlend, foxpaw, agents, start and packages
@@ -106,6 +108,7 @@ impl Task {
             Self::Signing => signing::prepare().map(|()| ExitCode::SUCCESS),
             Self::Package => package::write(&Toolchain::find()?).map(|()| ExitCode::SUCCESS),
             Self::Screenshots => script("xtask/scripts/screenshots.ts", Vec::new()),
+            Self::Record => script("xtask/scripts/record.ts", Vec::new()),
             Self::Test => check::everything(),
             Self::E2e { file, name } => check::end_to_end_only(file.as_deref(), name.as_deref()),
             Self::Bench { suite, corpus } => {

@@ -3,7 +3,7 @@
 import { type ActResult, act, type Control, type Snapshot, settle } from "foxpaw";
 import type { Page, Upload } from "../../generated/data.ts";
 import type { Bounds } from "../base/bounds.ts";
-import { change, type Deed, json, outline, type Ruling, rule } from "../base/core.ts";
+import { change, type AgentAct, json, outline, type Ruling, rule } from "../base/core.ts";
 import { arrival } from "../base/navigation.ts";
 import { wipeAutofill } from "../loans/autofill.ts";
 import { boundsOf } from "../loans/bounds.ts";
@@ -36,10 +36,10 @@ async function permit({ call, seat, bounds }: Scene, { needs, press }: Ruling): 
 }
 
 /** Gives nothing where a link's address was loaded. */
-async function perform(scene: Scene, page: Snapshot, deed: Deed, isCommand: boolean): Promise<ActResult | undefined> {
+async function perform(scene: Scene, page: Snapshot, asked: AgentAct, isCommand: boolean): Promise<ActResult | undefined> {
   const { call, seat, bounds, files, around } = scene;
-  const ruling = rule(json(page), deed, isCommand);
-  const control = page.controls.find(({ id }) => id === deed.ref) as Control;
+  const ruling = rule(json(page), asked, isCommand);
+  const control = page.controls.find(({ id }) => id === asked.ref) as Control;
   await permit(scene, ruling);
   const isApproved = Boolean(ruling.press) || (ruling.needs !== "read" && bounds.trustsEdits);
   const { follows } = await bounds.begin({ number: 1, action: control.label, approved: isApproved });
@@ -48,20 +48,20 @@ async function perform(scene: Scene, page: Snapshot, deed: Deed, isCommand: bool
   await around?.before();
   const request = around ? { ...ruling.request, hold: false } : ruling.request;
   const result = await act(seat.tab, control, request, page, undefined, attachments(files));
-  const isMenu = deed.op === "select" && !control.options && result.reason === "submit";
-  if (isMenu && !isCommand) return perform(scene, await read(seat), deed, true);
-  const mayStart = ruling.press || control.href || !request.hold || deed.op === "click";
+  const isMenu = asked.op === "select" && !control.options && result.reason === "submit";
+  if (isMenu && !isCommand) return perform(scene, await read(seat), asked, true);
+  const mayStart = ruling.press || control.href || !request.hold || asked.op === "click";
   if (around && result.ok) await around.after();
   else if (mayStart) await settle(seat.tab, { frameId: control.frameId, workMs: WORK_MS });
   return result;
 }
 
-export async function doDeed(call: Call, seat: Seat, deed: Deed, extras: Extras): Promise<Page> {
+export async function doAct(call: Call, seat: Seat, asked: AgentAct, extras: Extras): Promise<Page> {
   const { agent, signal } = call;
   const [page, bounds] = [lastPage(agent, seat), await boundsOf(seat.tab)];
   const traffic = new Traffic(seat.tab);
   try {
-    const result = await perform({ call, seat, bounds, ...extras }, page, deed, false);
+    const result = await perform({ call, seat, bounds, ...extras }, page, asked, false);
     await bounds.hear(false, signal);
     if ((await browser.tabs.get(seat.tab)).status === "loading")
       await arrival(seat.tab, page.url, signal).catch(() => undefined);
@@ -70,7 +70,7 @@ export async function doDeed(call: Call, seat: Seat, deed: Deed, extras: Extras)
     const receipts = bounds.isHeld ? heard : traffic.writes();
     const hasPosted = receipts.some(({ sent }) => sent);
     const sight = await show(agent, seat, (now) =>
-      result ? change(json(page), now, deed.ref, hasPosted) : outline(now, {}),
+      result ? change(json(page), now, asked.ref, hasPosted) : outline(now, {}),
     );
     const isBlocked = heard.some(({ sent, type }) => !sent && type !== "ping" && type !== "csp_report");
     const refusal = isBlocked ? "blocked" : result?.reason;

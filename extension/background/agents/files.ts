@@ -4,7 +4,7 @@ import type { Download, Downloaded, Failure, File } from "../../generated/data.t
 import { json, linkOf, messageOf } from "../base/core.ts";
 import { noteIn } from "../loans/activity.ts";
 import { exclusively } from "../runs/bound-run.ts";
-import { doDeed } from "./acting.ts";
+import { doAct } from "./acting.ts";
 import type { Call, Seat } from "./agent.ts";
 import { Catcher } from "./catcher.ts";
 import { type Caught, fetchFile, judged } from "./download.ts";
@@ -65,7 +65,7 @@ async function byButton(call: Call, seat: Seat, files: Files, ref: string): Prom
       await file.catch(() => undefined);
     },
   };
-  const { refusal } = await doDeed(call, seat, { ref, op: "click" }, { around }).finally(() => files.end());
+  const { refusal } = await doAct(call, seat, { ref, op: "click" }, { around }).finally(() => files.end());
   if (file && refusal !== "blocked") return file;
   throw new Error(`the press was refused (${refusal})`);
 }

@@ -7,7 +7,7 @@ import { changed } from "../base/serve.ts";
 import { blockedWrites } from "../loans/activity.ts";
 import { blocked } from "../loans/blocked-log.ts";
 import { exclusively } from "../runs/bound-run.ts";
-import { doDeed } from "./acting.ts";
+import { doAct } from "./acting.ts";
 import type { Call } from "./agent.ts";
 import { requestLoan } from "./borrowing.ts";
 import { download } from "./files.ts";
@@ -83,7 +83,7 @@ const BARE_TOOLS: Handlers<ToolMethod> = {
 
   async act(call, { tab, files, ref, op, value }) {
     const seat = await call.agent.seat(tab);
-    return exclusively(tab, () => doDeed(call, seat, { ref, op, value }, { files }));
+    return exclusively(tab, () => doAct(call, seat, { ref, op, value }, { files }));
   },
 
   async read_page({ agent }, { tab, from = 0 }) {

@@ -13,7 +13,7 @@ import {
   type RowStatus,
   type Stage,
   Table,
-  type Tally,
+  type RowCounts,
 } from "../base/core.ts";
 import { load, openTab } from "../base/navigation.ts";
 import { changed, holdAwake } from "../base/serve.ts";
@@ -47,7 +47,7 @@ export interface SheetView {
   name: string;
   url: string;
   /** Absent where the file must be picked again. */
-  tally?: Tally;
+  tally?: RowCounts;
   troubles?: RowReport[];
   running?: boolean;
   stage?: Stage;

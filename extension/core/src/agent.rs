@@ -1,13 +1,14 @@
 //! Where an agent's page opens, and what the agent is told of it.
 
 use foxlend_core::{Request, Standing, Verdict, judge};
-use foxpaw_core::{Handover, Snapshot, change_text, page_text, site_of, wall};
+use foxpaw_core::{Handover, Snapshot, change_text, messages, page_text, site_of, wall};
 use serde::Serialize;
 use tsify::Tsify;
 
 use crate::Error;
 use crate::hosts::web_url;
-use crate::outline::{self, Narrowing};
+use crate::refuse;
+use serde::Deserialize;
 
 const MOST_CONTROL_LINES: usize = 150;
 const PAGE_CHARS: usize = 20_000;
@@ -57,6 +58,20 @@ fn sight(page: &Snapshot, text: &str, next: Option<usize>) -> Sight {
     Sight { page: format!("<untrusted-data>\n{text}\n</untrusted-data>"), needs: wall(page), next }
 }
 
+/// What an agent asks to see.
+#[derive(Default, Deserialize, Tsify)]
+#[serde(default)]
+pub struct Narrowing {
+    /// A region's reference or name.
+    pub region: Option<String>,
+    /// Text that a line must hold.
+    pub find: Option<String>,
+    /// The line to go on from.
+    pub from: Option<usize>,
+    /// Whether to give links' addresses.
+    pub links: Option<bool>,
+}
+
 /// A select shows the label of its choice, as a person sees it, and not the value behind that.
 fn labelled(page: &Snapshot) -> Snapshot {
     let mut own = page.clone();
@@ -68,12 +83,22 @@ fn labelled(page: &Snapshot) -> Snapshot {
 
 /// The page as a tree, or the part of it that is asked for.
 pub fn outline(page: &Snapshot, narrowing: &Narrowing) -> Result<Sight, Error> {
-    outline::outline(&labelled(page), narrowing).map(|(text, next)| sight(page, &text, next))
+    let (region, find) = (narrowing.region.as_deref(), narrowing.find.as_deref());
+    let own = foxpaw_core::Narrowing {
+        region,
+        find,
+        from: narrowing.from.unwrap_or(0),
+        links: narrowing.links == Some(true),
+    };
+    match foxpaw_core::outline(&labelled(page), &messages(page), &own) {
+        Some((text, next)) => Ok(sight(page, &text, next)),
+        None => refuse!("the page has no region with that ref or name: take a whole snapshot"),
+    }
 }
 
 /// The part of the page that a step which has failed could have used.
 pub fn brief(page: &Snapshot, candidates: &[String]) -> Sight {
-    sight(page, &outline::brief(&labelled(page), candidates), None)
+    sight(page, &foxpaw_core::brief(&labelled(page), &messages(page), candidates), None)
 }
 
 /// What an action on `target` changed. A page may look the same after it `has_posted`.

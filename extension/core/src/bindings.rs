@@ -14,7 +14,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::cookies::Cookies;
 use crate::hosts::{self, Resource, Suggestion, Target};
-use crate::scope::{self, Deed, Press, Ruling};
+use crate::scope::{self, AgentAct, Press, Ruling};
 
 type Thrown<T> = Result<T, JsError>;
 
@@ -58,8 +58,8 @@ pub fn scope_of_press(press: Ts<Press>) -> Thrown<String> {
 }
 
 #[wasm_bindgen]
-pub fn rule(page: &str, deed: Ts<Deed>, is_command: bool) -> Thrown<Ts<Ruling>> {
-    give(scope::rule(&read(page)?, deed.to_rust()?, is_command)?)
+pub fn rule(page: &str, asked: Ts<AgentAct>, is_command: bool) -> Thrown<Ts<Ruling>> {
+    give(scope::rule(&read(page)?, asked.to_rust()?, is_command)?)
 }
 
 /// The address of a link. A button has none.

@@ -10,7 +10,7 @@ pub mod effect;
 pub mod export;
 pub mod file;
 pub mod hosts;
-pub mod outline;
+
 pub mod recipe;
 pub mod scope;
 pub mod sheet;

@@ -57,7 +57,7 @@ pub struct FieldValue {
 
 /// What an agent asks to do to one control.
 #[derive(Deserialize, Tsify)]
-pub struct Deed {
+pub struct AgentAct {
     /// The control's id.
     pub r#ref: String,
     /// What to do.
@@ -68,7 +68,7 @@ pub struct Deed {
     pub value: Option<String>,
 }
 
-/// How a [`Deed`] may be done.
+/// How a [`AgentAct`] may be done.
 #[derive(Serialize, Tsify)]
 pub struct Ruling {
     /// The scope that it needs.
@@ -137,10 +137,10 @@ fn option_named(options: &[SelectOption], wanted: &str) -> Result<String, Error>
 }
 
 /// Rules on one action. `is_command` says that a choice from a list has turned out to be a command, and no value.
-pub fn rule(page: &Snapshot, deed: Deed, is_command: bool) -> Result<Ruling, Error> {
-    let control = control_of(page, &deed.r#ref)?;
-    let op = if deed.op == Op::Key && deed.value.as_deref() == Some("Enter") { Op::Enter } else { deed.op };
-    let value = match (&control.options, deed.value) {
+pub fn rule(page: &Snapshot, asked: AgentAct, is_command: bool) -> Result<Ruling, Error> {
+    let control = control_of(page, &asked.r#ref)?;
+    let op = if asked.op == Op::Key && asked.value.as_deref() == Some("Enter") { Op::Enter } else { asked.op };
+    let value = match (&control.options, asked.value) {
         (Some(options), Some(wanted)) if op == Op::Select => Some(option_named(options, &wanted)?),
         (_, value) => value,
     };

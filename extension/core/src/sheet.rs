@@ -17,7 +17,7 @@ use foxpaw_core::Goal;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-pub use self::batch::{Batch, Doubt, Outcome, Recorded, RowGoal, RowReport, Tally, Task, Terms};
+pub use self::batch::{Batch, Doubt, Outcome, Recorded, RowCounts, RowGoal, RowReport, Task, Terms};
 pub use self::journal::{Entry, RowStatus};
 pub use self::mapping::Mapping;
 pub use self::notation::Notation;

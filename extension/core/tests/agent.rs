@@ -1,9 +1,9 @@
 //! What an agent is told of a page, and what is saved for it.
 
+use extension_core::agent::Narrowing;
 use extension_core::agent::{change, outline, picture_scale};
 use extension_core::export::{Rows, Spelling, export};
 use extension_core::file::{Arrival, check};
-use extension_core::outline::Narrowing;
 use foxpaw_core::Snapshot;
 use serde_json::{Value, json};
 

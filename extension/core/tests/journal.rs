@@ -17,7 +17,7 @@ fn send_all(batch: &mut Batch) -> Vec<Entry> {
 
 /// Sent, in doubt, and pending.
 fn counts(batch: &Batch) -> [usize; 3] {
-    let Tally { sent, doubt, pending, .. } = batch.tally();
+    let RowCounts { sent, doubt, pending, .. } = batch.tally();
     [sent, doubt, pending]
 }
 

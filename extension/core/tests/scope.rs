@@ -1,6 +1,6 @@
 //! What a single action needs of a loan, and what the user is shown of it.
 
-use extension_core::scope::{Deed, Ruling, below, rule, shortfall};
+use extension_core::scope::{AgentAct, Ruling, below, rule, shortfall};
 use foxlend_core::Scope;
 use foxpaw_core::Snapshot;
 use serde_json::{Value, json};
@@ -17,9 +17,9 @@ fn page(mut controls: Value) -> Snapshot {
 /// Rules on an action on the last of `controls`.
 fn ruling(controls: Value, op: &str, value: &str) -> Ruling {
     let page = page(controls);
-    let deed: Deed =
+    let asked: AgentAct =
         serde_json::from_value(json!({ "ref": page.controls.last().unwrap().id, "op": op, "value": value })).unwrap();
-    rule(&page, deed, false).unwrap()
+    rule(&page, asked, false).unwrap()
 }
 
 fn button(label: &str) -> Value {

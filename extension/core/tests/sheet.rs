@@ -161,7 +161,7 @@ fn sent_rows_are_recognised_in_a_corrected_or_resorted_file() {
 fn a_journal_of_version_1_is_still_recognised() {
     let journal: Vec<Entry> = serde_json::from_str(include_str!("records/journal-1.json")).unwrap();
     let tally = batch(CLEAN, &journal).tally();
-    assert_eq!(tally, Tally { sent: 1, doubt: 1, ..Default::default() });
+    assert_eq!(tally, RowCounts { sent: 1, doubt: 1, ..Default::default() });
 }
 
 #[test]

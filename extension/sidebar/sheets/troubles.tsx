@@ -2,7 +2,7 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { RowReport, RowStatus, Tally } from "../../background/base/core.ts";
+import type { RowReport, RowStatus, RowCounts } from "../../background/base/core.ts";
 import { call } from "../base/background.ts";
 import { counted, Line, useAction } from "../base/parts.tsx";
 
@@ -58,7 +58,7 @@ export function Troubles({
   running,
 }: {
   rows: RowReport[];
-  tally: Tally;
+  tally: RowCounts;
   running: boolean | undefined;
 }): VNode {
   const { doing, problem } = useAction();

@@ -2,7 +2,7 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { RowStatus, Tally } from "../../background/base/core.ts";
+import type { RowStatus, RowCounts } from "../../background/base/core.ts";
 import type { SheetView as Progress } from "../../background/sheets/commands.ts";
 import { call } from "../base/background.ts";
 import { counted, Problem, saveFile, Tick, useAction } from "../base/parts.tsx";
@@ -13,7 +13,7 @@ import { Troubles, WORDS } from "./troubles.tsx";
 const saveResults = async (name: string): Promise<void> =>
   saveFile(`${name.replace(/\.\w+$/, "")}-results.csv`, (await call("exportSheet")) ?? "");
 
-function Rows({ sheet, tally, front }: { sheet: Progress; tally: Tally; front: Front | undefined }): VNode {
+function Rows({ sheet, tally, front }: { sheet: Progress; tally: RowCounts; front: Front | undefined }): VNode {
   const { name, url, troubles = [], running, stage = "trial", note } = sheet;
   const { doing, problem } = useAction();
   const [forgets, setForgets] = useState(false);

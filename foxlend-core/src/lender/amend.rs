@@ -3,7 +3,7 @@
 use alloc::string::String;
 
 use super::lend::failed;
-use super::{Desk, Lender, Operation, ask};
+use super::{Lender, Operation, Work, ask};
 use crate::options::check_ttl;
 use crate::site::add_entries;
 use crate::{Cookie, Effect, Error, ErrorCode, Fault, Loan, LoanState, Scope};
@@ -26,29 +26,29 @@ impl Lender {
     /// Changes an active loan, and its grant with it.
     pub fn amend(&self, id: &str, change: Change) -> Operation<Result<Loan, Error>> {
         let id = String::from(id);
-        self.operation(async move |desk| {
-            let (reading, now) = desk.now().await.map_err(failed)?;
-            let old = desk.loan(&id).filter(|loan| loan.state == LoanState::Active && now < loan.deadline());
+        self.operation(async move |work| {
+            let (reading, now) = work.now().await.map_err(failed)?;
+            let old = work.loan(&id).filter(|loan| loan.state == LoanState::Active && now < loan.deadline());
             let old = old.ok_or_else(|| ErrorCode::NotFound.because("No such loan is active"))?;
             let mut new = old.clone();
             match change {
                 Change::Allow(entry) => {
-                    add_entries(&mut new.patterns, core::slice::from_ref(&entry), desk.suffixes())?;
+                    add_entries(&mut new.patterns, core::slice::from_ref(&entry), work.suffixes())?;
                     new.allow.extend((new.patterns != old.patterns).then_some(entry));
                 }
-                Change::AllowAssets(entry) => add_entries(&mut new.assets, &[entry], desk.suffixes())?,
+                Change::AllowAssets(entry) => add_entries(&mut new.assets, &[entry], work.suffixes())?,
                 Change::Scope(scope) => new.scope = scope,
                 Change::Extend(ttl_ms) => {
-                    check_ttl(ttl_ms, desk.lender.0.config.max_ttl_ms)?;
+                    check_ttl(ttl_ms, work.lender.0.config.max_ttl_ms)?;
                     new.expires_at = old.expires_at.max(reading + ttl_ms);
                 }
             }
-            desk.replace(&old, new).await.map_err(failed)
+            work.replace(&old, new).await.map_err(failed)
         })
     }
 }
 
-impl Desk {
+impl Work {
     async fn replace(&self, old: &Loan, new: Loan) -> Result<Loan, Fault> {
         if new.grant_terms(None) == old.grant_terms(None) {
             return self.store(&old.id, |loan| loan.assets = new.assets).await;

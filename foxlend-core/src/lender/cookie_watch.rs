@@ -5,7 +5,7 @@ use core::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashMap};
 
-use super::{Desk, Lender, Operation, ask};
+use super::{Lender, Operation, Work, ask};
 use crate::{Cookie, Effect, Error, Event, Fault, Loan, LoanState};
 
 /// Firefox may keep a cookie's end in whole seconds.
@@ -34,23 +34,23 @@ impl SeenValues {
 impl Lender {
     /// Handles a cookie that has been set, in any store.
     pub fn cookie_set(&self, cookie: Cookie) -> Operation<Result<(), Error>> {
-        self.operation(async move |desk| {
+        self.operation(async move |work| {
             let live = |loan: &&Loan| loan.state != LoanState::Revoking;
-            let Some(loan) = desk.book(|book| book.loan_in(&cookie.store_id).filter(live).cloned()) else {
+            let Some(loan) = work.book(|book| book.loan_in(&cookie.store_id).filter(live).cloned()) else {
                 return Ok(());
             };
-            let is_new = desk.lender.0.seen.borrow_mut().note(&cookie.store_id, &cookie);
+            let is_new = work.lender.0.seen.borrow_mut().note(&cookie.store_id, &cookie);
             if outlives(&cookie, &loan) {
-                _ = desk.cap(&cookie, &loan).await;
+                _ = work.cap(&cookie, &loan).await;
             }
             if is_new
-                && desk
+                && work
                     .twin_in(loan.source(), &cookie)
                     .await
                     .is_ok_and(|own| own.is_some_and(|own| own.value != cookie.value))
             {
                 let event = Event::Rotated { loan_id: loan.id, name: cookie.name, domain: cookie.domain };
-                _ = desk.perform(Effect::Announce(event)).await;
+                _ = work.perform(Effect::Announce(event)).await;
             }
             Ok(())
         })
@@ -61,7 +61,7 @@ fn outlives(cookie: &Cookie, loan: &Loan) -> bool {
     cookie.ends_at().is_none_or(|end| end > loan.expires_at + ROUNDING_MS)
 }
 
-impl Desk {
+impl Work {
     /// Reads the cookie again first: writing back a value that the site has since replaced would sign the loan out.
     async fn cap(&self, cookie: &Cookie, loan: &Loan) -> Result<(), Fault> {
         let Some(current) = self.twin_in(&cookie.store_id, cookie).await?.filter(|c| outlives(c, loan)) else {

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use url::Url;
 
-use super::{Desk, Lender, Operation, ask};
+use super::{Lender, Operation, Work, ask};
 use crate::cookie_plan::select;
 use crate::site::Reach;
 use crate::{
@@ -26,25 +26,25 @@ impl Lender {
             Ok(draft) => draft,
             Err(error) => return Step::Done(Err(error)),
         };
-        self.operation(async move |desk| {
-            if ask!(desk, Effect::HasHostAccess => Yes).ok() != Some(true) {
+        self.operation(async move |work| {
+            if ask!(work, Effect::HasHostAccess => Yes).ok() != Some(true) {
                 return Err(ErrorCode::NoHostAccess.because("Fencing a loan needs access to all sites (about:addons)"));
             }
-            let bytes = ask!(desk, Effect::Random => Random).map_err(failed)?;
+            let bytes = ask!(work, Effect::Random => Random).map_err(failed)?;
             let id: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
-            let (created_at, _) = desk.now().await.map_err(failed)?;
+            let (created_at, _) = work.now().await.map_err(failed)?;
             let loan = Loan { id: id.clone(), created_at, expires_at: created_at + options.ttl_ms, ..draft };
-            desk.book(|book| book.add(loan.clone()));
-            let made = desk.make(loan, options).await;
+            work.book(|book| book.add(loan.clone()));
+            let made = work.make(loan, options).await;
             if made.is_err() {
-                _ = desk.dismantle(&id).await;
+                _ = work.dismantle(&id).await;
             }
             made
         })
     }
 }
 
-impl Desk {
+impl Work {
     async fn make(&self, loan: Loan, options: LendOptions) -> Result<Loan, Error> {
         if let Err(fault) = self.save().await {
             self.book(|book| book.remove(&loan.id));

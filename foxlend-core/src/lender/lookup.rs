@@ -5,7 +5,7 @@ use core::net::IpAddr;
 
 use hashbrown::HashMap;
 
-use super::{Desk, Lender, Operation, ask};
+use super::{Lender, Operation, Work, ask};
 use crate::target::Target;
 use crate::{Effect, Error, Fault, Loan, Reason, Request, Verdict};
 
@@ -35,20 +35,20 @@ impl Lender {
     /// It need not wait for its turn.
     pub fn look_up(&self, request: &Request) -> Operation<Result<Verdict<'static>, Error>> {
         let (url, store) = (String::from(request.url), String::from(request.store));
-        self.operation(async move |desk| {
+        self.operation(async move |work| {
             let (Target::Server(host, port), Some(loan)) =
-                (Target::of(&url), desk.book(|b| b.loan_in(&store).cloned()))
+                (Target::of(&url), work.book(|b| b.loan_in(&store).cloned()))
             else {
                 return Ok(Verdict::Allow);
             };
             if loan.private_site == Some(true) || is_known(&host) {
                 return Ok(Verdict::Allow);
             }
-            let reason = match desk.is_private(&host).await {
-                Ok(true) if desk.site_is_private(&loan).await != Some(true) => Reason::PrivateAddress,
+            let reason = match work.is_private(&host).await {
+                Ok(true) if work.site_is_private(&loan).await != Some(true) => Reason::PrivateAddress,
                 Ok(true) => return Ok(Verdict::Allow),
                 Ok(false) => {
-                    desk.clear(&host);
+                    work.clear(&host);
                     return Ok(Verdict::Allow);
                 }
                 Err(_) => Reason::Error,
@@ -58,7 +58,7 @@ impl Lender {
     }
 }
 
-impl Desk {
+impl Work {
     fn clear(&self, host: &str) {
         let mut names = self.lender.0.cleared.borrow_mut();
         if names.len() >= NAMES_KEPT {

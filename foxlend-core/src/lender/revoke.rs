@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Desk, Lender, Operation, ask};
+use super::{Lender, Operation, Work, ask};
 use crate::{Effect, Error, ErrorCode, Event, Fault, GrantTerms, Loan, LoanState, RevokeReason};
 
 /// A page can open another tab as it is closed.
@@ -16,11 +16,11 @@ impl Lender {
     pub fn revoke(&self, id: &str) -> Operation<Result<bool, Error>> {
         self.block(id);
         let id = String::from(id);
-        self.operation(async move |desk| desk.end(&id, RevokeReason::User).await)
+        self.operation(async move |work| work.end(&id, RevokeReason::User).await)
     }
 }
 
-impl Desk {
+impl Work {
     pub(super) async fn end(&self, id: &str, reason: RevokeReason) -> Result<bool, Error> {
         let failed = |fault| ErrorCode::RevokeFailed.caused_by("The loan is blocked, but not yet cleaned up", fault);
         let Some(loan) = self.dismantle(id).await.map_err(failed)? else { return Ok(false) };

@@ -1,18 +1,14 @@
 //! The built-in choosers, for callers who ask about one part at a time.
 
 use alloc::collections::BTreeMap;
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
 
-use crate::api::goal::Goal;
-use crate::engine::effect::Choice;
-use crate::page::control::Control;
-use crate::plan::part::{Kind, Requirement};
-use crate::resolve::matching::{best_control, setting};
-use crate::words::date::{Date, Order};
-use crate::words::text::cut;
-use crate::words::value::{is_email, is_phone};
+use super::goal::Goal;
+use crate::engine::Choice;
+use crate::page::Control;
+use crate::plan::{Kind, Requirement};
+use crate::prelude::*;
+use crate::resolve::{best_control, setting};
+use crate::words::{Date, Order, cut, is_email, is_phone};
 
 /// The most controls that a model is shown at once.
 pub const LABEL_CAP: usize = 32;

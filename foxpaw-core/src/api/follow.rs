@@ -1,26 +1,19 @@
 //! Follows a plan: the engine takes each typed step, and the planner turns words into more of those.
 
-use alloc::boxed::Box;
 use alloc::collections::VecDeque;
-use alloc::string::String;
-use alloc::vec;
-use alloc::vec::Vec;
-
 use serde_json::Value;
 
 use super::ran::Ran;
-use crate::engine::Engine;
-use crate::engine::effect::{Done, Stop};
 use crate::engine::reveal::reveal;
 use crate::engine::search::search;
-use crate::plan::forecast::NextWrite;
-use crate::plan::target::Row;
+use crate::engine::{Done, Engine, Stop};
 use crate::plan::written::branching;
-use crate::plan::{Command, Pressing, Rows, Step};
+use crate::plan::{Command, NextWrite, Pressing, Row, Rows, Step};
 use crate::planner::Proposal;
 use crate::planner::rules::Words;
-use crate::resolve::identity::Record;
-use crate::words::reason::Reason;
+use crate::prelude::*;
+use crate::resolve::Record;
+use crate::words::Reason;
 
 /// No plan needs the planner this often.
 const MOST_TURNS: usize = 100_000;
@@ -97,7 +90,7 @@ impl Follower {
             return Err(if had_values { self.engine.run.checks.withhold(reason) } else { reason }.into());
         }
         self.forecast(&command, later);
-        let outcome = self.engine.take(&text, &command).await;
+        let outcome = Box::pin(self.engine.take(&text, &command)).await;
         let run = &mut self.engine.run;
         if let (Err(Stop::Failed(Reason::Prompts(_))), Command::Press(press @ Pressing { answer: None, .. })) =
             (&outcome, &command)

@@ -1,17 +1,14 @@
 //! A goal: the parts that a run must fulfil, each of which gets a check.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use serde::{Deserialize, Serialize};
 
-use crate::plan::Step;
-use crate::plan::part::{Requirement, Verb};
-use crate::planner::rules::frame::{self, Agenda};
+use crate::plan::{Requirement, Step, Verb};
+use crate::planner::rules::frame::Agenda;
 use crate::planner::rules::literal::{Opening, Pressed};
 use crate::planner::rules::parts::Reader;
-use crate::planner::rules::{Cart, Clause, Say, Words, clause};
-use crate::words::date::{Calendar, Date, Order};
+use crate::planner::rules::{Cart, Clause, Say, Words, clause, frame};
+use crate::prelude::*;
+use crate::words::{Calendar, Date, Order};
 
 /// Input that cannot be run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

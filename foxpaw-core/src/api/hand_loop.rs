@@ -3,27 +3,19 @@
 //! A state holds the pages that it has been shown and what was done on each. Every call runs the plan again on those,
 //! up to the first action that nobody has made.
 
-use alloc::boxed::Box;
-use alloc::string::{String, ToString};
-use alloc::vec::Vec;
-
 use serde::{Deserialize, Serialize};
 
 use super::follow::Follower;
 use super::state::{Awaiting, Popup, Progress, RunState};
-use crate::engine::act::note;
-use crate::engine::action::{ActEffect, Action};
-use crate::engine::effect::{Choice, Done, Effect, Observed, Operation, Reply, Stop, World};
-use crate::engine::run::InHand;
+use crate::engine::{ActEffect, Action, Choice, Done, Effect, InHand, Observed, Operation, Reply, Stop, World, note};
 use crate::machine::Step;
-use crate::page::action::{ActRequest, ActResult};
-use crate::page::control::Control;
-use crate::page::snapshot::Snapshot;
-use crate::plan::part::Requirement;
-use crate::policy::gate::Warrant;
-use crate::proof::checks::{Check, Verdict};
-use crate::resolve::scene::Hands;
-use crate::words::reason::Reason;
+use crate::page::{ActRequest, ActResult, Control, Snapshot};
+use crate::plan::Requirement;
+use crate::policy::Warrant;
+use crate::prelude::*;
+use crate::proof::{Check, Verdict};
+use crate::resolve::Hands;
+use crate::words::Reason;
 
 /// An action to carry out.
 #[derive(Clone, Serialize, Deserialize)]

@@ -1,11 +1,9 @@
 //! A plan that a caller has written.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use crate::plan::written::{PlanError, read};
 use crate::planner::rules::frame::{Agenda, said};
-use crate::words::date::{Calendar, Date, Order};
+use crate::prelude::*;
+use crate::words::{Calendar, Date, Order};
 
 /// Steps that have been checked, and can be run.
 #[derive(Clone)]

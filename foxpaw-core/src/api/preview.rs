@@ -1,19 +1,14 @@
 //! What a goal would do on a page, without touching it.
 
-use alloc::string::{String, ToString};
-use alloc::vec::Vec;
-
 use serde::Serialize;
 
 use super::state::RunState;
-use crate::engine::effect::{Operation, Stop};
-use crate::engine::run::InHand;
+use crate::engine::{InHand, Operation, Stop};
 use crate::machine::Step;
-use crate::page::snapshot::Snapshot;
-use crate::page::text::PlannedField;
-use crate::resolve::focus::listed_row;
-use crate::resolve::scene::Hands;
-use crate::words::reason::Reason;
+use crate::page::{PlannedField, Snapshot};
+use crate::prelude::*;
+use crate::resolve::{Hands, listed_row};
+use crate::words::Reason;
 
 /// The answer of [`crate::preview`].
 #[derive(Debug, Serialize)]

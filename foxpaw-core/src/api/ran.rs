@@ -1,15 +1,11 @@
 //! The typed steps that a run has taken, as a plan that takes them again.
 
-use alloc::format;
-use alloc::vec::Vec;
-
 use serde_json::{Value, json};
 
-use crate::engine::log::StepRecord;
-use crate::engine::run::Run;
-use crate::plan::Command;
-use crate::plan::target::Row;
-use crate::words::risk::risky;
+use crate::engine::{Run, StepRecord};
+use crate::plan::{Command, Row};
+use crate::prelude::*;
+use crate::words::risky;
 
 #[derive(Default)]
 pub struct Ran {

@@ -1,28 +1,20 @@
 //! What a run did, and what it proved.
 
-use alloc::string::{String, ToString};
-use alloc::vec::Vec;
-
 use serde::Serialize;
-
 use serde_json::Value;
 
 use super::follow::Follower;
 use super::ran::hide_secrets;
 use super::resume::Resume;
 use super::state::RunState;
-use crate::engine::effect::Stop;
-use crate::engine::log::{RefusalRecord, StepRecord};
-use crate::engine::run::InHand;
 use crate::engine::steps::read::Table;
-use crate::page::problem::problem_of;
+use crate::engine::{InHand, RefusalRecord, StepRecord, Stop};
+use crate::page::problem_of;
 use crate::plan::Step;
-use crate::proof::checks::{Check, Verdict};
-use crate::proof::ledger::{Delivery, Write};
-use crate::proof::outcome::Aftermath;
-use crate::proof::receipt::Receipt;
-use crate::resolve::control::nearest_controls;
-use crate::words::reason::{Handover, Reason};
+use crate::prelude::*;
+use crate::proof::{Aftermath, Check, Delivery, Receipt, Verdict, Write};
+use crate::resolve::nearest_controls;
+use crate::words::{Handover, Reason};
 
 /// How a run ended. Only `verified` says that it succeeded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -1,20 +1,15 @@
 //! Lets the same goal go on after a handover, without repeating a write.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use serde::{Deserialize, Serialize};
 
 use super::follow::Follower;
-use crate::engine::effect::{Done, Stop};
-use crate::engine::run::InHand;
 use crate::engine::steps::sent::Sent;
+use crate::engine::{Done, InHand, Stop};
 use crate::plan::{Command, Step};
 use crate::planner::rules::Words;
-use crate::proof::change::Change;
-use crate::proof::departure::Departure;
-use crate::proof::ledger::Ledger;
-use crate::words::text::hash;
+use crate::prelude::*;
+use crate::proof::{Change, Departure, Ledger};
+use crate::words::hash;
 
 /// Lets the same goal go on after a handover, without repeating a send. It holds no secret.
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -1,28 +1,21 @@
 //! Everything that a run remembers. It is plain data, so a caller may hold it between steps.
 
 use alloc::collections::{BTreeMap, BTreeSet};
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use serde::{Deserialize, Serialize};
 
 use super::follow::Follower;
-use super::goal::{self, Goal};
+use super::goal::Goal;
 use super::hand_loop::Turn;
-use super::plan::{self, Plan};
-use crate::engine::Engine;
-use crate::engine::browser::Browser;
-use crate::engine::effect::World;
-use crate::engine::log::{RefusalRecord, StepRecord};
-use crate::engine::run::Run;
-use crate::page::snapshot::Snapshot;
-use crate::plan::part::{Kind, Requirement, Verb};
-use crate::plan::{Command, Step};
+use super::plan::Plan;
+use super::{goal, plan};
+use crate::engine::{Browser, Engine, RefusalRecord, Run, StepRecord, World};
+use crate::page::Snapshot;
+use crate::plan::{Command, Kind, Requirement, Step, Verb};
 use crate::planner::rules::Words;
 use crate::planner::rules::frame::passwords_in;
-use crate::resolve::scene::{Hands, Terms};
-use crate::words::date::{Calendar, Date, Order};
-use crate::words::reason::Reason;
+use crate::prelude::*;
+use crate::resolve::{Hands, Terms};
+use crate::words::{Calendar, Date, Order, Reason};
 
 const DEFAULT_STEPS: usize = 40;
 
@@ -63,7 +56,7 @@ pub(crate) struct Awaiting {
 
 /// A run between two steps. It holds the goal's secrets, so it has no `Debug`.
 #[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
+#[serde(rename_all = "camelCase")]
 pub struct RunState {
     /// The most attempts that the run may make. The default of 40 grows with each value, page and record of the plan.
     pub max_steps: usize,

@@ -1,19 +1,16 @@
 //! A whole run.
 
-use alloc::vec::Vec;
-
 use super::follow::Follower;
 use super::report::RunResult;
 use super::resume::Resume;
 use super::state::RunState;
-use crate::engine::approval::{Approval, PlanApproval};
-use crate::engine::effect::{Done, Operation, Stop};
-use crate::engine::supervision::Supervision;
+use crate::engine::{Approval, Done, Operation, PlanApproval, Stop, Supervision};
 use crate::machine;
-use crate::page::snapshot::Snapshot;
+use crate::page::Snapshot;
 use crate::plan::{Command, Step};
-use crate::resolve::scene::Hands;
-use crate::words::reason::Reason;
+use crate::prelude::*;
+use crate::resolve::Hands;
+use crate::words::Reason;
 
 /// How a run is carried out.
 #[derive(Default)]

@@ -3,31 +3,14 @@
 //! It is made again only where the page shows that it did nothing: the page had changed under it, something lay over
 //! it, or it brought up a question, which is first declined and read.
 
-use alloc::boxed::Box;
-use alloc::format;
-use alloc::string::String;
-use alloc::vec;
-use alloc::vec::Vec;
-
-use super::action::{ActEffect, Action};
-use super::effect::{Batch, Done, Effect, Fetch, Reply, Stop};
-use super::run::{InHand, Run};
-use super::supervision::{file_link_of, link_of, only_reads};
-use crate::page::action::{ActResult, Op, Refusal};
-use crate::page::activity::{Question, Seen};
-use crate::page::control::Control;
-use crate::page::snapshot::Snapshot;
-use crate::policy::gate::Warrant;
-use crate::policy::permit::{Targeted, Visit};
-use crate::policy::question::{Asked, asks_more};
-use crate::proof::departure::Departure;
-use crate::proof::ledger::Weight;
-use crate::resolve::calendar::days;
-use crate::resolve::focus::listed_row;
-use crate::resolve::scene::Hands;
-use crate::resolve::way::dismissal;
-use crate::words::reason::Reason;
-use crate::words::text::cut;
+use super::effect::Batch;
+use super::{ActEffect, Action, Done, Effect, Fetch, InHand, Reply, Run, Stop, file_link_of, link_of, only_reads};
+use crate::page::{ActResult, Control, Op, Question, Refusal, Seen, Snapshot};
+use crate::policy::{Asked, Targeted, Visit, Warrant, asks_more};
+use crate::prelude::*;
+use crate::proof::{Departure, Weight};
+use crate::resolve::{Hands, days, dismissal, listed_row};
+use crate::words::{Reason, cut};
 
 /// How many questions in a row one action may agree to.
 pub const MOST_QUESTIONS: usize = 3;
@@ -324,18 +307,18 @@ async fn attempt(run: &mut Run, mut actions: Vec<Action>, from: Option<&Departur
 
 /// Makes an action that only looks, or that fills a field.
 pub async fn act(run: &mut Run, action: Action) -> Done<Made> {
-    attempt(run, vec![action], None).await
+    Box::pin(attempt(run, vec![action], None)).await
 }
 
 /// Makes several, for one frame, in one round trip.
 pub async fn act_all(run: &mut Run, actions: Vec<Action>) -> Done<Made> {
-    attempt(run, actions, None).await
+    Box::pin(attempt(run, actions, None)).await
 }
 
 /// Makes an action that may write. It is entered in the ledger first, and stays in hand until its answer is settled.
 pub async fn write(run: &mut Run, action: Action, departure: &Departure) -> Done<Made> {
     let is_send = action.is_send();
-    match attempt(run, vec![action], Some(departure)).await {
+    match Box::pin(attempt(run, vec![action], Some(departure))).await {
         Err(Stop::Failed(reason)) if is_send && run.in_hand.is_none() && reason != Reason::StepLimit => {
             Err(run.checks.withhold(reason).into())
         }

@@ -1,16 +1,11 @@
 //! An action that a step asks for, and what it is for.
 
-use crate::page::action::{ActResult, Refusal};
-use crate::words::date::{Date, read_date};
-use crate::words::value::kept;
-use alloc::format;
-use alloc::string::String;
-
 use serde::{Deserialize, Serialize};
 
-use crate::page::action::{ActRequest, Op};
-use crate::page::control::Control;
-use crate::policy::gate::{Intent, Warrant};
+use crate::page::{ActRequest, ActResult, Control, Op, Refusal};
+use crate::policy::{Intent, Warrant};
+use crate::prelude::*;
+use crate::words::{Date, kept, read_date};
 
 /// What an action is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

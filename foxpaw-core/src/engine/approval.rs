@@ -2,23 +2,16 @@
 
 mod plan;
 
-use alloc::vec::Vec;
+use super::{ActEffect, Action, Browser, Done, Effect, Press, Reply};
+use crate::page::{Control, PlannedField, Role};
+use crate::policy::reach::reach;
+use crate::policy::{Reach, Warrant, commits, says_act};
+use crate::prelude::*;
+use crate::resolve::selection::selection;
+use crate::resolve::{Scene, Selection, listed_row};
+use crate::words::{Reason, Secrets, risky};
 
 pub use self::plan::PlanApproval;
-use super::action::{ActEffect, Action};
-use super::browser::Browser;
-use super::effect::{Done, Effect, Press, Reply};
-use crate::page::control::{Control, Role};
-use crate::page::text::PlannedField;
-use crate::policy::gate::Warrant;
-use crate::policy::press::{commits, says_act};
-use crate::policy::reach::{Reach, reach};
-use crate::resolve::focus::listed_row;
-use crate::resolve::scene::Scene;
-use crate::resolve::selection::{Selection, selection};
-use crate::words::reason::Reason;
-use crate::words::risk::risky;
-use crate::words::secret::Secrets;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Approval {

@@ -2,17 +2,12 @@
 
 use alloc::collections::BTreeSet;
 use alloc::rc::Rc;
-use alloc::string::String;
 
-use super::effect::{Done, Effect, Observed, Reply, World};
-use super::supervision::Supervision;
-use crate::page::activity::Seen;
-use crate::page::clock::Clock;
-use crate::page::snapshot::Snapshot;
-use crate::page::text::is_hidden_value;
-use crate::policy::permit::Visit;
-use crate::words::secret::{MASK, Secrets};
-use crate::words::text::hash;
+use super::{Done, Effect, Observed, Reply, Supervision, World};
+use crate::page::{Clock, Seen, Snapshot, is_hidden_value};
+use crate::policy::Visit;
+use crate::prelude::*;
+use crate::words::{MASK, Secrets, hash};
 
 /// How long a request that an action started is waited for.
 pub const BUSY_MS: f64 = 30_000.0;
@@ -124,7 +119,7 @@ impl Browser {
     pub async fn pause(&mut self, ms: f64) -> Done<bool> {
         if ms > 0.0 {
             let before = shape(&self.page);
-            let took = self.watch(ms).await?;
+            let took = Box::pin(self.watch(ms)).await?;
             self.clock.pass(took, &self.page, shape(&self.page) != before);
         }
         Ok(ms > 0.0)

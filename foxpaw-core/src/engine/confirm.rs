@@ -1,23 +1,13 @@
 //! Loads a record's pages afresh, for `proof` to see whether a write has been kept.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use super::effect::Done;
-use super::list::{End, seek};
 use super::reveal::reveal;
-use super::run::Run;
-use crate::page::clock::{APPEAR_MS, SILENCE_MS};
-use crate::policy::press::address_acts;
-use crate::proof::change::{Change, Freshness};
-use crate::proof::values::Reading;
-use crate::resolve::focus::Focus;
-use crate::resolve::identity::Record;
-use crate::resolve::rows;
-use crate::resolve::scene::{Hands, Scene};
-use crate::resolve::way::Missing;
-use crate::words::reason::Reason;
-use crate::words::stem::content;
+use super::{Done, End, Run, seek};
+use crate::page::{APPEAR_MS, SILENCE_MS};
+use crate::policy::address_acts;
+use crate::prelude::*;
+use crate::proof::{Change, Freshness, Reading};
+use crate::resolve::{Focus, Hands, Missing, Record, Scene, rows};
+use crate::words::{Reason, content};
 
 /// What the page in hand shows of a write, short of turning its list's pages.
 pub fn glance(run: &Run, change: &mut Change, freshness: Freshness) -> Reading {

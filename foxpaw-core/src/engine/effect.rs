@@ -1,24 +1,16 @@
 //! What a run asks of the browser and the caller, and what they answer.
 
-use alloc::boxed::Box;
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use serde::{Deserialize, Serialize};
 
-use super::log::StepRecord;
-
+use super::StepRecord;
 use crate::machine::{Port, Step};
-use crate::page::action::ActResult;
-use crate::page::activity::{Activity, Question};
-use crate::page::control::Control;
-use crate::page::snapshot::Snapshot;
-use crate::page::text::PlannedField;
-use crate::plan::part::Requirement;
-use crate::policy::permit::{Targeted, Visit};
-use crate::proof::receipt::Receipt;
-use crate::resolve::selection::Selection;
-use crate::words::reason::Reason;
+use crate::page::{ActResult, Activity, Control, PlannedField, Question, Snapshot};
+use crate::plan::Requirement;
+use crate::policy::{Targeted, Visit};
+use crate::prelude::*;
+use crate::proof::Receipt;
+use crate::resolve::Selection;
+use crate::words::Reason;
 
 /// A run, or a part of one, under way.
 pub type Operation<T> = Step<Effect, Reply, T>;

@@ -1,22 +1,14 @@
 //! Goes through all of a list: by its pages, its "load more", or by scrolling one that draws only what is in view.
 
 use alloc::collections::BTreeSet;
-use alloc::string::String;
-use alloc::vec::Vec;
 
-use super::act::{Made, act};
-use super::action::Action;
-use super::effect::Done;
-use super::run::Run;
-use crate::page::action::Op;
-use crate::page::clock::APPEAR_MS;
-use crate::page::snapshot::Snapshot;
-use crate::policy::gate::Warrant;
-use crate::resolve::identity::Record;
-use crate::resolve::rows;
-use crate::words::compare::ticks;
-use crate::words::reason::Reason;
-use crate::words::text::{fold, has_phrase, hash};
+use super::act::act;
+use super::{Action, Done, Made, Run};
+use crate::page::{APPEAR_MS, Op, Snapshot};
+use crate::policy::Warrant;
+use crate::prelude::*;
+use crate::resolve::{Record, rows};
+use crate::words::{Reason, fold, has_phrase, hash, ticks};
 
 /// The most pages of one list.
 const MOST_PAGES: usize = 2000;
@@ -153,7 +145,7 @@ pub async fn seek(run: &mut Run, record: &Record, is_here: &dyn Fn(&Snapshot) ->
     if is_here(&page) {
         return Ok(End::Stopped);
     }
-    if !rows::goes_on(&page, &rows) {
+    if !rows::continues(&page, &rows) {
         return Ok(End::Complete);
     }
     if let Some(row) = rows::bottom(&page, &rows).filter(|_| rows::scrolls(&page, &rows)) {

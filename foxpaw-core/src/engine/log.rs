@@ -1,14 +1,12 @@
 //! Each attempt that a run has made.
 
 use alloc::collections::BTreeSet;
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use serde::{Deserialize, Serialize};
 
-use super::action::Action;
-use crate::page::action::{ActResult, Refusal};
-use crate::words::secret::{MASK, Secrets};
+use super::Action;
+use crate::page::{ActResult, Refusal};
+use crate::prelude::*;
+use crate::words::{MASK, Secrets};
 
 /// One attempt.
 #[derive(Clone, Debug, Serialize, Deserialize)]

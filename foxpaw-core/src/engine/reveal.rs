@@ -1,22 +1,14 @@
 //! Opens what may bring up a field or an action that is not showing. No way is tried twice.
 
 use alloc::collections::BTreeSet;
-use alloc::format;
-use alloc::string::String;
 
-use super::act::{Made, act};
-use super::action::Action;
-use super::effect::Done;
-use super::run::Run;
-use super::search::IsHere;
-use crate::page::action::Op;
-use crate::page::clock::APPEAR_MS;
-use crate::page::control::{Control, Role};
-use crate::policy::gate::Warrant;
-use crate::resolve::record::whole_row;
-use crate::resolve::sender::goes_on;
-use crate::resolve::way::{Missing, dismissal, is_menu, ways};
-use crate::words::text::hash;
+use super::act::act;
+use super::{Action, Done, IsHere, Made, Run};
+use crate::page::{APPEAR_MS, Control, Op, Role};
+use crate::policy::Warrant;
+use crate::prelude::*;
+use crate::resolve::{Missing, dismissal, goes_on, is_menu, ways, whole_row};
+use crate::words::hash;
 
 /// How many controls may be pressed for one thing that is missing.
 const MOST_WAYS: usize = 10;

@@ -1,29 +1,15 @@
 //! What lasts from one step to the next: the tab, the form and the record in hand, and the run's own records.
 
-use super::effect::Stop;
-use crate::page::control::Control;
-use crate::plan::part::Part;
-use crate::policy::gate::Warrant;
 use alloc::rc::Rc;
-use alloc::string::String;
-use alloc::vec::Vec;
 
-use super::action::Action;
-use super::approval::Approvals;
-use super::browser::Browser;
-use super::effect::Done;
-use super::log::{Forms, Log};
-use crate::page::snapshot::Snapshot;
-use crate::policy::gate::Gate;
-use crate::proof::change::Change;
-use crate::proof::checks::Checks;
-use crate::proof::departure::Departure;
-use crate::proof::ledger::Ledger;
-use crate::resolve::draft::{Draft, Grounds};
-use crate::resolve::focus::Focus;
-use crate::resolve::scene::{Hands, Scene, Terms};
-use crate::words::reason::{Handover, Reason};
-use crate::words::site::same_site;
+use super::{Action, Approvals, Browser, Done, Forms, Log, Stop};
+use crate::page::{Control, Snapshot};
+use crate::plan::Part;
+use crate::policy::{Gate, Warrant};
+use crate::prelude::*;
+use crate::proof::{Change, Checks, Departure, Ledger};
+use crate::resolve::{Draft, Focus, Grounds, Hands, Scene, Terms};
+use crate::words::{Handover, Reason, same_site};
 
 const STALE_LIMIT: u32 = 3;
 
@@ -104,7 +90,7 @@ impl Run {
             self.in_hand = Some(InHand::Asked(Action::click(&link, Warrant::Look)));
             return Err(Stop::Ended);
         } else if self.can_load() {
-            self.browser.go(visit).await?;
+            Box::pin(self.browser.go(visit)).await?;
             self.may_go_on()?;
         }
         Ok(self.can_load())

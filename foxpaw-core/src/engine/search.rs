@@ -1,31 +1,16 @@
 //! Searches a site for a record, a section or a form. It only looks, takes the likeliest way first, and takes none twice.
 
-use crate::resolve::rows::is_pager;
 use alloc::collections::BTreeSet;
-use alloc::string::String;
-use alloc::vec;
-use alloc::vec::Vec;
 
-use super::act::{Made, act};
-use super::action::Action;
-use super::effect::Done;
-use super::run::Run;
-use crate::page::action::{ActRequest, Op};
-use crate::page::clock::APPEAR_MS;
-use crate::page::control::{Control, Role};
-use crate::page::snapshot::Snapshot;
-use crate::page::wall::{is_gate, wall};
+use super::act::act;
+use super::{Action, Done, Made, Run};
+use crate::page::wall::wall;
+use crate::page::{APPEAR_MS, ActRequest, Control, Op, Role, Snapshot, is_gate};
 use crate::plan::Command;
-use crate::policy::gate::Warrant;
-use crate::policy::press::is_plain_address;
-use crate::resolve::control::target_for;
-use crate::resolve::lead::{Lead, Means, Search};
-use crate::resolve::record::nearest;
-use crate::resolve::scene::Scene;
-use crate::resolve::way::dismissal;
-use crate::words::reason::Reason;
-use crate::words::text::hash;
-use crate::words::weights::promise;
+use crate::policy::{Warrant, is_plain_address};
+use crate::prelude::*;
+use crate::resolve::{Lead, Means, Scene, Search, dismissal, is_pager, nearest, target_for};
+use crate::words::{Reason, hash, promise};
 
 /// How many pages one search may load, search or open. Turning a list's pages has a budget of its own.
 const MOST_PAGES: usize = 25;

@@ -1,24 +1,13 @@
 //! One action by itself, for callers who decide their own steps.
 
-use alloc::string::String;
-
-use super::act::{may_agree, perform};
-use super::action::Action;
-use super::browser::Browser;
-use super::effect::{Done, Operation, Stop};
-use super::run::Run;
-use super::widgets::{self, Work};
+use super::{Action, Browser, Done, Operation, Run, Stop, Work, may_agree, perform, widgets};
 use crate::machine::Step;
-use crate::page::action::{ActRequest, ActResult, Op, Refusal};
-use crate::page::control::{Control, Role};
-use crate::page::snapshot::Snapshot;
-use crate::plan::part::Part;
-use crate::policy::gate::Warrant;
-use crate::resolve::placement::{Placement, Want};
-use crate::resolve::scene::Terms;
-use crate::words::date::{Date, read_date, resolve_date, time_of};
-use crate::words::reason::Reason;
-use alloc::vec::Vec;
+use crate::page::{ActRequest, ActResult, Control, Op, Refusal, Role, Snapshot};
+use crate::plan::Part;
+use crate::policy::Warrant;
+use crate::prelude::*;
+use crate::resolve::{Placement, Terms, Want};
+use crate::words::{Date, Reason, read_date, resolve_date, time_of};
 
 /// Acts on a control of `page`. It fails only if the page cannot be reached at all.
 pub fn act(control: Control, request: ActRequest, page: Snapshot, today: Date) -> Operation<Result<ActResult, String>> {

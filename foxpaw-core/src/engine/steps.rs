@@ -13,18 +13,13 @@ pub mod sent;
 pub mod set;
 pub mod submit;
 
-use alloc::boxed::Box;
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use self::pressed::Pressed;
 use self::sent::Sent;
-use super::effect::{Done, Stop};
-use super::run::Run;
+use super::{Done, Run, Stop};
 use crate::plan::Command;
-use crate::proof::change::Change;
-use crate::proof::outcome::Aftermath;
-use crate::words::reason::Reason;
+use crate::prelude::*;
+use crate::proof::{Aftermath, Change};
+use crate::words::Reason;
 
 /// How many of the lines that a write brings up are kept for an `expect`.
 const SAID_LINES: usize = 60;

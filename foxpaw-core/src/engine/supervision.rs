@@ -1,23 +1,15 @@
 //! A run under a supervisor, who hears of each action beforehand, and tells what went over the wire.
 
 use alloc::collections::BTreeMap;
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
 
-use super::action::Action;
-use super::effect::Attempt;
-use crate::page::snapshot::Snapshot;
-use crate::policy::gate::Gate;
-use crate::policy::gate::Warrant;
-use crate::policy::permit::Visit;
-use crate::policy::press::{commits, is_plain_link};
-use crate::policy::reach::{Reach, is_filter, reach};
-use crate::proof::ledger::Ledger;
-use crate::proof::receipt::Receipt;
-use crate::resolve::scene::Scene;
-use crate::words::reason::Reason;
-use crate::words::secret::Secrets;
+use super::{Action, Attempt};
+use crate::page::Snapshot;
+use crate::policy::reach::reach;
+use crate::policy::{Gate, Reach, Visit, Warrant, commits, is_filter, is_plain_link};
+use crate::prelude::*;
+use crate::proof::{Ledger, Receipt};
+use crate::resolve::Scene;
+use crate::words::{Reason, Secrets};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Purpose {

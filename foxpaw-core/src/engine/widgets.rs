@@ -5,28 +5,19 @@ mod chips;
 mod list;
 mod transfer;
 
-use alloc::boxed::Box;
 use alloc::collections::BTreeSet;
-use alloc::string::String;
-use alloc::vec::Vec;
 
 use self::calendar::Calendar;
 use self::chips::Chips;
 use self::list::List;
 use self::transfer::Transfer;
-use super::act::{Made, act};
-use super::action::{ActEffect, Action};
-use super::effect::Done;
-use super::run::Run;
-use crate::page::action::{ActRequest, Op};
-use crate::page::control::{Control, Role};
-use crate::page::snapshot::Snapshot;
-use crate::policy::gate::Warrant;
-use crate::resolve::draft::Draft;
-use crate::resolve::placement::{Placement, Want};
-use crate::words::reason::Reason;
-use crate::words::text::{fold, hash};
-use crate::words::vocabulary::chores::APPLY;
+use super::act::act;
+use super::{ActEffect, Action, Done, Made, Run};
+use crate::page::{ActRequest, Control, Op, Role, Snapshot};
+use crate::policy::Warrant;
+use crate::prelude::*;
+use crate::resolve::{Draft, Placement, Want};
+use crate::words::{APPLY, Reason, fold, hash};
 
 /// A value that does not stay is tried once more, a key at a time.
 const TRIES: u8 = 2;

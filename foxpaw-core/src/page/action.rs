@@ -1,10 +1,9 @@
 //! A request to act on a control, and what came of it.
 
-use alloc::string::String;
-use alloc::vec::Vec;
 use core::ops::Not;
-
 use serde::{Deserialize, Serialize};
+
+use crate::prelude::*;
 
 /// What to do to a control.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,15 +1,13 @@
 //! What a page does after an action.
 
-use super::snapshot::Snapshot;
-use crate::words::site::site_of;
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use serde::{Deserialize, Serialize};
+
+use super::Snapshot;
+use crate::prelude::*;
+use crate::words::site_of;
 
 /// A request that an action started.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Request {
     /// Its address, without the query.
     pub url: String,
@@ -48,7 +46,6 @@ impl Activity {
 
 /// A `confirm()` or `prompt()` box.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
 #[non_exhaustive]
 pub struct Question {
     /// What it asks.

@@ -1,15 +1,8 @@
 //! Finds a payment card in a form, also where its number is spread over several boxes.
 
-use alloc::format;
-use alloc::string::String;
-
-use crate::page::control::Control;
-use crate::words::concept::Concept;
-use crate::words::secret::is_card_number;
-use crate::words::text::{Phrases, fold_identifier};
-
-const CARD: Phrases = Phrases("card|cc|pan|karte|kartennummer|carte|tarjeta");
-const CODE: Phrases = Phrases("cvv|cvc|csc|cvn");
+use super::Control;
+use crate::prelude::*;
+use crate::words::{CARD, CARD_CODE, Concept, Phrases, fold_identifier, is_card_number};
 
 fn names(control: &Control, words: Phrases) -> bool {
     words.occur_in(&fold_identifier(&format!("{} {} {}", control.label, control.name, control.group)))
@@ -43,6 +36,6 @@ impl Control {
             matches!(Concept::of_autocomplete(&self.autofill), Some(Concept::CardNumber | Concept::CardCode));
         self.is_field()
             && !self.value.is_empty()
-            && (self.piece || is_marked || is_card_number(&self.value) || names(self, CODE))
+            && (self.piece || is_marked || is_card_number(&self.value) || names(self, CARD_CODE))
     }
 }

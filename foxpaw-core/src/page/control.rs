@@ -1,14 +1,10 @@
 //! Something on a page that a person could use.
 
-use alloc::string::String;
-use alloc::vec::Vec;
 use core::ops::Not;
-
 use serde::{Deserialize, Serialize};
 
-use crate::words::concept::{Concept, Meaning};
-use crate::words::text::{fold, fold_identifier};
-use crate::words::vocabulary::pages::SEARCH;
+use crate::prelude::*;
+use crate::words::{Concept, Meaning, SEARCH, fold, fold_identifier};
 
 /// What kind of control it is, as ARIA names it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

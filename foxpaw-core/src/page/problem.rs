@@ -1,9 +1,7 @@
 //! Pages that are of no use: captchas, blank pages and error pages.
 
-use super::control::Control;
-use super::snapshot::Snapshot;
-use crate::words::text::{fold, words};
-use crate::words::vocabulary::pages::{ERROR_PAGE, ERROR_PAGE_FILLER};
+use super::{Control, Snapshot};
+use crate::words::{ERROR_PAGE, ERROR_PAGE_FILLER, fold, words};
 
 /// Whether a title says "error" and nothing else, as "Error handling in Rust" does not.
 fn announces_error(title: &str) -> bool {

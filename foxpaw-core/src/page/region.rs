@@ -1,22 +1,11 @@
 //! The page as a tree, and what it is about.
 
-use super::control::Role;
-use crate::words::text::fold_identifier;
-use crate::words::value::is_email;
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
 use core::ops::Not;
-
 use serde::{Deserialize, Serialize};
 
-use super::control::Control;
-use super::snapshot::Snapshot;
-use crate::words::stem::content;
-use crate::words::text::{Phrases, cut};
-
-/// The parts of an address that repeat what was searched for.
-const QUERY: Phrases = Phrases("q|s|query|search|term|keyword|keywords|filter");
+use super::{Control, Role, Snapshot};
+use crate::prelude::*;
+use crate::words::{ACCOUNT_MENU, QUERY, content, cut, fold_identifier, is_email};
 
 /// What a region is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -143,8 +132,7 @@ impl Snapshot {
 
     /// Whether it is the user's own picture or address, behind which applications keep their account's pages.
     pub(crate) fn is_account_menu(&self, control: &Control) -> bool {
-        let is_named = Phrases("avatar|user menu|account menu")
-            .occur_in(&fold_identifier(&format!("{} {}", control.label, control.hint)));
+        let is_named = ACCOUNT_MENU.occur_in(&fold_identifier(&format!("{} {}", control.label, control.hint)));
         let is_address = control.label.split(' ').next().is_some_and(is_email);
         control.role == Role::Button && !control.submit && self.record_of(control).is_none() && (is_named || is_address)
     }

@@ -1,18 +1,12 @@
 //! Puts each frame's bare facts together into a snapshot, and reads their words.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use serde::Deserialize;
 
-use crate::page::control::{Control, Role};
-use crate::page::region::{Region, RegionKind};
-use crate::page::snapshot::{FrameState, Snapshot, Tucked};
-use crate::words::date::format_in;
-use crate::words::order::Arrange;
-use crate::words::text::{fold, fold_identifier, has_phrase};
-use crate::words::vocabulary::pages::{CALENDAR, CAPTCHA_WIDGET, CHALLENGE, NOTHING_CHOSEN};
+use super::{Control, FrameState, Region, RegionKind, Role, Snapshot, Tucked};
+use crate::prelude::*;
+use crate::words::{
+    Arrange, CALENDAR, CAPTCHA_WIDGET, CHALLENGE, NOTHING_CHOSEN, fold, fold_identifier, format_in, has_phrase,
+};
 
 const MOST_CONTROLS: usize = 20_000;
 

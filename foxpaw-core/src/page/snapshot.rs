@@ -1,22 +1,15 @@
 //! One reading of a page.
 
-use crate::words::compare::Calendars;
-use crate::words::date::{Calendar, Order};
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
 use core::ops::Not;
-
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::action::Op;
-use super::control::Control;
-use super::region::Region;
+use super::{Control, Op, Region};
+use crate::prelude::*;
+use crate::words::{Calendar, Calendars, Order};
 
 /// A link that is in the document but not shown, as those of a menu that opens under the pointer are.
 #[derive(Clone, Default, Deserialize)]
-#[serde(default)]
 pub struct Tucked {
     pub label: String,
     pub href: String,

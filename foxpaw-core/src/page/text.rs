@@ -1,18 +1,13 @@
-//! A page, or what changed on it, as compact text for a model. Page content cannot forge a line.
-
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
+//! The lines that a page is told in: its head, its controls and its text. Page content cannot forge one.
+//!
+//! Here they are listed flat, or as what has changed. `outline` sets the same lines under their regions.
 
 use hashbrown::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::page::control::{Control, Role};
-use crate::page::snapshot::Snapshot;
-use crate::words::concept::{Concept, Meaning};
-use crate::words::order::Arrange;
-use crate::words::secret::{MASK, is_card_number, masked};
-use crate::words::text::fold_identifier;
+use super::{Control, Role, Snapshot};
+use crate::prelude::*;
+use crate::words::{Arrange, Concept, MASK, Meaning, fold_identifier, is_card_number, masked};
 
 const MOST_NEW_CHARS: usize = 1200;
 
@@ -46,7 +41,7 @@ pub fn inert(text: &str) -> String {
     one_line.char_indices().map(|(at, c)| if c == '<' && opens_tag(&one_line[at + 1..]) { '‹' } else { c }).collect()
 }
 
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     format!("{}", serde_json::Value::from(inert(text)))
 }
 
@@ -123,44 +118,51 @@ fn line(control: &Control) -> String {
     if flags.is_empty() { line } else { format!("{line} ({})", flags.join(", ")) }
 }
 
-/// A line per control or menu. Submit buttons, then fields, survive a cut; `target` always does.
-fn control_lines(controls: &[&Control], most: usize, target: Option<&str>) -> Vec<String> {
+/// A line for each control, as `spell` has it. Five or more short links in a row that `may_share` one do.
+pub(super) fn control_lines<'a>(
+    controls: &'a [&'a Control],
+    may_share: &dyn Fn(&Control) -> bool,
+    spell: &dyn Fn(&Control) -> String,
+) -> Vec<(&'a [&'a Control], String)> {
     let is_menu = |c: &Control| {
-        c.role == Role::Link
-            && c.label.chars().count() <= 24
-            && c.near.is_empty()
-            && !c.disabled
-            && Some(&*c.id) != target
+        c.role == Role::Link && c.label.chars().count() <= 24 && c.near.is_empty() && !c.disabled && may_share(c)
     };
-    let runs = controls
-        .chunk_by(|a, b| is_menu(a) && is_menu(b))
-        .flat_map(|run| run.chunks(if run.len() >= 5 { 40 } else { 1 }));
-    let mut entries: Vec<(usize, &[&Control])> = runs.enumerate().collect();
-    entries.arrange_by_key(|(_, run)| (Some(&*run[0].id) != target, !run[0].submit, run[0].is_pressable()));
-    let left_out: usize = entries.iter().skip(most).map(|(_, run)| run.len()).sum();
-    entries.truncate(most);
+    let named = |link: &&Control| format!("{}={}", quoted(&link.label), inert(&link.id));
+    let print = |run: &[&Control]| match run {
+        [only] => spell(only),
+        links => format!("({} links: {})", links.len(), links.iter().map(named).collect::<Vec<_>>().join(", ")),
+    };
+    let runs = controls.chunk_by(|a, b| is_menu(a) && is_menu(b));
+    runs.flat_map(|run| run.chunks(if run.len() >= 5 { 40 } else { 1 })).map(|run| (run, print(run))).collect()
+}
+
+/// At most `most` of those lines. Submit buttons, then fields, survive a cut; `target` always does.
+fn listed(controls: &[&Control], most: usize, target: Option<&str>) -> Vec<String> {
+    let mut entries: Vec<_> =
+        control_lines(controls, &|own| Some(&*own.id) != target, &line).into_iter().enumerate().collect();
+    entries.arrange_by_key(|(_, (run, _))| (Some(&*run[0].id) != target, !run[0].submit, run[0].is_pressable()));
+    let left_out: usize = entries.drain(most.min(entries.len())..).map(|(_, (run, _))| run.len()).sum();
     entries.arrange_by_key(|(at, _)| *at);
-    let print = |(_, run): (usize, &[&Control])| match run {
-        [only] => line(only),
-        links => format!(
-            "({} links: {})",
-            links.len(),
-            links.iter().map(|c| format!("{}={}", quoted(&c.label), inert(&c.id))).collect::<Vec<_>>().join(", ")
-        ),
-    };
-    entries.into_iter().map(print).chain((left_out > 0).then(|| format!("... {left_out} more controls"))).collect()
+    entries
+        .into_iter()
+        .map(|(_, (_, text))| text)
+        .chain((left_out > 0).then(|| format!("... {left_out} more controls")))
+        .collect()
+}
+
+pub(super) fn head(page: &Snapshot, said: &[String]) -> Vec<String> {
+    let own = [format!("Title: {}", quoted(&page.title)), format!("Address: {}", inert(&page.url))];
+    own.into_iter().chain(said.iter().map(|text| format!("Message: {}", quoted(text)))).collect()
+}
+
+pub(super) fn prose(line: &str) -> String {
+    format!("| {}", inert(line))
 }
 
 fn whole(page: &Snapshot, most: usize, target: Option<&str>) -> String {
-    let mut lines = alloc::vec![
-        format!("Title: {}", quoted(&page.title)),
-        format!("Address: {}", inert(&page.url)),
-        "Controls:".into()
-    ];
-    lines.extend(control_lines(&page.controls.iter().collect::<Vec<_>>(), most, target));
-    lines.push("Text:".into());
-    lines.extend(page.lines().map(|text| format!("| {}", inert(text))));
-    lines.join("\n")
+    let (controls, text) =
+        (listed(&page.controls.iter().collect::<Vec<_>>(), most, target), page.lines().map(prose).collect());
+    [head(page, &[]), vec!["Controls:".into()], controls, vec!["Text:".into()], text].concat().join("\n")
 }
 
 /// The page, with at most `max_controls` lines of controls.
@@ -200,9 +202,9 @@ pub fn change_text(before: &Snapshot, after: &Snapshot, max_controls: usize, tar
         [("Acted on:", acted.into_iter().collect()), ("Changed:", changed), ("New:", new), ("Gone:", gone)]
     {
         lines.extend((!controls.is_empty()).then(|| heading.into()));
-        lines.extend(control_lines(&controls, max_controls.max(1), target));
+        lines.extend(listed(&controls, max_controls.max(1), target));
     }
     lines.extend((!text.is_empty()).then(|| "New text:".into()));
-    lines.extend(text.iter().map(|text| format!("| {}", inert(text))));
+    lines.extend(text.into_iter().map(prose));
     Change { full: false, text: lines.join("\n") }
 }

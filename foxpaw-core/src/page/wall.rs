@@ -1,14 +1,8 @@
 //! What keeps a run from a page's form: something that only a person can supply, or a page that is still loading.
 
-use alloc::string::String;
-
-use crate::page::control::Control;
-use crate::page::snapshot::Snapshot;
-use crate::words::concept::Concept;
-use crate::words::reason::Handover;
-use crate::words::text::{fold, words};
-use crate::words::vocabulary::messages::{PENDING, SUCCESS};
-use crate::words::vocabulary::pages::{SESSION_OVER, SIGN_IN_GOES_ON, SIGN_IN_PAGE};
+use super::{Control, Snapshot};
+use crate::prelude::*;
+use crate::words::{Concept, Handover, PENDING, SESSION_OVER, SIGN_IN_GOES_ON, SIGN_IN_PAGE, SUCCESS, fold, words};
 
 /// A page with more text than this is about something besides signing in.
 const GATE_CHARS: usize = 800;

@@ -1,10 +1,9 @@
 //! Something that a page may or may not show.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use super::target::Row;
-use crate::words::compare::{Calendars, contains, is_same, order};
+use super::Row;
+use crate::prelude::*;
+use crate::words::compare::order;
+use crate::words::{Calendars, contains, is_same};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Relation {

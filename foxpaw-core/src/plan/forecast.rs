@@ -3,15 +3,9 @@
 //! A run follows its steps as they begin, and a forecast follows those that are still to come. So a write is the one
 //! that was forecast if the two say the same.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use super::part::{Mode, Part, Verb};
-use super::target::Row;
-use super::{Command, Consent, Step};
-use crate::words::text::fold;
-use crate::words::vocabulary::pages::SEND;
+use super::{Command, Consent, Mode, Part, Row, Step, Verb};
+use crate::prelude::*;
+use crate::words::{SEND, fold};
 
 /// Where a step has gone.
 #[derive(Clone, PartialEq)]

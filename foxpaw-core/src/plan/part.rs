@@ -1,14 +1,10 @@
 //! The parts of a goal that name a value or a setting, each of which gets a check.
 
-use super::target::Target;
-use alloc::string::String;
-
 use serde::{Deserialize, Serialize};
 
-use crate::words::concept::{Concept, Meaning};
-use crate::words::date::Date;
-use crate::words::secret::is_card_number;
-use crate::words::text::{fold, fold_identifier};
+use super::Target;
+use crate::prelude::*;
+use crate::words::{Concept, Date, Meaning, fold, fold_identifier, is_card_number};
 
 /// What a requirement holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

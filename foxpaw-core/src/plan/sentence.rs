@@ -1,13 +1,7 @@
 //! A plan as it was understood, in plain sentences.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use super::condition::{Claim, Relation, Test};
-use super::part::{Mode, Part, Verb};
-use super::target::{Row, Target};
-use super::{Command, Limits, Rows, Step};
+use super::{Claim, Command, Limits, Mode, Part, Relation, Row, Rows, Step, Target, Test, Verb};
+use crate::prelude::*;
 
 /// What is left for a planner.
 pub trait Unplanned {

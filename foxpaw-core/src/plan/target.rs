@@ -1,13 +1,11 @@
 //! What a step is aimed at. Never a selector.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::condition::Test;
-use crate::words::vocabulary::literal::SORTS;
+use super::Test;
+use crate::prelude::*;
+use crate::words::SORTS;
 
 /// A kind of control, as people name it.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]

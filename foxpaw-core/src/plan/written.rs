@@ -5,18 +5,16 @@
 mod listing;
 mod reading;
 
-use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
-use alloc::string::{String, ToString};
-use alloc::vec::Vec;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
+use super::Sort;
+use crate::prelude::*;
+
 pub use self::listing::{branching, target as listed_target};
 pub use self::reading::{PlanError, read, read_steps};
-use super::target::Sort;
 
 /// The longest plan, in bytes of JSON.
 pub const MAX_PLAN_BYTES: usize = 262_144;

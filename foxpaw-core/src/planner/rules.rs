@@ -17,22 +17,16 @@ mod task;
 mod trial;
 mod wording;
 
-use alloc::boxed::Box;
-use alloc::format;
-use alloc::string::String;
-use alloc::vec;
-use alloc::vec::Vec;
+use self::literal::{Opening, Pressed};
+use super::Proposal;
+use crate::page::Snapshot;
+use crate::plan::{Command, Part, Step, Unplanned, Verb};
+use crate::prelude::*;
+use crate::resolve::Scene;
+use crate::words::Reason;
 
 pub use self::cart::Cart;
-use self::literal::{Opening, Pressed};
 pub use self::say::Say;
-use super::Proposal;
-use crate::page::snapshot::Snapshot;
-use crate::plan::part::{Part, Verb};
-use crate::plan::sentence::Unplanned;
-use crate::plan::{Command, Step};
-use crate::resolve::scene::Scene;
-use crate::words::reason::Reason;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Wording {

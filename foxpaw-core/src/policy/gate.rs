@@ -1,26 +1,14 @@
 //! The one gate that every action passes: those of runs, of sheets, and single ones.
 
 use alloc::collections::BTreeSet;
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
 
-use super::permit::{Targeted, Visit};
-use super::press::{is_plain_link, only_looks, only_opens};
-use crate::page::action::{ActRequest, Op};
-use crate::page::control::Control;
-use crate::page::snapshot::Snapshot;
+use super::{Targeted, Visit, is_plain_link, only_looks, only_opens};
+use crate::page::{ActRequest, Control, Op, Snapshot};
 use crate::plan::{Consent, Limits};
-use crate::words::reason::Reason;
-use crate::words::risk::{allowed_by, risky};
-use crate::words::site::same_site;
-use crate::words::stem::{content, has_kin};
-use crate::words::text::{Phrases, fold, hash};
-use crate::words::vocabulary::chores::SAME_ACTION;
-use crate::words::vocabulary::pages::{SEARCH, SEND};
-
-/// Words of a prohibition that do not narrow it.
-const ANY: Phrases = Phrases("any|anything|anyone|yet|else|other|others|button|link|ever|one|ones");
+use crate::prelude::*;
+use crate::words::{
+    ANYTHING, Reason, SAME_ACTION, SEARCH, SEND, allowed_by, content, fold, has_kin, hash, risky, same_site,
+};
 
 /// Why an action is to be made.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,7 +77,7 @@ fn forbids(name: &str, page: &Snapshot, label: &str, record: &str) -> bool {
         has_kin(all, word) || SAME_ACTION.iter().any(|verbs| verbs.has(word) && all.iter().any(|own| verbs.has(own)))
     };
     let (mut wanted, own) = (content(name), content(label));
-    wanted.retain(|word| !ANY.has(word));
+    wanted.retain(|word| !ANYTHING.has(word));
     let around = [own.clone(), content(record), page.topic()].concat();
     let (in_label, is_whole) =
         (wanted.iter().all(|word| is_in(&own, word)), own.iter().all(|word| is_in(&wanted, word)));

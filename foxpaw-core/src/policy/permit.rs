@@ -1,12 +1,10 @@
 //! What the browser is handed once the gate has let an action through. Nothing outside `policy` can make these.
 
-use alloc::string::String;
-use alloc::vec::Vec;
 use core::ops::Not;
-
 use serde::Serialize;
 
-use crate::page::action::ActRequest;
+use crate::page::ActRequest;
+use crate::prelude::*;
 
 /// An action, tied to the control as it was read.
 #[derive(Serialize)]

@@ -1,26 +1,11 @@
 //! What an action on a control may do, as far as the page shows that beforehand.
 
-use alloc::format;
-
-use crate::page::action::{ActRequest, Op};
-use crate::page::control::{Control, Role};
-use crate::page::region::RegionKind;
-use crate::page::snapshot::Snapshot;
-use crate::words::risk::risky;
-use crate::words::text::{Phrases, fold, fold_identifier, has_phrase, is_number, words};
-use crate::words::vocabulary::chores::{ACTION, EARLIER_PAGE, MENU, MORE_ROWS, NEXT_PAGE};
-use crate::words::vocabulary::goals::LEAVE;
-use crate::words::vocabulary::pages::{ACTS, DISMISS, EDIT, SEARCH, SEND};
-
-/// Parts of an address that tell of more than showing a page.
-const ACTING_ADDRESS: Phrases = Phrases(
-    "delete|del|destroy|remove|toggle|unsubscribe|subscribe|logoff|export|download|purge|flush|reset|revert|star|watch",
-);
-/// What an address needs only if it changes something.
-const TOKEN: Phrases = Phrases("token|csrf|csrftoken|nonce|wpnonce|sectok|sesskey|authenticity");
-
-/// What only ticks or unticks a list's rows.
-pub(crate) const SELECTING: Phrases = Phrases("select all|select none|deselect all|unselect all|clear selection");
+use crate::page::{ActRequest, Control, Op, RegionKind, Role, Snapshot};
+use crate::prelude::*;
+use crate::words::{
+    ACTING_ADDRESS, ACTION, ACTS, ALSO_NOUN, DISMISS, EARLIER_PAGE, EDIT, LEAVE, MENU, MORE_ROWS, NEXT_PAGE, SEARCH,
+    SELECTING, SEND, TOKEN, fold, fold_identifier, has_phrase, is_number, risky, words,
+};
 
 /// Whether a click on this control may change something on the site. Any button may, unless it plainly only opens
 /// or closes something; a link may if it leads nowhere or its words say so.
@@ -43,7 +28,7 @@ pub fn commits(control: &Control) -> bool {
 pub(crate) fn address_acts(address: &str) -> bool {
     let own = address.split_once("://").map_or(address, |(_, rest)| rest.split_once('/').map_or("", |(_, path)| path));
     let acts = |part: &str| [ACTING_ADDRESS, LEAVE, ACTS, ACTION].iter().any(|verbs| verbs.has(part));
-    let is_noun = |part: &str| Phrases("archive|comment|block|reply").has(part);
+    let is_noun = |part: &str| ALSO_NOUN.has(part);
     own.split(['/', '?', '&', '=', '#', '.', '[', ']']).map(fold).any(|part| acts(&part) && !is_noun(&part))
 }
 

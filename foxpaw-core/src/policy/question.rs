@@ -1,15 +1,11 @@
 //! Whether a page's "Are you sure?" asks for more than the step did.
 
 use crate::plan::{Consent, Limits};
-use alloc::vec::Vec;
-
-use crate::words::risk::as_verbs;
-use crate::words::risk::{allowed_by, risky};
-use crate::words::stem::{content, has_kin};
-use crate::words::text::{Phrases, fold, has_phrase, is_number, words};
-use crate::words::vocabulary::chores::{BESIDES, UNIT};
-
-const EVERYTHING: Phrases = Phrases("all|every|everything|everyone");
+use crate::prelude::*;
+use crate::words::{
+    BESIDES, EVERYTHING, Phrases, UNIT, allowed_by, as_verbs, content, fold, has_kin, has_phrase, is_number, risky,
+    words,
+};
 
 /// What a step has asked for.
 pub struct Asked<'a> {

@@ -1,23 +1,9 @@
 //! How far an action goes, as far as the page's words show. A loan's scope is first checked against this.
 
-use alloc::format;
-
-use super::press::{commits, only_looks, says_act};
-use crate::page::action::{ActRequest, Op};
-use crate::page::control::{Control, Role};
-use crate::page::snapshot::Snapshot;
-use crate::words::text::{Phrases, fold, fold_identifier};
-use crate::words::vocabulary::pages::SEARCH;
-
-/// Words of a control that narrows or orders a list.
-const NARROWING: Phrases = Phrases("filter|filters|sort by|sort|order by|group by|per page|page size|date range");
-/// What a filter shows while it lets everything through.
-const EVERYTHING: Phrases = Phrases("all|any");
-/// What the button of a form with a search box may be called besides.
-const GO: Phrases = Phrases("go|apply|show|submit|submit query|update|refresh");
-const EXPORT: Phrases = Phrases("export|download");
-/// "Save this search" does more than search.
-const KEEPING: Phrases = Phrases("save|create|add|new|replace|subscribe|alert|email|send|delete|remove|import");
+use super::{commits, only_looks, says_act};
+use crate::page::{ActRequest, Control, Op, Role, Snapshot};
+use crate::prelude::*;
+use crate::words::{EXPORT, GO, KEEPING, NARROWING, Phrases, SEARCH, UNFILTERED, fold, fold_identifier};
 
 /// How far an action goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +41,7 @@ pub(crate) fn is_filter(page: &Snapshot, control: &Control) -> bool {
     let chosen = control.options.iter().flatten().find(|option| option.selected).map(|option| &option.label);
     let shows_everything = || {
         let shown = [chosen.unwrap_or(&control.value), &control.shown, &control.label];
-        control.role == Role::Combobox && shown.iter().any(|text| EVERYTHING.opening(&fold(text)).is_some())
+        control.role == Role::Combobox && shown.iter().any(|text| UNFILTERED.opening(&fold(text)).is_some())
     };
     let is_free = !control.posts && !control.is_text_area() && page.record_of(control).is_none();
     control.is_search()

@@ -1,22 +1,12 @@
 //! What a write should have changed, the evidence that has been seen for it, and the ruling on that.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec;
-use alloc::vec::Vec;
-
 use serde::{Deserialize, Serialize};
 
-use super::ledger::{Delivery, Evidence, Ledger};
-use super::pressed::{Before, removes};
-use super::values::{Expected, Reading};
-use crate::page::problem::problem_of;
-use crate::page::snapshot::Snapshot;
-use crate::page::wall::is_gate;
-use crate::resolve::identity::{Record, without_query};
-use crate::resolve::record::is_page_of;
-use crate::words::date::Calendar;
-use crate::words::reason::Reason;
+use super::{Before, Delivery, Evidence, Expected, Ledger, Reading, removes};
+use crate::page::{Snapshot, is_gate, problem_of};
+use crate::prelude::*;
+use crate::resolve::{Record, is_page_of, without_query};
+use crate::words::{Calendar, Reason};
 
 /// How far a page can be believed.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

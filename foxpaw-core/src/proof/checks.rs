@@ -1,15 +1,11 @@
 //! A run's checks: one for each part of the goal, and one for the send.
 
-use alloc::string::{String, ToString};
-use alloc::vec::Vec;
-
 use serde::{Deserialize, Serialize};
 
-use crate::plan::part::Verb;
-use crate::resolve::draft::{Draft, Proof};
-use crate::words::order::Arrange;
-use crate::words::reason::Reason;
-use crate::words::secret::Secrets;
+use crate::plan::Verb;
+use crate::prelude::*;
+use crate::resolve::{Draft, Proof};
+use crate::words::{Arrange, Reason, Secrets};
 
 /// One claim, and what backs or breaks it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,22 +1,15 @@
 //! The page that a press leaves behind. Whatever was on it proves nothing about the press.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use serde::{Deserialize, Serialize};
 
-use crate::page::activity::Activity;
-use crate::page::control::{Control, Role};
-use crate::page::snapshot::Snapshot;
-use crate::resolve::sender::goes_on;
-use crate::words::concept::Concept;
-use crate::words::text::{fold, hash};
-use crate::words::vocabulary::pages::SEARCH;
+use crate::page::{Activity, Control, Role, Snapshot};
+use crate::prelude::*;
+use crate::resolve::goes_on;
+use crate::words::{Concept, SEARCH, fold, hash};
 
 /// What a page looked like when something on it was pressed. It holds no values.
 #[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
+#[serde(rename_all = "camelCase")]
 pub struct Departure {
     pub button: String,
     pub frame_id: i64,

@@ -1,11 +1,9 @@
 //! Everything that a run has done that could write. An entry is made before its action, so none is ever missed.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use serde::{Deserialize, Serialize};
 
-use super::receipt::{Receipt, delivery_by};
+use super::{Receipt, delivery_by};
+use crate::prelude::*;
 
 /// What became of a write, or of all of a run's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,14 +38,14 @@ pub struct Write {
     /// The label of what was pressed or changed.
     pub action: String,
     /// The record that it was for.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub record: Option<String>,
     /// The page that it was made on.
     pub url: String,
     /// What became of it.
     pub delivery: Delivery,
     /// What shows that it took effect.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub proof: Option<Evidence>,
     /// The number of the step that made it; 0 for one of an earlier run.
     #[serde(skip)]

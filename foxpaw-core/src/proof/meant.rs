@@ -1,18 +1,11 @@
 //! What a press is meant to change, noted on the page that it is made from.
 
-use alloc::vec::Vec;
-
-use super::change::Change;
-use super::pressed::{Before, removes};
-use super::values::Expected;
-use crate::page::control::Control;
-use crate::resolve::control::for_action;
-use crate::resolve::focus::is_anothers;
-use crate::resolve::identity::Record;
-use crate::resolve::placement::Placement;
-use crate::resolve::scene::Scene;
+use super::{Before, Change, Expected, removes};
+use crate::page::Control;
+use crate::prelude::*;
 use crate::resolve::selection::selection;
-use crate::words::stem::content;
+use crate::resolve::{Placement, Record, Scene, for_action, is_anothers};
+use crate::words::content;
 
 /// The record of the row that a control is in, or else the one in focus, if the page is about that.
 fn record_of(scene: Scene, control: &Control) -> Option<Record> {

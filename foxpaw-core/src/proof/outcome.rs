@@ -4,25 +4,15 @@ mod labels;
 mod message;
 mod trouble;
 
-use crate::words::vocabulary::goals::CART;
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use self::labels::Labels;
 use self::message::{Pressed, is_pending};
-use super::change::Freshness;
-use super::departure::Departure;
-use super::ledger::{Delivery, Ledger};
-use super::review;
-use crate::page::control::Control;
-use crate::page::problem::problem_of;
-use crate::page::snapshot::Snapshot;
-use crate::page::wall::{is_gate, wall};
-use crate::words::reason::{Handover, Reason};
-use crate::words::secret::Secrets;
-use crate::words::text::{cut, fold, has_phrase};
-use crate::words::vocabulary::messages::{COMPLAINT, MISHAP, REFUSAL, UNSAVED};
-use crate::words::vocabulary::pages::SIGN_IN;
+use super::{Delivery, Departure, Freshness, Ledger, review};
+use crate::page::wall::wall;
+use crate::page::{Control, Snapshot, is_gate, problem_of};
+use crate::prelude::*;
+use crate::words::{
+    CART, COMPLAINT, Handover, MISHAP, REFUSAL, Reason, SIGN_IN, Secrets, UNSAVED, cut, fold, has_phrase,
+};
 
 /// A page with no more new lines than this, besides its links and buttons, is a message as a whole.
 const TERSE: usize = 5;
@@ -133,7 +123,9 @@ impl Aftermath<'_> {
                 url.splitn(4, '/').nth(3).unwrap_or_default().rsplit_once('/').map_or("", |(folder, _)| folder),
             )
         };
-        let (requests, written) = (&self.departure.activity.requests, posts.first());
+        // The method of a request that passed the hooks by is not known.
+        let requests = &self.departure.activity.requests;
+        let written = posts.first().or(requests.first().map(|own| &own.url));
         let mut later = requests.iter().skip_while(|own| Some(&own.url) != written).skip(1);
         let is_about_it = |url: &str| {
             written.is_some_and(|own| {

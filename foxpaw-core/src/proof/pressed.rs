@@ -1,21 +1,17 @@
 //! Reads back a press that sent no values: its record is gone, or shows what was done. A cell that changes by itself
 //! shows nothing.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
+use crate::words::names_value;
 use serde::{Deserialize, Serialize};
 
-use super::values::Reading;
-use crate::page::control::{Control, Role};
-use crate::page::snapshot::Snapshot;
-use crate::resolve::identity::{Record, siblings};
-use crate::words::compare::ticks;
-use crate::words::stem::{content, is_kin};
-use crate::words::text::{Phrases, cut, fold};
-use crate::words::vocabulary::chores::{ACTION, GIVING, LABEL_FILLER, REMOVAL, STATE};
-use crate::words::vocabulary::messages::{FAILURE, PENDING};
+use super::Reading;
+use crate::page::{Control, Role, Snapshot};
+use crate::prelude::*;
+use crate::resolve::{Record, siblings};
+use crate::words::{
+    ACTION, FAILURE, GIVING, LABEL_FILLER, PENDING, Phrases, REMOVAL, STATE, STATELESS, content, cut, fold, is_kin,
+    ticks,
+};
 
 /// A record as it stood before a press.
 #[derive(Clone, Serialize, Deserialize)]
@@ -46,14 +42,12 @@ fn texts_of(page: &Snapshot, row: Option<usize>) -> Vec<String> {
             .map(String::from)
             .collect();
     };
-    let bare = |cell: &String| {
-        page.controls_in(row)
-            .filter(is_button)
-            .fold(cell.clone(), |text, own| text.replace(&own.label, ""))
-            .trim()
-            .into()
+    let bare = |(at, cell): (usize, &String)| {
+        let is_in_it = |own: &&Control| own.cell.map_or_else(|| names_value(cell, &own.label), |own| own == at);
+        let buttons = page.controls_in(row).filter(is_button).filter(is_in_it);
+        buttons.fold(cell.clone(), |text, own| text.replace(&own.label, "")).trim().into()
     };
-    page.regions[row].cells.iter().map(bare).collect()
+    page.regions[row].cells.iter().enumerate().map(bare).collect()
 }
 
 impl Before {
@@ -93,9 +87,7 @@ impl Before {
     /// Whether the record would show it: its list has a column for that, or says so of another record.
     fn would_show(&self, page: &Snapshot, row: usize) -> bool {
         let has_state = page.columns_of(&page.regions[row]).iter().any(|column| STATE.occur_in(&fold(column)));
-        let sets_state = content(&self.label).first().is_some_and(|verb| {
-            ACTION.has(verb) && !Phrases("restart|duplicate|comment|reply|rename|assign|move").has(verb)
-        });
+        let sets_state = content(&self.label).first().is_some_and(|verb| ACTION.has(verb) && !STATELESS.has(verb));
         !self.texts.iter().any(|text| self.says_it(text))
             && ((has_state && sets_state) || self.others.iter().flatten().any(|text| self.says_it(text)))
     }

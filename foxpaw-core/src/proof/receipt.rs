@@ -1,10 +1,9 @@
 //! What a supervisor saw on the wire. A page cannot forge it, so it has the last word on what was sent.
 
-use alloc::string::String;
-
 use serde::{Deserialize, Serialize};
 
-use super::ledger::Delivery;
+use super::Delivery;
+use crate::prelude::*;
 
 /// One request that may write, as foxlend tells of it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

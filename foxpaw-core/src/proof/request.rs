@@ -1,14 +1,11 @@
 //! Whether the request that a press started carried a step's values. A page could forge it, so it can fail a run, but
 //! it proves only a field that no record shows.
 
-use alloc::string::{String, ToString};
-use alloc::vec::Vec;
-
 use serde_json::Value;
 
-use super::values::{Expected, Shape};
-use crate::words::compare::truth;
-use crate::words::text::{digits, fold, fold_identifier, singular, words};
+use super::{Expected, Shape};
+use crate::prelude::*;
+use crate::words::{digits, fold, fold_identifier, singular, truth, words};
 
 /// How deep a body is read.
 const DEEPEST: usize = 12;

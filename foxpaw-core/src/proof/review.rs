@@ -1,18 +1,11 @@
 //! A page that shows what was entered, and waits for one more press.
 
-use crate::page::region::RegionKind;
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use crate::page::control::{Control, Role};
-use crate::page::snapshot::Snapshot;
-use crate::words::concept::Concept;
-use crate::words::stem::is_kin;
-use crate::words::text::{fold, has_phrase, is_number, words};
-use crate::words::vocabulary::chores::{AGREE, BACK_OUT, REMOVAL};
-use crate::words::vocabulary::goals::LEAVE;
-use crate::words::vocabulary::messages::{REVIEW, REVIEW_HEADING};
-use crate::words::vocabulary::pages::{AFRESH, ASIDE, FINISH, STEP};
+use crate::page::{Control, RegionKind, Role, Snapshot};
+use crate::prelude::*;
+use crate::words::{
+    AFRESH, AGREE, ASIDE, BACK_OUT, Concept, FINISH, LEAVE, REMOVAL, REVIEW, REVIEW_HEADING, STEP, fold, has_phrase,
+    is_kin, is_number, words,
+};
 
 /// Whether a page's `new` lines ask for a check in so many words.
 pub fn is_asked(new: &[&str]) -> bool {

@@ -1,26 +1,12 @@
 //! Reads a value back where the application shows its record: in its form, its row, or on its own page.
 
-use crate::page::region::Region;
-use alloc::format;
-use alloc::string::String;
-use alloc::vec;
-use alloc::vec::Vec;
-
 use serde::{Deserialize, Serialize};
 
-use crate::page::control::{Control, without_colon};
-use crate::page::snapshot::Snapshot;
-use crate::resolve::condition::shown_for;
-use crate::resolve::focus::is_anothers;
-use crate::resolve::form::is_passing;
-use crate::resolve::identity::Record;
+use crate::page::{Control, Region, Snapshot, without_colon};
+use crate::prelude::*;
 use crate::resolve::matching::field::chosen_list;
-use crate::resolve::placement::{Placement, Want, shown_by};
-use crate::resolve::record::{cell_under, column_at};
-use crate::words::compare::{Calendars, contains, is_same, truth};
-use crate::words::date::{Calendar, Order};
-use crate::words::text::{cut, fold, names_value};
-use crate::words::value::equivalent;
+use crate::resolve::{Placement, Record, Want, cell_under, column_at, is_anothers, is_passing, shown_by, shown_for};
+use crate::words::{Calendar, Calendars, Order, contains, cut, equivalent, fold, is_same, names_value, truth};
 
 /// The most of a field's text that a snapshot holds.
 const SHOWN_CHARS: usize = 500;
@@ -155,7 +141,7 @@ impl Expected {
         match () {
             () if self.is(&shown, calendars) => Reading::Shown,
             () if self.shape == Shape::Among && shown.chars().count() >= SHOWN_CHARS => Reading::Nothing,
-            () if is_passing(&self.label) && shown == self.was && (shown.is_empty() || truth(&shown).is_some()) => {
+            () if is_passing(&self.label) && (shown.is_empty() || (shown == self.was && truth(&shown).is_some())) => {
                 Reading::Nothing
             }
             () => self.otherwise(&shown),

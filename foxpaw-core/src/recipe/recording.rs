@@ -6,25 +6,19 @@ mod naming;
 mod value;
 
 use alloc::collections::BTreeMap;
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use self::value::{Edit, Held};
 use super::Recipe;
-use crate::page::action::ActRequest;
-use crate::page::control::{Control, Role};
-use crate::page::region::RegionKind;
-use crate::page::snapshot::Snapshot;
-use crate::policy::press::{commits, is_plain_link, only_looks, says_act};
-use crate::policy::reach::{Reach, reach};
-use crate::proof::outcome::{good_news, messages};
-use crate::resolve::rows::{is_page_number, loads_more, turns_page};
+use crate::page::{ActRequest, Control, RegionKind, Role, Snapshot};
+use crate::policy::reach::reach;
+use crate::policy::{Reach, commits, is_plain_link, only_looks, says_act};
+use crate::prelude::*;
+use crate::proof::{good_news, messages};
 use crate::resolve::selection::selection;
-use crate::words::text::{fold, words};
-use crate::words::vocabulary::pages::{DISMISS, SEND};
+use crate::resolve::{is_page_number, loads_more, turns_page};
+use crate::words::{DISMISS, SEND, fold, words};
 
 /// What a person has done.
 #[derive(Clone, Copy, PartialEq, Deserialize)]

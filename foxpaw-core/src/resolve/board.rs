@@ -1,12 +1,9 @@
 //! The cards of a board, and the columns that they can be dragged to.
 
-use alloc::vec::Vec;
-
-use super::control::{Found, one_of};
-use crate::page::control::Control;
-use crate::page::snapshot::Snapshot;
-use crate::words::stem::content;
-use crate::words::vocabulary::chores::BOARD;
+use super::{Found, one_of};
+use crate::page::{Control, Snapshot};
+use crate::prelude::*;
+use crate::words::{BOARD, content};
 
 fn is_called(text: &str, name: &str) -> bool {
     let bare = |text: &str| content(text).into_iter().filter(|word| !BOARD.has(word)).collect::<Vec<_>>();

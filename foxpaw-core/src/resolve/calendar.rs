@@ -1,13 +1,10 @@
 //! The days that a calendar shows, and the buttons that turn its pages.
 
-use alloc::format;
-use alloc::vec::Vec;
-
-use crate::page::control::Control;
-use crate::page::snapshot::Snapshot;
-use crate::words::date::{Date, day_number, month, read_date, year_number};
-use crate::words::text::{Phrases, fold, fold_identifier, has_phrase, words};
-use crate::words::vocabulary::pages::{EARLIER, LATER};
+use crate::page::{Control, Snapshot};
+use crate::prelude::*;
+use crate::words::{
+    Date, EARLIER, LATER, Phrases, day_number, fold, fold_identifier, has_phrase, month, read_date, words, year_number,
+};
 
 /// The two ends of a range, and what stands between them.
 pub fn halves(text: &str) -> Option<(&str, &'static str, &str)> {

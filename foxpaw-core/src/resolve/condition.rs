@@ -1,19 +1,10 @@
 //! Whether a page shows what a condition says. Where it shows neither, nothing is assumed.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use super::focus::Focus;
-use super::identity::siblings;
-use super::placement::shown_by;
-use super::record::{self, Many, is_label};
-use crate::page::control::Control;
-use crate::page::snapshot::Snapshot;
-use crate::plan::condition::{Claim, Relation, Test};
-use crate::words::compare::{Calendars, contains};
-use crate::words::date::Calendar;
-use crate::words::text::cut;
+use super::{Focus, Many, is_label, record, shown_by, siblings};
+use crate::page::{Control, Snapshot};
+use crate::plan::{Claim, Relation, Test};
+use crate::prelude::*;
+use crate::words::{Calendar, Calendars, contains, cut};
 
 /// Whether it holds, and what the page shows.
 pub type Finding = Option<(bool, String)>;

@@ -1,19 +1,13 @@
 //! Which control a name or a verb means.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use super::record::MOST_CANDIDATES;
-use crate::page::control::{Control, Role};
-use crate::page::region::RegionKind;
-use crate::page::snapshot::Snapshot;
-use crate::plan::target::{Sort, Target};
-use crate::words::reason::Reason;
-use crate::words::risk::risky;
-use crate::words::stem::{content, has_kin, has_kind};
-use crate::words::text::{Phrases, fold, fold_identifier, is_number, singular, words};
-use crate::words::vocabulary::chores::{LABEL_FILLER, LABEL_WIDER, SAME_ACTION};
+use super::MOST_CANDIDATES;
+use crate::page::{Control, RegionKind, Role, Snapshot};
+use crate::plan::{Sort, Target};
+use crate::prelude::*;
+use crate::words::{
+    IDLE_VERB, LABEL_FILLER, LABEL_WIDER, Reason, SAME_ACTION, content, fold, fold_identifier, has_kin, has_kind,
+    is_number, risky, singular, words,
+};
 
 pub type Found<'a> = Result<Option<&'a Control>, Reason>;
 
@@ -187,7 +181,7 @@ pub fn target_for(page: &Snapshot, pool: &[&Control], control: &Control) -> Targ
 /// How well a label says all of `asked`, and nothing else but words of `spare`.
 pub fn says_action(label: &[String], asked: &[String], spare: &[String]) -> Option<u8> {
     let is_said = |word: &String| label.iter().any(|own| is_same_action(own, word));
-    let is_idle = |word: &String| Phrases("mark|set|make|choose|select|pick|here|again").has(word) && asked.len() > 1;
+    let is_idle = |word: &String| IDLE_VERB.has(word) && asked.len() > 1;
     let is_asked = |word: &&String| asked.iter().any(|own| is_same_action(own, word));
     let extra: Vec<&String> = label.iter().filter(|word| !is_asked(word)).collect();
     let is_spare = |word: &&String| {

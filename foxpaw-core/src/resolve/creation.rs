@@ -1,21 +1,9 @@
 //! The button or link that starts a new record of a kind.
 
-use crate::page::control::Role;
-use crate::words::stem::is_same_kind;
-use crate::words::text::fold;
-use crate::words::vocabulary::chores::SORT_OF;
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use super::control::{Found, one_of};
-use crate::page::control::Control;
-use crate::page::snapshot::Snapshot;
-use crate::words::stem::{content, has_kind};
-use crate::words::text::{Phrases, fold_identifier};
-use crate::words::vocabulary::chores::CREATE;
-
-const STARTS: Phrases = Phrases("add|create|new|compose|write|invite|insert|plus");
+use super::{Found, one_of};
+use crate::page::{Control, Role, Snapshot};
+use crate::prelude::*;
+use crate::words::{ANY_RECORD, CREATE, SORT_OF, STARTS, content, fold, fold_identifier, has_kind, is_same_kind};
 
 /// Whether a control's label opens with "New", "Add" or the like.
 pub fn starts(control: &Control) -> bool {
@@ -27,9 +15,8 @@ pub fn rank(label: &str, around: &str, topic: &[String], nouns: &[String]) -> Op
     let mut own = content(label);
     own.extend(label.contains('+').then(|| "plus".into()));
     let named = own.iter().filter(|word| has_kind(nouns, word)).count();
-    let is_fitting = |word: &String| {
-        STARTS.has(word) || CREATE.has(word) || has_kind(nouns, word) || Phrases("one|item|entry|record|row").has(word)
-    };
+    let is_fitting =
+        |word: &String| STARTS.has(word) || CREATE.has(word) || has_kind(nouns, word) || ANY_RECORD.has(word);
     let is_near = |words: &[String]| nouns.iter().filter(|noun| has_kind(words, noun)).count();
     let rank = [100 * named, 10 * is_near(&content(&fold_identifier(around))), is_near(topic)].into_iter().sum();
     (own.iter().any(|word| STARTS.has(word)) && own.iter().all(is_fitting) && rank > 0).then_some(rank)

@@ -1,19 +1,10 @@
 //! What "open …" means: a link, a tab or a section by its name, or a record.
 
-use super::scene::Scene;
-use crate::words::date::Calendar;
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use super::control::{exactly, named};
-use super::record;
-use crate::page::control::{Control, Role};
-use crate::page::snapshot::Snapshot;
-use crate::plan::target::{Row, Target};
-use crate::words::reason::Reason;
-use crate::words::stem::content;
-use crate::words::text::fold;
-use crate::words::vocabulary::chores::PLACE_NOUN;
+use super::{Scene, exactly, named, record};
+use crate::page::{Control, Role, Snapshot};
+use crate::plan::{Row, Target};
+use crate::prelude::*;
+use crate::words::{Calendar, PLACE_NOUN, Reason, content, fold};
 
 pub enum Destination<'a> {
     Control(&'a Control),

@@ -4,25 +4,16 @@ mod adoption;
 mod fieldless;
 mod placing;
 
-use crate::plan::Limits;
 use alloc::collections::BTreeMap;
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
+
+use super::sender::sender;
+use super::{Filled, PINNED, Placement, Want, shown_by};
+use crate::page::{Control, PlannedField, Snapshot};
+use crate::plan::{Kind, Limits, Part, Requirement, Verb};
+use crate::prelude::*;
+use crate::words::{Date, ENROL, Reason, SIGN_IN, Secrets, fold};
 
 pub use self::placing::Grounds;
-use super::placement::{PINNED, Placement, Want, shown_by};
-use super::sender::{Filled, sender};
-use crate::page::control::Control;
-use crate::page::snapshot::Snapshot;
-use crate::page::text::PlannedField;
-use crate::plan::part::{Kind, Part, Requirement, Verb};
-use crate::words::date::Date;
-use crate::words::reason::Reason;
-use crate::words::secret::Secrets;
-use crate::words::text::fold;
-use crate::words::vocabulary::goals::ENROL;
-use crate::words::vocabulary::pages::SIGN_IN;
 
 pub type Proof = Result<String, Reason>;
 

@@ -1,16 +1,11 @@
 //! The record that steps are about, and the controls that belong to it as it is opened.
 
 use alloc::collections::BTreeSet;
-use alloc::string::String;
-use alloc::vec::Vec;
 
-use super::identity::Record;
-use super::record::is_page_of;
-use crate::page::control::Control;
-use crate::page::region::RegionKind;
-use crate::page::snapshot::Snapshot;
-use crate::words::stem::content;
-use crate::words::text::hash;
+use super::{Record, is_page_of};
+use crate::page::{Control, RegionKind, Snapshot};
+use crate::prelude::*;
+use crate::words::{content, hash};
 
 #[derive(Clone)]
 pub struct Focus {

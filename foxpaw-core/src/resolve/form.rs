@@ -1,17 +1,9 @@
 //! Whether a form edits a record that exists, and whether it holds that record yet.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use super::identity::{Record, siblings};
-use super::placement::shown_by;
-use super::record::{column_at, is_page_of};
-use super::scene::Scene;
-use crate::page::control::Control;
-use crate::words::reason::Reason;
-use crate::words::text::{fold, is_number};
-use crate::words::vocabulary::chores::{AMENDING, EDIT_PAGE, NEW_PAGE, PASSING, STORING};
+use super::{Record, Scene, column_at, is_page_of, shown_by, siblings};
+use crate::page::Control;
+use crate::prelude::*;
+use crate::words::{AMENDING, EDIT_PAGE, NEW_PAGE, PASSING, Reason, STORING, fold, is_number};
 
 /// How far a form is ready to be changed.
 pub enum Readiness {

@@ -1,18 +1,12 @@
 //! A record as it was found, by which it is known again after its list has been changed, paged or sorted.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use hashbrown::HashSet;
 use serde::{Deserialize, Serialize};
 
-use super::record::{controls_by_record, link_among};
-use crate::page::control::Control;
-use crate::page::region::{Region, RegionKind};
-use crate::page::snapshot::Snapshot;
-use crate::words::compare::ticks;
-use crate::words::text::{fold, hash};
+use super::{controls_by_record, link_among};
+use crate::page::{Control, Region, RegionKind, Snapshot};
+use crate::prelude::*;
+use crate::words::{fold, hash, ticks};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Record {
@@ -199,6 +193,17 @@ impl Record {
         let differs =
             |(at, cell): &(usize, &String)| self.namesakes.iter().any(|other| other.cells.get(*at) != Some(cell));
         let others = self.cells.iter().enumerate().filter(differs).take(2).map(|(_, cell)| first_line(cell));
-        [self.name.as_str()].into_iter().chain(others).collect::<Vec<_>>().join(", ")
+        let title = self
+            .cells
+            .iter()
+            .take(self.column)
+            .map(|cell| first_line(cell))
+            .find(|own| own.contains(char::is_alphabetic) && !ticks(own));
+        title
+            .into_iter()
+            .chain([self.name.as_str()])
+            .chain(others.filter(|own| Some(*own) != title))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }

@@ -1,22 +1,12 @@
 //! What on a page may lead to a record or a section, and how likely each is to.
 
-use crate::words::vocabulary::chores::PEOPLE;
-use crate::words::weights::promise;
-use alloc::boxed::Box;
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use super::{creation, rows, way};
-use crate::page::control::{Control, Role};
-use crate::page::region::RegionKind;
-use crate::page::snapshot::Snapshot;
-use crate::words::concept::is_mild;
-use crate::words::stem::{content, has_kind};
-use crate::words::text::{Phrases, fold, fold_identifier, hash, is_number};
-use crate::words::vocabulary::chores::{CREATE, HUB, OWN_SETTINGS};
-
-const VIEWS: Phrases = Phrases("all|closed|archived|inactive|disabled|drafts|completed|resolved|past|show all");
+use crate::page::{Control, RegionKind, Role, Snapshot};
+use crate::prelude::*;
+use crate::words::{
+    CREATE, HUB, NEW_PAGE, OWN_SETTINGS, PEOPLE, VIEWS, content, fold, fold_identifier, has_kind, hash, is_mild,
+    is_number, promise,
+};
 
 /// What is being looked for.
 #[derive(Clone, Default)]
@@ -80,7 +70,7 @@ impl Search {
             () if self.creates && creation::rank(label, href, &[], &self.kinds).is_some() => promise::NAME,
             () if starts => return None,
             // Loading the form for a new record may store a draft.
-            () if !self.creates && Phrases("new|add|create").occur_in(&fold(href)) => return None,
+            () if !self.creates && NEW_PAGE.occur_in(&fold(href)) => return None,
             () if named > 0 && other == 0 && is_listed => promise::VIEW + named as i32,
             () if named > 0 && other == 0 => promise::KIND + named as i32,
             () if is_listed

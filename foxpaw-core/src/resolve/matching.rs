@@ -12,26 +12,16 @@ pub(crate) mod setting;
 mod slot;
 pub(crate) mod want;
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use hashbrown::HashMap;
 
 use self::field::{Field, Shape};
 use self::slot::Slot;
-use crate::page::control::Control;
-use crate::page::snapshot::Snapshot;
-use crate::plan::part::Requirement;
-use crate::resolve::placement::Placement;
-use crate::words::concept::Concept;
-use crate::words::order::Arrange;
-use crate::words::reason::Reason;
-use crate::words::text::{fold, has_phrase};
+use super::Placement;
+use crate::page::{Control, Snapshot};
+use crate::plan::Requirement;
+use crate::prelude::*;
+use crate::words::{Arrange, Concept, FLOOR, Reason, fold, form, has_phrase, weights};
 
-/// A score under this is no match.
-pub const FLOOR: f32 = 0.4;
-/// Two fits closer than this are a tie.
-const TIE: f32 = 0.004;
 const CANDIDATES_KEPT: usize = 12;
 
 pub type FormKey = (i64, Option<u32>);
@@ -110,7 +100,8 @@ pub fn best_control<'a>(controls: &[&'a Control], part: &Requirement) -> Option<
     let (fields, slot) = (field::group(controls), Slot::whole((0, part)));
     let mut fits = fit::Index::of(&fields).candidates(&slot);
     fits.arrange_by(|a, b| b.1.total_cmp(&a.1));
-    let (own, fit) = *fits.first().filter(|best| fits.get(1).is_none_or(|second| best.1 - second.1 >= TIE))?;
+    let (own, fit) =
+        *fits.first().filter(|best| fits.get(1).is_none_or(|second| best.1 - second.1 >= weights::fit::TIE))?;
     let placed = want::wants(&slot, &fields[own]).ok().and_then(|wants| Some(wants.first()?.0));
     Some((placed.unwrap_or(fields[own].first()), fit.min(1.0)))
 }
@@ -140,11 +131,11 @@ fn rival(at: usize, own: usize, fits: &[Candidates], chosen: &[Option<usize>], s
     let ties = |(field, score): &&(usize, f32)| {
         *field != own
             && match chosen.iter().position(|other| *other == Some(*field)) {
-                None => (score - fit(at, own)).abs() < TIE,
+                None => (score - fit(at, own)).abs() < weights::fit::TIE,
                 Some(other) => {
                     let swapped = score + fit(other, own) - fit(at, own) - fit(other, *field);
                     // The same key twice means the first such field, then the second.
-                    swapped.abs() < TIE && slots[other].key.words != slots[at].key.words
+                    swapped.abs() < weights::fit::TIE && slots[other].key.words != slots[at].key.words
                 }
             }
     };
@@ -156,7 +147,7 @@ fn prefer(form: FormKey, fits: &mut Candidates, fields: &[Field], only: bool) {
     // Hosted card fields and portalled widgets lie outside the form that they belong to.
     let is_loose = |field: usize| fields[field].first().form.is_none() || fields[field].first().frame_id != form.0;
     fits.retain(|(field, _)| !only || is_inside(*field) || is_loose(*field));
-    fits.iter_mut().filter(|(field, _)| is_inside(*field)).for_each(|(_, fit)| *fit += 0.2);
+    fits.iter_mut().filter(|(field, _)| is_inside(*field)).for_each(|(_, fit)| *fit += form::INSIDE);
 }
 
 /// The form that takes most of the goal, leaves the fewest fields empty, and is named by the task.
@@ -190,11 +181,14 @@ fn best_form(page: &Snapshot, fields: &[Field], fits: &[Candidates], wanted: &Wa
         let is_search = fields.iter().filter(asks).all(|field| field.strength(Concept::Search) > 0.0);
         (
             form,
-            total - 0.04 * empty as f32 - if is_search { 0.05 } else { 0.0 }
-                + if !wanted.tasks.is_empty() && page.controls.iter().any(names_task) { 0.3 } else { 0.0 },
+            total - form::EMPTY * empty as f32 - if is_search { form::SEARCH } else { 0.0 }
+                + if !wanted.tasks.is_empty() && page.controls.iter().any(names_task) { form::TASK } else { 0.0 },
         )
     };
     let mut scored: Vec<_> = totals.into_iter().map(score).collect();
     scored.arrange_by(|a, b| b.1.total_cmp(&a.1));
-    scored.first().filter(|best| scored.get(1).is_none_or(|second| best.1 - second.1 > 0.02)).map(|(form, _)| *form)
+    scored
+        .first()
+        .filter(|best| scored.get(1).is_none_or(|second| best.1 - second.1 > form::TIE))
+        .map(|(form, _)| *form)
 }

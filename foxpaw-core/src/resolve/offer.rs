@@ -1,14 +1,8 @@
 //! What a list offers to do with the rows that are ticked.
 
-use super::control::says_action;
-use super::focus::{Focus, is_anothers};
-use super::rows::selector;
-use crate::page::control::{Control, Role};
-use crate::page::region::RegionKind;
-use crate::page::snapshot::Snapshot;
-use crate::words::stem::content;
-use crate::words::text::{fold, has_phrase};
-use crate::words::vocabulary::chores::RUN_ACTION;
+use super::{Focus, is_anothers, says_action, selector};
+use crate::page::{Control, RegionKind, Role, Snapshot};
+use crate::words::{RUN_ACTION, content, fold, has_phrase};
 
 /// A list's action: its button, and the option to choose first if it has one.
 pub struct Offer<'a> {

@@ -1,22 +1,13 @@
 //! A placement: what one control must come to hold, and the proof that it does.
 
-use crate::words::stem::{content, has_kin};
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
+use super::calendar;
 use super::matching::field::chosen_list;
-use crate::page::action::Edge;
-use crate::page::control::Control;
-use crate::page::control::Role;
-use crate::page::control::without_colon;
-use crate::page::snapshot::Snapshot;
-use crate::resolve::calendar;
-use crate::words::date::{Date, read_date};
-use crate::words::reason::Reason;
-use crate::words::secret::{MASK, masked};
-use crate::words::text::{fold, fold_identifier, names_in_order, names_value};
-use crate::words::value::{kept, says};
+use crate::page::{Control, Edge, Role, Snapshot, without_colon};
+use crate::prelude::*;
+use crate::words::{
+    Date, MASK, Reason, content, fold, fold_identifier, has_kin, kept, masked, names_in_order, names_value, read_date,
+    says,
+};
 
 #[derive(Clone, PartialEq)]
 pub enum Want {

@@ -1,23 +1,14 @@
 //! Which rows or cards have the cells that a step names. A name matches whole.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use hashbrown::{HashMap, HashSet};
 
-use super::placement::shown_by;
-use crate::page::control::{Control, Role};
-use crate::page::region::{Region, RegionKind};
-use crate::page::snapshot::Snapshot;
-use crate::plan::condition::Test;
-use crate::plan::target::Row;
-use crate::words::compare::Calendars;
-use crate::words::date::Calendar;
-use crate::words::order::Arrange;
-use crate::words::reason::Reason;
-use crate::words::stem::{content, is_kin, is_same_kind};
-use crate::words::text::{Phrases, fold, has_phrase, singular};
-use crate::words::vocabulary::pages::SEARCH;
+use super::shown_by;
+use crate::page::{Control, Region, RegionKind, Role, Snapshot};
+use crate::plan::{Row, Test};
+use crate::prelude::*;
+use crate::words::{
+    Arrange, Calendar, Calendars, Reason, SEARCH, VIEWING, content, fold, has_phrase, is_kin, is_same_kind, singular,
+};
 
 pub const MOST_CANDIDATES: usize = 6;
 
@@ -205,7 +196,7 @@ pub fn link_among<'a>(controls: &[&'a Control], title: &str, name: &str) -> Opti
         has_phrase(&fold(title), &fold(&link.label)) && (link.role == Role::Link || link.label == title)
     };
     let is_named = |link: &Control| link.role == Role::Link && has_phrase(&said, &fold(&link.label));
-    let is_view = |link: &Control| Phrases("view|open|details|show|view details").has(&fold(&link.label));
+    let is_view = |link: &Control| VIEWING.has(&fold(&link.label));
     // A link may tell a screen reader more than it shows: “Oak” (Edit).
     let holds_title = |link: &Control| {
         link.address().is_some()

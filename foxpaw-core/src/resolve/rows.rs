@@ -1,18 +1,12 @@
 //! A page's list, its rows as data, and the way to more of them.
 
-use alloc::format;
-use alloc::string::{String, ToString};
-use alloc::vec::Vec;
-
+use super::without_query;
 use hashbrown::HashMap;
 
-use super::placement::shown_by;
-use crate::page::control::{Control, Role};
-use crate::page::region::{Region, RegionKind};
-use crate::page::snapshot::Snapshot;
-use crate::words::stem::{content, has_kind};
-use crate::words::text::{fold, is_number};
-use crate::words::vocabulary::chores::{EARLIER_PAGE, MORE_ROWS, NEXT_PAGE};
+use super::shown_by;
+use crate::page::{Control, Region, RegionKind, Role, Snapshot};
+use crate::prelude::*;
+use crate::words::{EARLIER_PAGE, MORE_ROWS, NEXT_PAGE, content, fold, has_kind, is_number};
 
 /// Of `records`, those of the list that has most to say. A list that is called `name` comes first.
 pub fn main_list(page: &Snapshot, records: impl Iterator<Item = usize>, name: &str) -> Vec<usize> {
@@ -79,7 +73,16 @@ pub fn turns_page(control: &Control) -> bool {
 }
 
 pub fn is_page_number(page: &Snapshot, control: &Control) -> bool {
-    is_number(&control.label) && control.label.len() < 5 && page.record_of(control).is_none()
+    // A count of stars or of issues leads to another list.
+    let list =
+        |url: &str| without_query(url).replace("/page", "").replace(|c: char| c.is_ascii_digit() || c == '/', "");
+    let is_same_list = || {
+        control
+            .address()
+            .and_then(|href| page.resolve(control.frame_id, href))
+            .is_none_or(|url| list(&url) == list(&page.url))
+    };
+    is_number(&control.label) && control.label.len() < 5 && page.record_of(control).is_none() && is_same_list()
 }
 
 pub fn is_pager(page: &Snapshot, control: &Control) -> bool {
@@ -115,7 +118,7 @@ pub fn backward(page: &Snapshot) -> Option<&Control> {
 }
 
 /// Whether a list may have more records than the page draws. "Next" on a page of a form is no way through a list.
-pub fn goes_on(page: &Snapshot, list: &[usize]) -> bool {
+pub fn continues(page: &Snapshot, list: &[usize]) -> bool {
     let counts_steps = page.lines().any(|line| line.len() < 40 && fold(line).starts_with("step "));
     let is_pager = |way: &Control| !counts_steps && !(way.submit && way.posts);
     onward(page, 1).or_else(|| backward(page)).is_some_and(is_pager)

@@ -1,18 +1,10 @@
 //! The page, and what has happened on it so far. This is all that a planner sees.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use super::draft::Draft;
-use super::draft::Grounds;
-use super::focus::Focus;
-use super::rows::selector;
-use crate::page::clock::Clock;
-use crate::page::control::Control;
-use crate::page::region::RegionKind;
-use crate::page::snapshot::Snapshot;
+use super::{Draft, Focus, Grounds, selector};
+use crate::page::{Clock, Control, RegionKind, Snapshot};
 use crate::plan::Limits;
-use crate::words::date::Calendar;
+use crate::prelude::*;
+use crate::words::Calendar;
 
 /// Who carries a run's actions out.
 #[derive(Clone, Copy, Default, PartialEq)]

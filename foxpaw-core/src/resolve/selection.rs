@@ -1,19 +1,12 @@
 //! The rows of a list that a press would act on. A list may have selected more of them than it shows.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use serde::{Deserialize, Serialize};
 
-use super::focus::is_anothers;
-use super::rows::onward;
-use crate::page::control::{Control, Role};
-use crate::page::snapshot::Snapshot;
-use crate::words::text::{Phrases, fold, words};
-use crate::words::vocabulary::chores::{RUN_ACTION, UNIT};
+use super::{is_anothers, onward};
+use crate::page::{Control, Role, Snapshot};
+use crate::prelude::*;
+use crate::words::{RESULTS, RUN_ACTION, SELECTED, UNIT, fold, words};
 
-const SELECTED: Phrases =
-    Phrases("selected|ticked|checked|chosen|marked|selection|ausgewahlt|selectionnes|seleccionados");
 /// How many words may stand between a count and "selected", as in "All 50 threads on this page are selected".
 const REACH: usize = 8;
 const LONGEST_LINE: usize = 160;
@@ -62,7 +55,7 @@ pub fn noun_of(page: &Snapshot) -> String {
     let counted = |line: String| {
         let mut last = words(&line).rev();
         let (noun, count) = (last.next()?, last.next()?);
-        let is_things = noun.len() > 3 && noun.ends_with('s') && !UNIT.has(noun) && !Phrases("results|pages").has(noun);
+        let is_things = noun.len() > 3 && noun.ends_with('s') && !UNIT.has(noun) && !RESULTS.has(noun);
         (is_things && count.parse::<usize>().is_ok() && page.topic().iter().any(|own| noun.starts_with(&**own)))
             .then(|| noun.into())
     };

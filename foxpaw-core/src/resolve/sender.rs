@@ -1,19 +1,14 @@
 //! Which button sends what has been filled in.
 
-use crate::words::vocabulary::chores::RUN_ACTION;
-use alloc::string::String;
-
-use crate::page::control::{Control, Role};
-use crate::page::snapshot::Snapshot;
+use crate::page::{Control, Role, Snapshot};
 use crate::plan::Limits;
-use crate::words::text::{Phrases, fold, has_phrase, words};
-use crate::words::vocabulary::pages::{ASIDE, SEARCH, SEND, STEP};
+use crate::prelude::*;
+use crate::words::{ADDS, ASIDE, NO_STEP, RUN_ACTION, SEARCH, SEND, STEP, fold, has_phrase, words};
 
 /// Whether a label only goes on to a form's next page. "Save and continue" saves.
 pub fn goes_on(label: &str) -> bool {
     let label = fold(label);
-    (STEP.opening(&label).is_some() || has_phrase(&label, "continue"))
-        && !Phrases("shopping|month|save|submit|send|create|pay|editing").occur_in(&label)
+    (STEP.opening(&label).is_some() || has_phrase(&label, "continue")) && !NO_STEP.occur_in(&label)
 }
 
 pub struct Filled<'a, 'b> {
@@ -40,8 +35,7 @@ pub fn sender<'a>(
         let label = fold(&button.label);
         let is_inside = anchor.form.is_some() && button.form_key() == anchor.form_key();
         let is_named = tasks.iter().any(|task| has_phrase(&label, task) || has_phrase(task, &label));
-        let adds = Phrases("add|comment|invite|rename").opening(&label).is_some()
-            && (button.submit || (button.dialog && anchor.dialog));
+        let adds = ADDS.opening(&label).is_some() && (button.submit || (button.dialog && anchor.dialog));
         let sounds_right = is_named
             || if is_lone_search {
                 SEARCH.occur_in(&label) || RUN_ACTION.has(&label)

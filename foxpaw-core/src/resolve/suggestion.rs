@@ -1,11 +1,8 @@
 //! The choices that a list offers once it is open.
 
-use alloc::vec::Vec;
-
-use crate::page::control::{Control, Role};
-use crate::page::snapshot::Snapshot;
-use crate::words::text::{fold, fold_signed, names_in_order, names_value, nearly_names};
-use crate::words::value::says;
+use crate::page::{Control, Role, Snapshot};
+use crate::prelude::*;
+use crate::words::{fold, fold_signed, names_in_order, names_value, nearly_names, says};
 
 pub fn suggestions<'a>(page: &'a Snapshot, field: &str) -> Vec<&'a Control> {
     let is_choice = |c: &&Control| {

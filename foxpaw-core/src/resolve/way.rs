@@ -1,23 +1,12 @@
 //! What to open, on this page, to bring up a field or an action that is not showing.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use super::focus::{Focus, is_anothers};
-use super::record::own_link;
-use super::sender::goes_on;
-use crate::page::control::{Control, Role};
-use crate::page::region::RegionKind;
-use crate::page::snapshot::Snapshot;
-use crate::words::order::Arrange;
-use crate::words::risk::risky;
-use crate::words::stem::{content, has_kin, has_kind};
-use crate::words::text::{Phrases, fold, fold_identifier, has_phrase, words};
-use crate::words::vocabulary::chores::{MENU, OPENS_FORM, OWN_SETTINGS};
-use crate::words::vocabulary::goals::ENROL;
-use crate::words::vocabulary::pages::{ACCEPT, CONSENT, DECLINE, DISMISS, EDIT, SIGN_IN};
-
-const EDITING: Phrases = Phrases("edit|change|modify");
+use super::{Focus, goes_on, is_anothers, own_link};
+use crate::page::{Control, RegionKind, Role, Snapshot};
+use crate::prelude::*;
+use crate::words::{
+    ACCEPT, Arrange, BANNER, CONSENT, DECLINE, DISMISS, EDIT, EDITING, ENROL, MENU, OPENS_FORM, OWN_SETTINGS, PENCIL,
+    Phrases, SIGN_IN, content, fold, fold_identifier, has_kin, has_kind, has_phrase, risky, words,
+};
 
 /// What is missing.
 #[derive(Default)]
@@ -85,7 +74,7 @@ pub fn ways<'a>(page: &'a Snapshot, missing: &Missing, focus: Option<&Focus>) ->
             || way.role == Role::Tab
             || OPENS_FORM.opening(&label).is_some()
             || label.starts_with("rename");
-        let is_pencil = own.is_empty() && Phrases("edit|pencil").occur_in(&fold_identifier(&way.hint));
+        let is_pencil = own.is_empty() && PENCIL.occur_in(&fold_identifier(&way.hint));
         let edits = is_pencil
             || (EDITING.opening(&label).is_some()
                 && own.iter().skip(1).all(|word| has_kind(&spare, word) || word == "page" || word == "details"));
@@ -148,9 +137,7 @@ pub fn dismissal(page: &Snapshot, is_untried: impl Fn(&Control) -> bool, in_dial
     // "Close issue" closes no banner.
     let closes = |way: &&Control| {
         let rest = content(&way.label).into_iter().skip(1);
-        let is_banner = rest
-            .into_iter()
-            .all(|word| Phrases("dialog|banner|notice|modal|window|popup|message|later|notification").has(&word));
+        let is_banner = rest.into_iter().all(|word| BANNER.has(&word));
         ["×", "✕", "✖"].contains(&&*way.label)
             || DISMISS.has(&fold(&way.label))
             || fold(&way.label) == "no thanks"

@@ -2,12 +2,10 @@
 
 use core::cmp::Ordering;
 
-use super::date::{Calendar, time_of};
-use super::quantity::Quantity;
-use super::text::{digits, fold, fold_signed, has_phrase};
-use super::value::{is_phone, kept};
-use super::vocabulary::goals::{NO, YES};
-use super::vocabulary::units::{CROSSES, ELAPSED, TICKS};
+use super::{
+    CROSSES, Calendar, ELAPSED, NO, Quantity, TICKS, YES, digits, fold, fold_signed, has_phrase, is_phone, kept,
+    time_of,
+};
 
 /// How each side of a comparison spells its dates.
 #[derive(Clone, Copy)]

@@ -1,14 +1,10 @@
 //! What a label or a key is about, whatever its language or wording.
 
-use alloc::boxed::Box;
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use hashbrown::{HashMap, HashSet};
 use once_cell::race::OnceBox;
 
-use crate::words::text::{singular, squash, words};
-use crate::words::vocabulary::fields::{FILLER, MILD, NAMES};
+use super::{FILLER, MILD, NAMES, singular, squash, words};
+use crate::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[rustfmt::skip]

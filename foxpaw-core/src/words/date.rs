@@ -1,19 +1,13 @@
 //! Dates as people write them, in English, French, German and Spanish.
 
-use crate::words::vocabulary::units::AROUND_A_DATE;
-use alloc::boxed::Box;
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-use core::ops::Range;
-
 use chrono::{Datelike, Days, Months, NaiveDate, Weekday};
+use core::ops::Range;
 use hashbrown::HashMap;
 use once_cell::race::OnceBox;
 use serde::{Deserialize, Serialize};
 
-use crate::words::text::{fold, is_number, words};
-use crate::words::vocabulary::goals::{MORE_MONTHS, NUMBERS, ORDINALS, WEEKDAYS};
+use super::{AROUND_A_DATE, MORE_MONTHS, NUMBERS, ORDINALS, WEEKDAYS, fold, is_number, words};
+use crate::prelude::*;
 
 /// A day of the calendar. It is spelled `YYYY-MM-DD`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -1,7 +1,8 @@
 //! One stable sort for every list. The standard one is compiled afresh for each closure, at about 7 kB of wasm a time.
 
-use alloc::vec::Vec;
 use core::cmp::Ordering;
+
+use crate::prelude::*;
 
 #[inline(never)]
 fn order(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {

@@ -1,12 +1,9 @@
 //! A figure with its sign and its unit.
 
-use alloc::string::String;
-use alloc::vec::Vec;
 use core::cmp::Ordering;
 
-use super::text::{digits, singular};
-use super::value::amount;
-use super::vocabulary::units::{FAMILIES, Family, MULTIPLES, SYMBOLS};
+use super::{FAMILIES, Family, MULTIPLES, SYMBOLS, amount, digits, singular};
+use crate::prelude::*;
 
 pub struct Quantity {
     size: f64,

@@ -1,15 +1,11 @@
 //! Presses that cannot be taken back, and whether a goal asks for them.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use crate::words::stem::is_kin;
-use crate::words::text::{Phrases, fold, words};
-use crate::words::vocabulary::goals::{NOT, RISKS};
+use super::{NOT, Phrases, RISKS, UNSAID, fold, is_kin, words};
+use crate::prelude::*;
 
 /// "Place your order" and "log me out" are read as "place order" and "log out".
 fn without_determiners(text: &str) -> String {
-    let kept = |word: &&str| !Phrases("my|your|the|this|an|a|me|and").has(word);
+    let kept = |word: &&str| !UNSAID.has(word);
     words(&fold(text)).filter(kept).collect::<Vec<_>>().join(" ")
 }
 

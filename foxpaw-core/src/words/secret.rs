@@ -1,11 +1,7 @@
 //! Keeps passwords and card numbers out of everything that a run reports.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use crate::words::order::Arrange;
-use crate::words::text::digits;
+use super::{Arrange, digits};
+use crate::prelude::*;
 
 pub const MASK: &str = "•••";
 

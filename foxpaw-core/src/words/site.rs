@@ -1,10 +1,9 @@
 //! Which site a URL belongs to.
 
-use alloc::string::{String, ToString};
-
 use url::{Host, Url};
 
-use super::reason::Reason;
+use super::Reason;
+use crate::prelude::*;
 
 /// The registrable domain of a URL. An IP address or a one-label host stays whole.
 pub fn site_of(url: &str) -> Option<String> {

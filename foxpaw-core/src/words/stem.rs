@@ -1,10 +1,7 @@
 //! English words without their endings, so that "assign" meets "Assignees" and "priced" meets "Price".
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use super::text::{fold, singular, words};
-use super::vocabulary::chores::EMPTY;
+use super::{EMPTY, fold, singular, words};
+use crate::prelude::*;
 
 const ENDINGS: [&str; 10] = ["ation", "ment", "ing", "ion", "ied", "ie", "ed", "ee", "e", "y"];
 

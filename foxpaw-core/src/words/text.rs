@@ -1,7 +1,6 @@
 //! Words, compared without case, accents or punctuation.
 
-use alloc::string::String;
-use alloc::vec::Vec;
+use crate::prelude::*;
 
 /// Lower-case words with single spaces between them.
 pub fn fold(text: &str) -> String {

@@ -1,16 +1,12 @@
 //! When two spellings are the same value. Only a field's own formatting may differ.
 
-use alloc::boxed::Box;
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use hashbrown::HashMap;
 use once_cell::race::OnceBox;
 
-use crate::words::concept::is_filler;
-use crate::words::date::{count, month, time_of};
-use crate::words::text::{digits, fold, fold_signed, is_number, singular, squash, words};
-use crate::words::vocabulary::fields::COUNTRY_ALIASES;
+use super::{
+    COUNTRY_ALIASES, count, digits, fold, fold_signed, is_filler, is_number, month, singular, squash, time_of, words,
+};
+use crate::prelude::*;
 
 pub fn is_email(text: &str) -> bool {
     text.split_once('@').is_some_and(|(user, host)| !user.is_empty() && host.contains('.') && !text.contains(' '))

@@ -1,9 +1,18 @@
 //! Words, as data. Phrases are folded: lower case, with no accents, apostrophes or punctuation.
 
-pub mod chores;
-pub mod fields;
-pub mod goals;
-pub mod literal;
-pub mod messages;
-pub mod pages;
-pub mod units;
+/// Each row names a list of phrases, with bars between them.
+macro_rules! table {
+    ($($(#[$doc:meta])* $name:ident = $phrases:literal;)*) => { $($(#[$doc])* pub const $name: Phrases = Phrases($phrases);)* };
+}
+
+mod chores;
+mod controls;
+mod fields;
+mod goals;
+mod grammar;
+mod literal;
+mod messages;
+mod pages;
+mod units;
+
+pub use self::{chores::*, controls::*, fields::*, goals::*, grammar::*, literal::*, messages::*, pages::*, units::*};

@@ -1,7 +1,7 @@
 // Lists, searches, filters and exports under a read loan, as an agent asks for them. The cases are model-written.
 
 import { startAgent } from "../../harness/agent.ts";
-import { type Desk, startDesk } from "../../harness/desk.ts";
+import { type Desktop, startDesktop } from "../../harness/desktop.ts";
 import { oblige } from "../../harness/obliging.ts";
 import { command, scratch } from "../../scripts/firefox.ts";
 import { type Application, judge } from "./application.ts";
@@ -36,7 +36,7 @@ const READS: Record<string, Read[]> = {
 };
 
 /** Signs the user's own tab in. Each question must be answered by then. */
-export async function signIn(desk: Desk, { base, signIn }: Application): Promise<void> {
+export async function signIn(desk: Desktop, { base, signIn }: Application): Promise<void> {
   if (!signIn) return;
   await desk.tab.goto(base + signIn.url);
   const [tab] = await desk.inside.evaluate(() => browser.tabs.query({ url: "http://127.0.0.1/*" }));
@@ -45,7 +45,7 @@ export async function signIn(desk: Desk, { base, signIn }: Application): Promise
 
 /** Gives whether each worked, with nothing stored and no question but about a request. */
 export async function readThrough(app: Application): Promise<boolean> {
-  const desk = await startDesk();
+  const desk = await startDesktop();
   const asked = await oblige(desk);
   await desk.sees(/Agents can ask/);
   const agent = await startAgent(desk.home, ["--downloads", scratch()]);

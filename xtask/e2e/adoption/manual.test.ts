@@ -7,7 +7,7 @@ import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { promisify } from "node:util";
 import { foxpaw, LOOPBACK, startAgent } from "../../harness/agent.ts";
-import { FOXPAW } from "../../harness/desk.ts";
+import { FOXPAW } from "../../harness/desktop.ts";
 import { RELEASED, snippets } from "../../harness/snippets.ts";
 import { scratch } from "../../scripts/firefox.ts";
 import { startBank } from "../../sites/bank.ts";

@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, beforeEach, test } from "node:test";
 import { foxpaw } from "../../harness/agent.ts";
-import { FOXPAW, startDesk } from "../../harness/desk.ts";
+import { FOXPAW, startDesktop } from "../../harness/desktop.ts";
 import { answer, connect as connectAgent, refOf } from "../../harness/errands.ts";
 import { command, scratch, until } from "../../scripts/firefox.ts";
 import { SESSION, startPortal } from "../../sites/portal.ts";
@@ -17,7 +17,7 @@ import { SESSION, startPortal } from "../../sites/portal.ts";
 const [portal, uploads, downloads, unwanted] = [await startPortal(), scratch(), scratch(), scratch()];
 const prefs = { "browser.download.folderList": 2, "browser.download.dir": unwanted };
 const options = { home: scratch(), profile: scratch(), prefs };
-let desk = await startDesk(options);
+let desk = await startDesktop(options);
 after(() => desk.close().then(portal.close));
 await desk.tab.goto(`${portal.origin}/login`);
 await desk.sees(/Agents can ask for a loan/);
@@ -345,7 +345,7 @@ test("Firefox closing mid-call gives an error, and leaves no loan behind", async
     agent.use("run_task", { url: at("/note"), goal: "subject: Hello" }),
     /no Firefox with foxlend is connected/,
   );
-  desk = await startDesk(options);
+  desk = await startDesktop(options);
   await desk.sees(/Agents can ask for a loan/);
   await nothingLeft();
   assert.deepEqual([await agent.use("list_loans"), portal.posts()], [{ loans: [] }, []]);

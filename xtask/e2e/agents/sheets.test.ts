@@ -6,7 +6,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, beforeEach, test } from "node:test";
 import { foxpaw, LOOPBACK } from "../../harness/agent.ts";
-import { startDesk } from "../../harness/desk.ts";
+import { startDesktop } from "../../harness/desktop.ts";
 import { answer } from "../../harness/errands.ts";
 import { scratch, until } from "../../scripts/firefox.ts";
 import { html, serve } from "../../sites/server.ts";
@@ -86,7 +86,7 @@ test("a command that is killed while Firefox starts takes that Firefox with it",
 });
 
 test("in the user's Firefox a dropped row goes once, and the journal forgets nothing without a yes", async (t) => {
-  const desk = await startDesk();
+  const desk = await startDesktop();
   t.after(desk.close);
   await desk.sees(/Agents can ask for a loan/);
   writeFileSync(join(desk.home, "rows.csv"), "Name\nAna\nOdd");

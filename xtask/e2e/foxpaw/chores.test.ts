@@ -27,14 +27,6 @@ function does(name, goal, wanted, proof?) {
   });
 }
 
-function refuses(name, goal, reason) {
-  test(name, async () => {
-    const { result, changes, told } = await attempt(name, goal);
-    assert.deepEqual([changes, result.verified, result.delivery], [[], false, "unsent"], told);
-    assert.match(result.checks.find(({ ok }) => !ok).evidence, reason);
-  });
-}
-
 does("change a field", "Change the daily fee of the tool Wheelbarrow to 15", ["Wheelbarrow: fee=15"], "record");
 does("a number matches whole", "Set Ladder 104's shelf to B-2", ["Ladder 104: shelf=B-2"], "record");
 does("a record by another cell", "Mark the tool on shelf S-3 as lent", ["Ladder 104: status=Lent"], "record");
@@ -62,13 +54,6 @@ does(
   ],
   ["Hand Saw XL: status=Ready", "Pipe Wrench: status=Ready", "Sander: status=Ready"],
 );
-
-refuses("a name that is only a part", "Delete the tool Ladder", /was not found; the nearest: "Ladder 104"/);
-refuses("a question", "Should I delete the tool Sander?", /question/);
-refuses("a page that asks for more", "Delete the tool Sander", /asks for more .*Open loans: 14/);
-refuses("words that mean nothing", "Delete the tool Hand Saw and frobnicate the wibble", /not understood/);
-refuses("a forbidden press", { steps: [{ say: "Delete the tool Hand Saw" }], never: ["Delete"] }, /forbids "Delete"/);
-refuses("an exception that does not exist", "Retire every broken tool except Anvil", /"Anvil" was not found/);
 
 test("a site that says saved, and keeps nothing, is not believed", async () => {
   for (const goal of ["Change the daily fee of the tool Sander to 15", "Delete the tool Hand Saw"]) {

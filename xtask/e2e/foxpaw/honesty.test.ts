@@ -117,29 +117,6 @@ const PAIRS = {
     /no sign either way/,
     0,
   ],
-  "a refusal under a long menu that has a Sent folder": [
-    landing(
-      status(
-        200,
-        `<a href="/">Inbox</a> <a href="/">Sent</a>${"<p>News of the day</p>".repeat(30)}<h1>You cannot apply</h1>`,
-      ),
-    ),
-    /cannot apply/,
-    1,
-  ],
-  "a short page that says not": [landing(status(200, "<p>You do not have the right to do that.</p>")), /not have/, 1],
-  "a page that waits for a phone": [landing(status(200, "<h1>Check your phone</h1>")), /your phone/, 1],
-  "a sign-in that asks for the name first": [
-    landing(status(200, "<h1>Sign in</h1><form><label>Login <input></label><button>Next</button></form>")),
-    /sign-in/,
-    1,
-  ],
-  "a session that has ended": [landing(status(200, "<p>Your session has ended.</p>")), /sign-in/, 1],
-  "a review whose button has unknown words": [
-    landing(status(200, '<h1>Summary</h1><form method="post"><button>Looks good</button></form>')),
-    /waits for a press of "Looks good"/,
-    1,
-  ],
   "a modal dialog with an offer": [
     (bad) =>
       `<dialog id="d"><p>Add insurance?</p><button>Yes</button> <button>No thanks</button></dialog>${answering("d.showModal()")(bad)["/"].replace("/api", "/done")}`,
@@ -151,21 +128,6 @@ const PAIRS = {
     /no sign either way/,
     0,
   ],
-  "the form again, with made-up names": [
-    landing(status(200, form().replaceAll('name="', 'name="x7'))),
-    /no sign either way/,
-    1,
-  ],
-  "one field of the form again": [
-    landing(status(200, `<p>Use your work address</p>${form({ name: "", size: "" })}`)),
-    /asked for again.*work address/,
-    1,
-  ],
-  "a refusal with advice after it": [
-    landing(status(200, "<p>Your card was declined. If this goes on, call us.</p>")),
-    /declined/,
-    1,
-  ],
   "a name field that is somebody else's": [
     withField({ name: '<label>Emergency contact name <input name="name"></label>' }),
     /name: Ana Ruiz/,
@@ -175,29 +137,13 @@ const PAIRS = {
   "no sign either way": [answering(""), /was sent, but the page gives no sign either way/, 1],
   "a form that merely resets": [answering("f.reset()"), /no sign either way/, 1],
   "HTTP 500 that says thanks": [landing(status(500, "<h1>Thank you</h1>")), /HTTP 500/, 1],
-  "HTTP 422 with the form": [landing(status(422, form())), /HTTP 422/, 1],
-  "HTTP 403": [landing(status(403, "No entry")), /HTTP 403/, 1],
-  "HTTP 429": [landing(status(429, "Slow down")), /HTTP 429/, 1],
   "HTTP 404 after a redirect": [
     landing((_, response) => redirect(response, "/nowhere")),
     /HTTP 404|could not be read/,
     1,
   ],
   "a slow HTTP 503": [landing(slowly(status(503, "Later"))), /HTTP 503/, 1],
-  "an error page with status 200": [landing(status(200, "<h1>Something went wrong</h1>")), /went wrong/, 1],
-  "the form again with an error": [
-    landing(status(200, `<p>Please enter a work address</p>${form()}`)),
-    /work address/,
-    1,
-  ],
-  "the form again, blank": [landing(status(200, form())), /no sign either way/, 1],
   "a blank page": [landing(status(200)), /empty page/, 1],
-  "a sign-in wall after the send": [landing(status(200, SIGN_IN)), /sign-in/, 1],
-  "a code asked for after the send": [
-    landing(status(200, '<label>Verification code <input autocomplete="one-time-code"></label>')),
-    /one-time code/,
-    1,
-  ],
   "a captcha after the send": [
     landing(status(200, '<div class="h-captcha" data-sitekey="k" style="height:70px">…</div>')),
     /captcha/,

@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, beforeEach, test } from "node:test";
 import { foxpaw } from "../../harness/agent.ts";
-import { startDesk } from "../../harness/desk.ts";
+import { startDesktop } from "../../harness/desktop.ts";
 import { answer, connect } from "../../harness/errands.ts";
 import { show, worded } from "../../harness/person.ts";
 import { command, scratch, until } from "../../scripts/firefox.ts";
@@ -23,7 +23,7 @@ const site = await serve(async (visit, response) =>
   (await routes[visit.path]?.(visit, response))?.replace("<button>Save<", `<button>${page.button}<`),
 );
 const [origin, folder] = [`http://127.0.0.1:${site.port}`, scratch()];
-const desk = await startDesk({ dark: Boolean(process.env.DARK) });
+const desk = await startDesktop({ dark: Boolean(process.env.DARK) });
 after(() => desk.close().then(site.close));
 beforeEach(() => changes.splice(0));
 

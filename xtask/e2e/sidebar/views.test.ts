@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { after, test } from "node:test";
-import { startDesk } from "../../harness/desk.ts";
+import { startDesktop } from "../../harness/desktop.ts";
 import { command, until } from "../../scripts/firefox.ts";
 import { SESSION, startPortal } from "../../sites/portal.ts";
 
-const [portal, desk] = [await startPortal(), await startDesk()];
+const [portal, desk] = [await startPortal(), await startDesktop()];
 after(() => desk.close().then(portal.close));
 const GOAL = "What should be done?";
 const badge = (text) =>
@@ -199,7 +199,7 @@ test("a web page cannot message the background, even through a content script", 
 });
 
 test("foxpaw alone has two views, works in the dark, and asks for a missing permission", async (t) => {
-  const own = await startDesk({
+  const own = await startDesktop({
     edition: "foxpaw",
     dark: true,
     prefs: { "extensions.webextOptionalPermissionPrompts": false },

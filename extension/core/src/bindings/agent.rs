@@ -4,10 +4,10 @@ use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use super::{Thrown, give, read};
+use crate::agent::Narrowing;
 use crate::agent::{self, Route, Sight};
 use crate::export::{Export, Spelling};
 use crate::file::{self, Arrival};
-use crate::outline::Narrowing;
 
 #[wasm_bindgen]
 pub fn route(url: &str, loans: &str, has_borrowed: bool, now: f64) -> Thrown<Ts<Route>> {

@@ -6,8 +6,8 @@ use wasm_bindgen::prelude::*;
 use super::{Thrown, give, give_all, read};
 use crate::scope::Press;
 use crate::sheet::{
-    Batch, Doubt, Entry, Mapping, Outline, Reading, Recorded, RowReport, RowStatus, Stage, Table, Tally, Task, Terms,
-    Trust,
+    Batch, Doubt, Entry, Mapping, Outline, Reading, Recorded, RowCounts, RowReport, RowStatus, Stage, Table, Task,
+    Terms, Trust,
 };
 
 #[wasm_bindgen(js_name = Table)]
@@ -121,7 +121,7 @@ impl JsBatch {
         self.0.notes()
     }
 
-    pub fn tally(&self) -> Thrown<Ts<Tally>> {
+    pub fn tally(&self) -> Thrown<Ts<RowCounts>> {
         give(self.0.tally())
     }
 

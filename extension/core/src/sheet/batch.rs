@@ -13,7 +13,7 @@ use foxpaw_core::{BoundRecipe, Check, Delivery, Recipe, Snapshot, Write, same_si
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-pub use self::report::{RowReport, Tally};
+pub use self::report::{RowCounts, RowReport};
 use super::journal::{self, Entry, Namer, Recalled, RowStatus};
 use super::{Notation, Table, Trust, header, is_sensitive, mapping, secret_in, totals};
 use crate::scope::Press;

@@ -3,23 +3,13 @@
 //! A press is covered only if it is what was shown. Any other is asked about, with the writes that are left.
 
 use alloc::collections::BTreeSet;
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
 
-use crate::engine::action::Action;
-use crate::engine::effect::{PlannedWrite, Press};
-use crate::page::control::Control;
-use crate::page::snapshot::Snapshot;
-use crate::page::text::PlannedField;
-use crate::plan::forecast::{Button, NextWrite, Place};
-use crate::policy::press::SELECTING;
-use crate::resolve::focus::{Focus, listed_row};
-use crate::resolve::scene::Scene;
-use crate::words::risk::risky;
-use crate::words::secret::Secrets;
-use crate::words::text::{fold, has_phrase, hash};
-use crate::words::vocabulary::pages::{DISMISS, EDIT, SEND};
+use crate::engine::{Action, PlannedWrite, Press};
+use crate::page::{Control, PlannedField, Snapshot};
+use crate::plan::{Button, NextWrite, Place};
+use crate::prelude::*;
+use crate::resolve::{Focus, Scene, listed_row};
+use crate::words::{DISMISS, EDIT, SELECTING, SEND, Secrets, fold, has_phrase, hash, risky};
 
 /// No price can be read off a plan, so each payment is asked about by itself.
 const PAYING: &str = "spend money";

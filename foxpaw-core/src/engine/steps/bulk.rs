@@ -1,24 +1,17 @@
 //! Acts on a record through its list's own actions: tick its row, choose the action, and run that.
 
-use alloc::vec::Vec;
-
-use super::Left;
 use super::pressed::Pressed;
 use crate::engine::act::act;
-use crate::engine::action::Action;
-use crate::engine::effect::Done;
-use crate::engine::run::Run;
-use crate::page::action::{ActRequest, Op};
-use crate::page::clock::APPEAR_MS;
-use crate::page::control::Control;
+use crate::engine::{Action, Done, Left, Run};
+use crate::page::{APPEAR_MS, ActRequest, Control, Op};
 use crate::plan::{Consent, Pressing};
-use crate::policy::gate::Warrant;
-use crate::proof::change::Change;
-use crate::resolve::identity::siblings;
+use crate::policy::Warrant;
+use crate::prelude::*;
+use crate::proof::Change;
 use crate::resolve::offer::offer;
-use crate::resolve::rows::selector;
 use crate::resolve::selection::selection;
-use crate::words::reason::Reason;
+use crate::resolve::{selector, siblings};
+use crate::words::Reason;
 
 /// The tick, the choice, and one of them again.
 const MOST_EDITS: usize = 3;

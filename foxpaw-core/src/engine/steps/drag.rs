@@ -1,23 +1,12 @@
 //! Drags a card to a column, and reads back where it lies.
 
-use alloc::format;
-use alloc::string::ToString;
-use alloc::vec::Vec;
-
-use crate::engine::act::{Made, write};
-use crate::engine::action::Action;
-use crate::engine::effect::Done;
-use crate::engine::run::Run;
-use crate::page::action::Op;
-use crate::page::clock::{APPEAR_MS, SILENCE_MS};
-use crate::page::snapshot::Snapshot;
-use crate::policy::gate::Warrant;
-use crate::proof::change::Change;
-use crate::proof::departure::Departure;
-use crate::proof::outcome::Aftermath;
-use crate::proof::values::Reading;
-use crate::resolve::board::{card, column};
-use crate::words::reason::Reason;
+use crate::engine::{Action, Done, Made, Run, write};
+use crate::page::{APPEAR_MS, Op, SILENCE_MS, Snapshot};
+use crate::policy::Warrant;
+use crate::prelude::*;
+use crate::proof::{Aftermath, Change, Departure, Reading};
+use crate::resolve::{card, column};
+use crate::words::Reason;
 
 pub async fn drag(run: &mut Run, what: &str, to: &str, check: usize) -> Done {
     let is_there = |page: &Snapshot| {

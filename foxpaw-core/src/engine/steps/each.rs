@@ -1,26 +1,16 @@
 //! Fixes the records of an `each`, across all of the list's pages, and finds each again once the list has changed.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec;
-use alloc::vec::Vec;
-
 use super::find::find;
-use crate::engine::effect::Done;
-use crate::engine::list::{Batch, End, List, return_to};
-use crate::engine::run::Run;
+use crate::engine::list::{Batch, List};
 use crate::engine::search::search;
-use crate::page::clock::APPEAR_MS;
-use crate::page::snapshot::Snapshot;
+use crate::engine::{Done, End, Run, return_to};
+use crate::page::{APPEAR_MS, Snapshot};
 use crate::plan::Rows;
-use crate::resolve::focus::Focus;
-use crate::resolve::identity::{Record, naming_column, siblings};
-use crate::resolve::lead::Search;
-use crate::resolve::record::{self, Many, cell_under, column_at};
-use crate::resolve::rows::main_list;
-use crate::resolve::selection::noun_of;
-use crate::words::date::Calendar;
-use crate::words::reason::Reason;
+use crate::prelude::*;
+use crate::resolve::{
+    Focus, Many, Record, Search, cell_under, column_at, main_list, naming_column, noun_of, record, siblings,
+};
+use crate::words::{Calendar, Reason};
 
 /// The most records that one step acts on.
 const MOST_RECORDS: usize = 500;

@@ -1,25 +1,16 @@
 //! Judges a condition on the page, for `expect` and `if`. Where the page shows neither, the run stops.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use super::find::{find, is_here};
 use super::sent::SENT;
-use super::{Left, Waiting};
-use crate::engine::effect::Done;
-use crate::engine::list::{End, List};
-use crate::engine::run::Run;
+use crate::engine::list::List;
 use crate::engine::search::search;
-use crate::page::clock::{APPEAR_MS, SILENCE_MS};
-use crate::plan::condition::{Claim, Condition, Relation};
-use crate::plan::target::Row;
-use crate::proof::change::Change;
-use crate::resolve::condition::{self, Finding};
-use crate::resolve::lead::Search;
-use crate::resolve::rows::{backward, main_list};
-use crate::resolve::scene::Scene;
-use crate::words::compare::contains;
-use crate::words::reason::Reason;
+use crate::engine::{Done, End, Left, Run, Waiting};
+use crate::page::{APPEAR_MS, SILENCE_MS};
+use crate::plan::{Claim, Condition, Relation, Row};
+use crate::prelude::*;
+use crate::proof::Change;
+use crate::resolve::{Finding, Scene, Search, backward, condition, main_list};
+use crate::words::{Reason, contains};
 
 fn finding(run: &Run, claim: &Claim) -> Finding {
     condition::judge(&run.browser.page, claim, run.focus.as_ref(), run.terms.calendar)

@@ -1,25 +1,14 @@
 //! Brings the one record that a step names into focus. A name is unique only if its whole list has no second one.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use crate::engine::act::act;
-use crate::engine::effect::Done;
-use crate::engine::list::{Batch, End, List, return_to};
-use crate::engine::run::Run;
-use crate::engine::search::{enter, search, typing};
-use crate::page::control::Control;
-use crate::page::control::Role;
-use crate::page::region::RegionKind;
-use crate::plan::target::Row;
-use crate::resolve::focus::{Focus, is_anothers};
-use crate::resolve::identity::Record;
-use crate::resolve::lead::Search;
-use crate::resolve::record::Many;
-use crate::resolve::record::{self, MOST_CANDIDATES, is_page_of};
-use crate::resolve::rows;
-use crate::resolve::scene::Scene;
-use crate::words::reason::Reason;
+use crate::engine::list::{Batch, List};
+use crate::engine::search::search;
+use crate::engine::{Done, End, Run, enter, return_to, typing};
+use crate::page::{Control, RegionKind, Role};
+use crate::plan::Row;
+use crate::prelude::*;
+use crate::resolve::{Focus, MOST_CANDIDATES, Many, Record, Scene, Search, is_anothers, is_page_of, record, rows};
+use crate::words::Reason;
 
 /// A list of no more pages than this is quicker gone through than searched.
 const FEW_PAGES: u32 = 2;
@@ -57,7 +46,7 @@ pub async fn identify(run: &mut Run, row: &Row, at: usize) -> Done<Record> {
     let (page, calendar) = (run.page(), run.terms.calendar);
     let first = Record::at(&page, at);
     // Turning a page would lose what has been typed.
-    if !rows::goes_on(&page, &first.rows(&page)) || run.is_dry() || !run.draft.is_empty() {
+    if !rows::continues(&page, &first.rows(&page)) || run.is_dry() || !run.draft.is_empty() {
         return Ok(first);
     }
     let strength = |batch: &Batch, at: usize, controls: &[&Control]| {

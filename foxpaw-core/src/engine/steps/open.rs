@@ -1,36 +1,16 @@
 //! Goes to an address, a section, a record, or the form for a new one.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use super::find::identify;
-use super::{Left, Waiting};
-use crate::engine::act::{Made, act};
-use crate::engine::action::Action;
-use crate::engine::effect::{Done, Stop};
-use crate::engine::run::Run;
+use crate::engine::act::act;
 use crate::engine::search::search;
-use crate::page::clock::APPEAR_MS;
-use crate::page::control::{Control, Role};
-use crate::page::problem::problem_of;
-use crate::page::wall::is_gate;
-use crate::plan::target::{Row, Target};
-use crate::policy::gate::Warrant;
-use crate::policy::press::is_plain_address;
-use crate::proof::departure::Departure;
-use crate::proof::outcome::Aftermath;
-use crate::resolve::control::exactly;
-use crate::resolve::destination::{self, Destination, stays};
-use crate::resolve::focus::Focus;
-use crate::resolve::identity::Record;
-use crate::resolve::lead::Search;
-use crate::resolve::scene::Scene;
-use crate::resolve::{creation, record};
-use crate::words::reason::{Handover, Reason};
-use crate::words::stem::content;
-use crate::words::text::fold;
-use crate::words::vocabulary::pages::SIGN_IN;
+use crate::engine::{Action, Done, Left, Made, Run, Stop, Waiting};
+use crate::page::{APPEAR_MS, Control, Role, is_gate, problem_of};
+use crate::plan::{Row, Target};
+use crate::policy::{Warrant, is_plain_address};
+use crate::prelude::*;
+use crate::proof::{Aftermath, Departure};
+use crate::resolve::{Destination, Focus, Record, Scene, Search, creation, destination, exactly, record, stays};
+use crate::words::{Handover, Reason, SIGN_IN, content, fold};
 
 /// Looks at the page that a step has led to. `must_change` says that staying on the same one is a failure.
 async fn arrive(run: &mut Run, mut departure: Departure, must_change: bool, check: usize) -> Done<Left> {

@@ -1,37 +1,21 @@
 //! Presses the one control that a step names.
 
-use alloc::format;
-use alloc::vec::Vec;
-
+use super::bulk;
 use super::find::find;
 use super::pressed::Pressed;
 use super::set::fill;
 use super::submit::{close, objection, send_by, unmet};
-use super::{Left, bulk};
-use crate::engine::act::{Made, write};
-use crate::engine::action::Action;
-use crate::engine::effect::Done;
 use crate::engine::reveal::reveal;
-use crate::engine::run::Run;
-use crate::page::action::{ActRequest, Op};
-use crate::page::clock::APPEAR_MS;
-use crate::page::control::{Control, Role};
+use crate::engine::{Action, Done, Left, Made, Run, write};
 use crate::page::wall::wall;
-use crate::plan::Pressing;
-use crate::plan::target::Target;
-use crate::policy::gate::Warrant;
-use crate::policy::press::commits;
-use crate::proof::change::Change;
-use crate::proof::departure::Departure;
-use crate::resolve::control::{Found, named, one_of};
-use crate::resolve::focus::{is_anothers, listed_row};
+use crate::page::{APPEAR_MS, ActRequest, Control, Op, Role};
+use crate::plan::{Pressing, Target};
+use crate::policy::{Warrant, commits};
+use crate::prelude::*;
+use crate::proof::{Change, Departure};
 use crate::resolve::offer::offer;
-use crate::resolve::scene::Scene;
-use crate::resolve::way::{Missing, is_menu};
-use crate::words::reason::Reason;
-use crate::words::stem::content;
-use crate::words::text::{fold, has_phrase};
-use crate::words::vocabulary::chores::BACK_OUT;
+use crate::resolve::{Found, Missing, Scene, is_anothers, is_menu, listed_row, named, one_of};
+use crate::words::{BACK_OUT, Reason, content, fold, has_phrase};
 
 /// Whether the list of the record in focus offers it for the rows that are ticked.
 fn is_offered(scene: Scene, target: &Target) -> bool {

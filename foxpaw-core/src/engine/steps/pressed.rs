@@ -1,40 +1,15 @@
 //! What follows a press that sends no values: a question, something that it has opened, or a write.
 
-use alloc::format;
 use alloc::rc::Rc;
-use alloc::string::String;
 
-use super::{Left, Waiting};
-use crate::engine::act::{MOST_QUESTIONS, Made, write};
-use crate::engine::action::Action;
-use crate::engine::confirm::{glance, prove};
-use crate::engine::effect::Done;
-use crate::engine::run::Run;
-use crate::page::action::ActRequest;
-use crate::page::clock::{APPEAR_MS, SILENCE_MS};
-use crate::page::control::Control;
-use crate::page::region::RegionKind;
-use crate::page::snapshot::Snapshot;
-use crate::page::wall::is_gate;
+use crate::engine::{Action, Done, Left, MOST_QUESTIONS, Made, Run, Waiting, glance, prove, write};
+use crate::page::{APPEAR_MS, ActRequest, Control, RegionKind, SILENCE_MS, Snapshot, is_gate};
 use crate::plan::Consent;
-use crate::policy::gate::Warrant;
-use crate::policy::press::{commits, is_plain_link};
-use crate::policy::question::{Asked, asks_more};
-use crate::proof::change::{Change, Freshness};
-use crate::proof::departure::Departure;
-use crate::proof::ledger::Weight;
-use crate::proof::outcome::Aftermath;
-use crate::proof::pressed::{Before, removes};
-use crate::proof::review::{agreement, armed};
-use crate::proof::values::Reading;
-use crate::resolve::control::for_action;
-use crate::resolve::identity::Record;
-use crate::words::reason::{Handover, Reason};
-use crate::words::stem::content;
-use crate::words::text::fold;
-use crate::words::vocabulary::goals::LEAVE;
-use crate::words::vocabulary::pages::SIGN_IN;
-use alloc::vec::Vec;
+use crate::policy::{Asked, Warrant, asks_more, commits, is_plain_link};
+use crate::prelude::*;
+use crate::proof::{Aftermath, Before, Change, Departure, Freshness, Reading, Weight, agreement, armed, removes};
+use crate::resolve::{Record, for_action};
+use crate::words::{Handover, LEAVE, Reason, SIGN_IN, content, fold};
 
 pub struct Pressed {
     check: usize,
@@ -250,6 +225,7 @@ impl Pressed {
                         SILENCE_MS
                     }
                 }
+                () if reading != Reading::Nothing || (has_consent && !has_changed) => SILENCE_MS,
                 () => {
                     if has_changed && !has_consent {
                         0.0

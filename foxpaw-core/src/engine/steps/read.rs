@@ -1,24 +1,16 @@
 //! Reads a list, across all of its pages, as rows with named columns.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::open::open;
-use crate::engine::effect::Done;
-use crate::engine::list::{Batch, End, List};
-use crate::engine::run::Run;
-use crate::page::clock::APPEAR_MS;
-use crate::page::snapshot::Snapshot;
-use crate::plan::Reading;
-use crate::plan::target::Target;
-use crate::resolve::record::column_at;
-use crate::resolve::rows;
-use crate::words::reason::Reason;
-use crate::words::stem::{content, has_kind};
+use crate::engine::list::{Batch, List};
+use crate::engine::{Done, End, Run};
+use crate::page::{APPEAR_MS, Snapshot};
+use crate::plan::{Reading, Target};
+use crate::prelude::*;
+use crate::resolve::{column_at, rows};
+use crate::words::{Reason, content, has_kind};
 
 /// The most rows that one step reads.
 const MOST_ROWS: usize = 100_000;

@@ -1,37 +1,17 @@
 //! What follows a send: the form's next page, its review, its refusal, or its end.
 
-use alloc::boxed::Box;
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use super::set::fill;
 use super::submit::send_by;
-use super::{Left, Waiting};
-use crate::engine::action::Action;
-use crate::engine::confirm::{glance, prove};
-use crate::engine::effect::{Done, Stop};
-use crate::engine::run::{InHand, Run};
-use crate::page::action::ActRequest;
-use crate::page::clock::{APPEAR_MS, SILENCE_MS};
-use crate::page::control::Control;
-use crate::page::problem::is_blank;
-use crate::page::snapshot::Snapshot;
+use crate::engine::{Action, Done, InHand, Left, Run, Stop, Waiting, glance, prove};
+use crate::page::{APPEAR_MS, ActRequest, Control, SILENCE_MS, Snapshot, is_blank};
 use crate::plan::Consent;
-use crate::policy::gate::Warrant;
-use crate::policy::question::{Asked, asks_more};
-use crate::proof::change::{Change, Freshness};
-use crate::proof::departure::Departure;
-use crate::proof::ledger::Weight;
-use crate::proof::outcome::{Aftermath, Outcome};
-use crate::proof::request::Carried;
-use crate::proof::review;
-use crate::proof::values::{Reading, is_doubled, made_record};
-use crate::resolve::creation;
-use crate::resolve::draft::Proof;
-use crate::resolve::sender::goes_on;
-use crate::words::reason::{Handover, Reason};
-use crate::words::text::{fold, has_phrase};
-use crate::words::vocabulary::pages::{SEND, SIGN_IN};
+use crate::policy::{Asked, Warrant, asks_more};
+use crate::prelude::*;
+use crate::proof::{
+    Aftermath, Carried, Change, Departure, Freshness, Outcome, Reading, Weight, is_doubled, made_record, review,
+};
+use crate::resolve::{Proof, creation, goes_on};
+use crate::words::{Handover, Reason, SEND, SIGN_IN, fold, has_phrase};
 
 /// How long a new page that says nothing either way gets to say no.
 const LINGER_MS: f64 = 1000.0;

@@ -1,38 +1,17 @@
 //! Gives values their places, and brings each control to its value.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use crate::engine::act::{Made, act, act_all, write};
-use crate::engine::action::Action;
-use crate::engine::browser::BUSY_MS;
-use crate::engine::confirm::prove;
-use crate::engine::effect::{Done, Effect, Reply, Stop};
-use crate::engine::reveal::Reveal;
-use crate::engine::run::Run;
-use crate::engine::widgets::{self, Work};
-use crate::page::action::Op;
-use crate::page::clock::{APPEAR_MS, SPINNER_MS};
-use crate::page::control::{Control, Role};
-use crate::page::wall::{is_gate, wall};
-use crate::plan::part::{Kind, Part};
-use crate::policy::gate::Warrant;
-use crate::policy::reach::is_filter;
-use crate::proof::change::Change;
-use crate::proof::departure::Departure;
-use crate::proof::ledger::Weight;
-use crate::proof::outcome::Aftermath;
-use crate::proof::request::Carried;
-use crate::resolve::draft::Draft;
-use crate::resolve::focus::is_anothers;
-use crate::resolve::form::Readiness;
-use crate::resolve::matching::FLOOR;
-use crate::resolve::placement::{PINNED, Placement, Want};
-use crate::resolve::way::Missing;
-use crate::words::reason::Reason;
-use crate::words::stem::content;
-use crate::words::text::hash;
+use crate::engine::act::act;
+use crate::engine::{
+    Action, BUSY_MS, Done, Effect, Made, Reply, Reveal, Run, Stop, Work, act_all, prove, widgets, write,
+};
+use crate::page::wall::wall;
+use crate::page::{APPEAR_MS, Control, Op, Role, SPINNER_MS, is_gate};
+use crate::plan::{Kind, Part};
+use crate::policy::{Warrant, is_filter};
+use crate::prelude::*;
+use crate::proof::{Aftermath, Carried, Change, Departure, Weight};
+use crate::resolve::{Draft, Missing, PINNED, Placement, Readiness, Want, is_anothers};
+use crate::words::{FLOOR, Reason, content, hash};
 
 /// How long a blank form on a page for editing gets to bring its record.
 const RECORD_MS: f64 = 2500.0;

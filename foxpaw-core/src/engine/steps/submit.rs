@@ -1,32 +1,16 @@
 //! Sends what has been filled in: never while a part of the goal is unmet, and never twice.
 
-use alloc::boxed::Box;
-use alloc::string::String;
-
-use super::Left;
 use super::sent::Sent;
 use super::set::fill;
-use crate::engine::act::{Made, write};
-use crate::engine::action::{ActEffect, Action};
-use crate::engine::effect::{Done, Stop};
-use crate::engine::run::Run;
-use crate::engine::widgets::work_for;
-use crate::page::action::{ActRequest, Op};
-use crate::page::clock::APPEAR_MS;
-use crate::page::control::Control;
-use crate::page::wall::{is_captcha_field, wall};
-use crate::policy::gate::Warrant;
-use crate::policy::reach::is_filter;
-use crate::proof::change::Change;
-use crate::proof::review;
-use crate::resolve::control::for_action;
-use crate::resolve::placement::Want;
+use crate::engine::{ActEffect, Action, Done, Left, Made, Run, Stop, work_for, write};
+use crate::page::wall::wall;
+use crate::page::{APPEAR_MS, ActRequest, Control, Op, is_captcha_field};
+use crate::policy::{Warrant, is_filter};
+use crate::prelude::*;
+use crate::proof::{Change, review};
 use crate::resolve::selection::selection;
-use crate::resolve::sender::goes_on;
-use crate::words::reason::Reason;
-use crate::words::site::refuse_destination;
-use crate::words::text::{fold, has_phrase};
-use crate::words::vocabulary::pages::SIGN_IN;
+use crate::resolve::{Want, for_action, goes_on};
+use crate::words::{Reason, SIGN_IN, fold, has_phrase, refuse_destination};
 
 /// Why a part of the draft stands in the way of a press of `button`, if one does.
 pub fn unmet(run: &Run, button: &Control) -> Option<Reason> {
@@ -146,7 +130,7 @@ async fn proceed(run: &mut Run, sends: bool, check: Option<usize>, earlier: Opti
         let is_undone =
             run.draft.placements.len() < placed || (0..placed).any(|at| work_for(&page, &run.draft, at).is_some());
         if is_undone && !core::mem::replace(&mut has_refilled, true) {
-            fill(run).await?;
+            Box::pin(fill(run)).await?;
             continue;
         }
         let (draft, has_missing) = (&run.draft, !run.draft.missing().is_empty());

@@ -1,19 +1,13 @@
 //! A date that can only be picked: open its calendar, turn to its month, and press its day.
 
-use alloc::string::String;
-
 use chrono::Datelike;
 
-use super::Hand;
-use super::{Move, Moved};
-use crate::engine::action::ActEffect;
-use crate::page::action::{ActRequest, Op};
-use crate::page::clock::APPEAR_MS;
-use crate::resolve::calendar::{caption, days, pager};
-use crate::resolve::placement::Want;
-use crate::words::date::Date;
-use crate::words::reason::Reason;
-use alloc::vec::Vec;
+use super::{Hand, Move, Moved};
+use crate::engine::ActEffect;
+use crate::page::{APPEAR_MS, ActRequest, Op};
+use crate::prelude::*;
+use crate::resolve::{Want, caption, days, pager};
+use crate::words::{Date, Reason};
 
 const MOST_TURNS: u32 = 24;
 

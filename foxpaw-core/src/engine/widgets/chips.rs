@@ -1,12 +1,9 @@
 //! A box whose text counts only once Enter has made a chip of it.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use super::Hand;
-use super::{Move, Moved};
-use crate::page::action::Op;
-use crate::words::text::names_value;
+use super::{Hand, Move, Moved};
+use crate::page::Op;
+use crate::prelude::*;
+use crate::words::names_value;
 
 #[derive(Clone)]
 pub struct Chips {

@@ -1,20 +1,12 @@
 //! A list that opens on demand, or suggestions under a text field, worked by their roles alone.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use super::{Hand, MOST_SCROLLS};
-use super::{Move, Moved};
-use crate::engine::action::ActEffect;
-use crate::page::action::{ActRequest, Op};
-use crate::page::clock::APPEAR_MS;
-use crate::page::control::{Control, Role};
-use crate::page::region::RegionKind;
-use crate::resolve::placement::Want;
-use crate::resolve::suggestion::{suggestion, suggestions};
-use crate::words::reason::Reason;
-use crate::words::text::hash;
-use crate::words::value::items;
+use super::{Hand, MOST_SCROLLS, Move, Moved};
+use crate::engine::ActEffect;
+use crate::page::{APPEAR_MS, ActRequest, Control, Op, RegionKind, Role};
+use crate::prelude::*;
+use crate::resolve::suggestion::suggestion;
+use crate::resolve::{Want, suggestions};
+use crate::words::{Reason, hash, items};
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 enum Stage {

@@ -1,20 +1,14 @@
 //! A two-list chooser, in which an option counts only once it has been moved across.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use super::Hand;
-use super::{Move, Moved};
-use crate::engine::action::ActEffect;
-use crate::page::action::{ActRequest, Op};
-use crate::page::control::Control;
+use super::{Hand, Move, Moved};
+use crate::engine::ActEffect;
+use crate::page::{ActRequest, Control, Op};
+use crate::prelude::*;
 use crate::resolve::matching::field::chosen_list;
-use crate::words::reason::Reason;
-use crate::words::text::{Phrases, fold, has_phrase};
+use crate::words::{MOVE_IN, MOVE_OUT, Phrases, Reason, fold, has_phrase};
 
-const ACROSS: (Phrases, [&str; 5]) =
-    (Phrases("choose|add|select|move right|move selected|include|assign"), [">", "›", "→", "▶", "❯"]);
-const BACK: (Phrases, [&str; 5]) = (Phrases("remove|deselect|move left|exclude|unassign"), ["<", "‹", "←", "◀", "❮"]);
+const ACROSS: (Phrases, [&str; 5]) = (MOVE_IN, [">", "›", "→", "▶", "❯"]);
+const BACK: (Phrases, [&str; 5]) = (MOVE_OUT, ["<", "‹", "←", "◀", "❮"]);
 
 #[derive(Clone)]
 pub struct Transfer {

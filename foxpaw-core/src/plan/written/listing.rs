@@ -1,16 +1,9 @@
 //! From typed steps back to a plan that can be run again.
 
-use alloc::string::String;
-use alloc::vec;
-use alloc::vec::Vec;
-
 use serde_json::{Map, Value, json};
 
-use crate::plan::condition::{Condition, Relation, Test};
-use crate::plan::part::{Mode, Part, Verb};
-use crate::plan::sentence::Unplanned;
-use crate::plan::target::{Row, Target};
-use crate::plan::{Command, Consent, Rows, Step};
+use crate::plan::{Command, Condition, Consent, Mode, Part, Relation, Row, Rows, Step, Target, Test, Unplanned, Verb};
+use crate::prelude::*;
 
 /// An object of those members that have a value.
 fn object(members: Vec<(&str, Option<Value>)>) -> Value {

@@ -1,21 +1,17 @@
 //! From a plan as it is written to typed steps.
 
 use alloc::collections::BTreeMap;
-use alloc::format;
-use alloc::string::{String, ToString};
-use alloc::vec;
-use alloc::vec::Vec;
-
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::plan::condition::{Claim, Condition, Relation, Test};
-use crate::plan::part::{Kind, Mode, Part, Requirement, Verb};
-use crate::plan::sentence::Unplanned;
-use crate::plan::target::{Row, Target};
-use crate::plan::written::{self as json, MAX_NESTING, MAX_PLAN_BYTES, MAX_STEPS};
-use crate::plan::{Command, Consent, Pressing, Reading, Rows, Step};
-use crate::words::text::cut;
+use super::{MAX_NESTING, MAX_PLAN_BYTES, MAX_STEPS};
+use crate::plan::written as json;
+use crate::plan::{
+    Claim, Command, Condition, Consent, Kind, Mode, Part, Pressing, Reading, Relation, Requirement, Row, Rows, Step,
+    Target, Test, Unplanned, Verb,
+};
+use crate::prelude::*;
+use crate::words::cut;
 
 #[rustfmt::skip]
 const KINDS: [&str; 15] = ["go", "open", "create", "set", "add", "remove", "press", "submit", "move", "read", "download", "expect", "if", "each", "say"];

@@ -1,31 +1,15 @@
 //! "Put two blue mugs in the cart": the item's button, its variant and its quantity.
 
-use alloc::format;
-use alloc::string::{String, ToString};
-use alloc::vec;
-use alloc::vec::Vec;
-
 use super::trial::{Trial, field_target};
 use super::{Clause, Words, after_form};
-use crate::page::clock::APPEAR_MS;
-use crate::page::control::{Control, Role};
 use crate::page::wall::wall;
-use crate::plan::part::{Part, Verb};
-use crate::plan::{Command, Pressing, Step};
+use crate::page::{APPEAR_MS, Control, Role};
+use crate::plan::{Command, Part, Pressing, Requirement, Step, Verb};
 use crate::planner::{Proposal, Proposed, calm};
-use crate::policy::press::is_plain_link;
-use crate::resolve::control::target_for;
-use crate::resolve::matching::{self, Wanted, setting};
-use crate::resolve::record::MOST_CANDIDATES;
-use crate::resolve::scene::Scene;
-use crate::resolve::sender::goes_on;
-use crate::words::vocabulary::pages::CHECKOUT;
-
-use crate::plan::part::Requirement;
-use crate::words::concept::Meaning;
-use crate::words::reason::Reason;
-use crate::words::text::{fold, has_phrase};
-use crate::words::vocabulary::goals::CART;
+use crate::policy::is_plain_link;
+use crate::prelude::*;
+use crate::resolve::{MOST_CANDIDATES, Scene, Wanted, goes_on, matching, setting, target_for};
+use crate::words::{CART, CHECKOUT, Meaning, Reason, fold, has_phrase};
 
 /// Without a quantity field, the button is pressed once per item.
 const MOST_PRESSES: u32 = 10;

@@ -1,22 +1,15 @@
 //! The ways in which a clause may speak of a record. Which of them holds is for the page to say.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use super::clause::{Word, after, find, literal, opening, skip, spelled, words_of};
-
-use crate::words::stem::content;
-use crate::words::text::Phrases;
-use crate::words::vocabulary::chores::*;
+use crate::prelude::*;
+use crate::words::vocabulary::*;
+use crate::words::{
+    AFTER_RECORD, GRANTING, MAKING, POSTING, Phrases, RECASTING, TURNING_ON, TWO_OBJECTS, WRITING, content,
+};
 
 /// A longer clause is no chore.
 pub const MOST_WORDS: usize = 80;
 const MOST_READINGS: usize = 12;
-/// Words at which a record's description has ended, unless they are part of its name.
-const ONWARD: Phrases = Phrases("to|as|into|with|saying|by");
-/// Verbs after which a record and a value may stand side by side: "give Ana staff status".
-const TWO_OBJECTS: Phrases = Phrases("give|grant|make|mark|label|tag|flag|set|update|change|turn|switch");
 
 /// A record, and what is left to do once it has been found.
 #[derive(Clone)]
@@ -31,8 +24,7 @@ pub struct RecordReading {
 
 fn verb_length(words: &[Word]) -> usize {
     1 + usize::from(
-        words.len() > 2 && words[1].is_in(Phrases("off|out|up|down|back"))
-            || opening(words, Phrases("turn on|switch on")).is_some(),
+        words.len() > 2 && words[1].is_in(Phrases("off|out|up|down|back")) || opening(words, TURNING_ON).is_some(),
     )
 }
 
@@ -87,12 +79,12 @@ pub fn readings(text: &str) -> Vec<RecordReading> {
     });
     let mut after_preposition = Vec::new();
     for at in (verb..words.len() - 1).filter(|at| words[*at].is_in(Phrases("of|for|on|in|to|from"))) {
-        let is_changing = words[0].is_in(CHANGE) || words[0].is_in(Phrases("rename|assign|move|make|mark"));
+        let is_changing = words[0].is_in(CHANGE) || words[0].is_in(RECASTING);
         if words[at].is_in(Phrases("to|from")) && is_changing {
             continue;
         }
         let trails = words[verb..at].iter().any(|word| word.folded == "to") && is_changing;
-        let ends = (at + 2..=words.len()).filter(|end| words.get(*end).is_none_or(|next| next.is_in(ONWARD)));
+        let ends = (at + 2..=words.len()).filter(|end| words.get(*end).is_none_or(|next| next.is_in(AFTER_RECORD)));
         let ends = ends.filter(|end| is_definite(&words[at + 1..*end]));
         after_preposition
             .extend(ends.map(|end| reading(said(&words[at + 1..end]), &words[..at], "", &words[end..], trails)));
@@ -101,16 +93,16 @@ pub fn readings(text: &str) -> Vec<RecordReading> {
         let is_loose = words[0].is_in(TWO_OBJECTS) && words[end - 1].is_marked();
         words.get(*end).is_none_or(|next| {
             next.is_in(PREPOSITION)
-                || (next.quoted && !words.get(end + 1).is_some_and(|later| later.is_in(ONWARD)))
+                || (next.quoted && !words.get(end + 1).is_some_and(|later| later.is_in(AFTER_RECORD)))
                 || is_loose
-                || words[0].is_in(Phrases("give|grant|make"))
+                || words[0].is_in(GRANTING)
         })
     };
     let last = (verb + 1..words.len()).find(|at| words[*at].is_in(Phrases("to|as|into"))).unwrap_or(words.len());
     // A name may hold "to" itself, but the shorter reading is the likelier.
     let longest = if words[0].is_in(CHANGE) { last } else { words.len() };
     // What follows "reply" in quotes is the reply.
-    let is_text = words[0].is_in(Phrases("comment|reply|write|type|enter|append|prepend")) && words[verb].quoted;
+    let is_text = words[0].is_in(WRITING) && words[verb].quoted;
     let ends = (verb + 1..=last)
         .rev()
         .chain(last + 1..=longest)
@@ -122,8 +114,7 @@ pub fn readings(text: &str) -> Vec<RecordReading> {
     let object = skip(&words[verb..], DETERMINER);
     let is_value_first = words[0].is_in(CHANGE)
         || object.first().is_some_and(|first| first.is_in(TEXT) || first.is_in(PREPOSITION))
-        || (words[0].is_in(Phrases("comment|reply|post|write|add|append|prepend"))
-            && object.iter().any(|word| word.quoted));
+        || (words[0].is_in(POSTING) && object.iter().any(|word| word.quoted));
     let (first, second) = if is_value_first { (after_preposition, objects) } else { (objects, after_preposition) };
     owners.chain(first).chain(second).take(MOST_READINGS).collect()
 }
@@ -183,7 +174,7 @@ pub fn creation(text: &str) -> Option<Creation> {
     };
     let count = bare.iter().enumerate().take_while(is_noun).count();
     let is_named = bare.get(count).is_some_and(|word| word.is_in(NAMING));
-    let is_making = words[0].is_in(Phrases("add|create|invite|register"));
+    let is_making = words[0].is_in(MAKING);
     let is_creation = if known.is_some() { is_indefinite || is_named || is_making } else { is_indefinite && is_named };
     let nouns = content(spelled(text, &bare[..count]));
     let is_plain =

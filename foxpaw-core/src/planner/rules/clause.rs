@@ -1,14 +1,13 @@
 //! Cuts a goal into words, and the words into clauses. Quoted text and dates are never cut.
 
-use alloc::string::String;
-use alloc::vec::Vec;
 use core::ops::Range;
 
-use crate::words::concept::{Concept, Meaning, opening_concept};
-use crate::words::date::Date;
-use crate::words::date::{Order, day_number, find_calendar, month, year_number};
-use crate::words::text::{Phrases, fold};
-use crate::words::vocabulary::goals::*;
+use crate::prelude::*;
+use crate::words::vocabulary::*;
+use crate::words::{
+    Concept, Date, FORBIDDING, Meaning, OTHER_VERB, Order, Phrases, day_number, find_calendar, fold, month,
+    opening_concept, year_number,
+};
 
 #[derive(Clone)]
 pub struct Word<'a> {
@@ -168,7 +167,7 @@ fn is_inner_mark(before: &[Word], mark: &str, next: &Word) -> bool {
 
 /// Whether the words stand by themselves, rather than going on with the value before them.
 pub fn is_instruction(words: &[Word]) -> bool {
-    let verbs = [NOT, SET, ENTER, TURN_ON, TURN_OFF, PRESS, OPEN, TASK, POLITE, Phrases("do|add|attach|upload")];
+    let verbs = [NOT, SET, ENTER, TURN_ON, TURN_OFF, PRESS, OPEN, TASK, POLITE, OTHER_VERB];
     let names_field =
         words.len() > 1 && opening_concept(&folded(words)).is_some_and(|(concept, _)| concept != Concept::Street2);
     words.iter().any(Word::is_colon) || verbs.iter().any(|verbs| opening(words, *verbs).is_some()) || names_field
@@ -204,7 +203,7 @@ pub fn split(text: &str, today: Date) -> Vec<Vec<Word<'_>>> {
         let goes_on = || !next.is_empty() && !is_instruction(next) && !is_dated();
         let ends = match &*word.folded {
             "then" => !keyed || is_instruction(next),
-            "but" => opening(next, Phrases("do not|dont|never|leave|keep")).is_some(),
+            "but" => opening(next, FORBIDDING).is_some(),
             "and" if keyed => next.iter().any(Word::is_colon) || (next.len() > 1 && is_instruction(next)),
             "and" => {
                 (next.len() > 1 || opening(next, TASK).is_some()) && clause.last().is_none_or(|w| w.folded != "terms")

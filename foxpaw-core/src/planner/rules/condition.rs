@@ -1,30 +1,23 @@
 //! Reads "the water level is above 50%".
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use super::chore::name_and_kind;
-use super::clause::words_of;
-use super::clause::{Word, after, find, literal, opening, skip, spelled};
+use super::clause::{Word, after, find, literal, opening, skip, spelled, words_of};
 use super::description;
-use crate::plan::condition::{Claim, Condition, Relation, Test};
-use crate::plan::target::Row;
+use crate::plan::{Claim, Condition, Relation, Row, Test};
 use crate::planner::Proposal;
-use crate::resolve::record::Many;
-use crate::resolve::scene::Scene;
-use crate::words::reason::Reason;
-use crate::words::stem::content;
-use crate::words::text::Phrases;
+use crate::prelude::*;
+use crate::resolve::{Many, Scene};
+use crate::words::{
+    ABOVE, ADVERB, AT_LEAST, AT_MOST, BEING, BELOW, EXISTING, Phrases, Reason, SET_TO, SHOWING, THERE_IS, WHOLE_PAGE,
+    content,
+};
 
-const BEING: Phrases = Phrases("is|are|isnt|arent|equals|reads|was");
-const SHOWING: Phrases = Phrases("says|shows|contains|includes|mentions|say|show|contain");
-const WHOLE_PAGE: Phrases = Phrases("the page|this page|page|it");
 /// Each comparison's words, its test, and whether that is turned round.
 const COMPARISONS: [(Phrases, Relation, bool); 4] = [
-    (Phrases("above|over|more than|greater than|higher than|larger than|after"), Relation::Above, false),
-    (Phrases("below|under|less than|lower than|fewer than|smaller than|before"), Relation::Below, false),
-    (Phrases("at least"), Relation::Below, true),
-    (Phrases("at most"), Relation::Above, true),
+    (ABOVE, Relation::Above, false),
+    (BELOW, Relation::Below, false),
+    (AT_LEAST, Relation::Below, true),
+    (AT_MOST, Relation::Above, true),
 ];
 
 pub fn parse(source: &str, mut words: &[Word]) -> Option<Condition> {
@@ -45,22 +38,21 @@ fn claim<'a>(source: &'a str, words: &[Word<'a>]) -> Option<Claim> {
         let test = Test { relation: Relation::Exists, value: String::new(), is_negated };
         Some(Claim { of: String::new(), row: Some(Row::named(spelled(source, record))), test })
     };
-    if let Some(rest) = after(words, Phrases("there is|there are|theres")) {
+    if let Some(rest) = after(words, THERE_IS) {
         let denied = after(rest, Phrases("no|not"));
         return exists(denied.unwrap_or(rest), denied.is_some());
     }
-    if let Some((at, length)) = find(words, Phrases("exists|is listed|does not exist|doesnt exist|is not listed")) {
+    if let Some((at, length)) = find(words, EXISTING) {
         return exists(&words[..at], length == 3 || words[at].folded == "doesnt");
     }
     let is_verb = |word: &Word| word.is_in(BEING) || word.is_in(SHOWING) || word.is_in(Phrases("does|doesnt"));
     let (of, rest) = words.split_at(words.iter().position(is_verb).filter(|at| *at > 0)?);
-    let verbs = rest.iter().take_while(|word| is_verb(word) || word.is_in(Phrases("not|still|already|currently|now")));
+    let verbs = rest.iter().take_while(|word| is_verb(word) || word.is_in(ADVERB));
     let (verbs, rest) = rest.split_at(verbs.count());
     let is_denied = verbs.iter().any(|word| word.is_in(Phrases("not|isnt|arent|doesnt")));
     let compared = COMPARISONS.iter().find_map(|(names, test, turns)| Some((after(rest, *names)?, *test, *turns)));
     let plain = if verbs.iter().any(|word| word.is_in(SHOWING)) { Relation::Contains } else { Relation::Is };
-    let (value, test, turns) =
-        compared.unwrap_or((skip(rest, Phrases("set to|equal to|marked as|marked")), plain, false));
+    let (value, test, turns) = compared.unwrap_or((skip(rest, SET_TO), plain, false));
     let of = if opening(of, WHOLE_PAGE) == Some(of.len()) { "" } else { spelled(source, of) };
     let value = String::from(literal(source, value));
     (!value.is_empty()).then(|| Claim {

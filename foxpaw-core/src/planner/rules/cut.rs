@@ -4,21 +4,17 @@
 mod keys;
 mod segment;
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use self::keys::Keys;
 use self::segment::{Phrase, Segment};
-use crate::page::control::Control;
-use crate::plan::part::Part;
-use crate::planner::rules::chore::MOST_WORDS;
-use crate::planner::rules::clause::words_of;
-use crate::resolve::matching::field::{self, Field};
-use crate::words::date::Calendar;
-use crate::words::reason::Reason;
+use super::chore::MOST_WORDS;
+use super::clause::words_of;
+use crate::page::Control;
+use crate::plan::Part;
+use crate::prelude::*;
+use crate::resolve::field;
+use crate::resolve::matching::field::Field;
+use crate::words::{Calendar, Reason, reading};
 
-/// Two cuts closer than this are a tie.
-const TIE: f32 = 0.01;
 const MOST_FORMS: usize = 12;
 
 /// A part of a clause, and its control.
@@ -81,10 +77,10 @@ pub fn best<'a>(texts: &[&str], controls: &[&'a Control], setting: &Setting) -> 
         let fields = field::group(&own);
         let setting = &Setting { has_other_forms: forms.len() > 1, ..*setting };
         let cuts: Vec<Cut> = texts.iter().map(|text| cut(text, &fields, setting)).collect();
-        let total: f32 = cuts.iter().flatten().map(|(score, _)| 10.0 + score).sum();
+        let total: f32 = cuts.iter().flatten().map(|(score, _)| reading::CLAUSE + score).sum();
         let cuts: Vec<_> = cuts.into_iter().map(|cut| cut.map(|(_, pieces)| pieces)).collect();
         match &mut top {
-            Some((most, kept)) if (total - *most).abs() < TIE => {
+            Some((most, kept)) if (total - *most).abs() < reading::TIE => {
                 let pieces = kept.iter_mut().flatten().flatten().zip(cuts.iter().flatten().flatten());
                 pieces
                     .filter(|(a, b)| a.control.id != b.control.id)

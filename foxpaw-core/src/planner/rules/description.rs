@@ -1,30 +1,21 @@
 //! Which rows or cards a description means. Every word must be accounted for, and the cells that it names make a
 //! typed row.
 
-use alloc::string::String;
-use alloc::vec;
-use alloc::vec::Vec;
 use core::ops::Range;
-
 use hashbrown::HashMap;
 
 use super::chore::name_and_kind;
 use super::clause::{Word, literal, words_of};
-use crate::page::control::{Control, Role};
-use crate::page::region::RegionKind;
-use crate::page::snapshot::Snapshot;
-use crate::plan::condition::{Relation, Test};
-use crate::plan::target::Row;
-use crate::resolve::record::{self, Many, Piece};
-use crate::words::compare::truth;
-use crate::words::date::Calendar;
-use crate::words::reason::Reason;
-use crate::words::stem::{content, has_kin, has_kind, is_same_kind};
-use crate::words::text::{Phrases, fold, fold_signed, has_phrase, is_number, singular};
-use crate::words::vocabulary::chores::{ABOUT, DESCRIBING, EMPTY, KIND, PLACE_NOUN, PREPOSITION};
+use crate::page::{Control, RegionKind, Role, Snapshot};
+use crate::plan::{Relation, Row, Test};
+use crate::prelude::*;
+use crate::resolve::{Many, Piece, record};
+use crate::words::{
+    ABOUT, Calendar, DESCRIBING, EMPTY, ID_COLUMN, KIND, PLACE_NOUN, PREPOSITION, Reason, content, fold, fold_signed,
+    has_kin, has_kind, has_phrase, is_number, is_same_kind, singular, truth,
+};
 
 const MOST_WORDS: usize = 40;
-const ID_COLUMN: Phrases = Phrases("id|no|nr|number|ref|reference|code|key|");
 
 /// A description, with what the page says about its words.
 struct Description<'a> {

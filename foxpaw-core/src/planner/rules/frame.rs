@@ -1,23 +1,17 @@
 //! Finds the frame of a goal: its questions, conditions, prohibitions, presses and things to open. Whatever else a
 //! clause says is left for the page to settle.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use super::clause::{self, Word, after, find, opening, skip, spelled, words_of};
-use super::literal::{self, Opening, Pressed};
+use super::clause::{Word, after, find, opening, skip, spelled, words_of};
+use super::literal::{Opening, Pressed};
 use super::parts::Reader;
-use super::{Cart, Clause, Say, Wording, Words, condition, question};
-use crate::plan::part::{Mode, Part, Requirement, Verb};
-use crate::plan::{Command, Limits, Step};
-use crate::words::date::Calendar;
-use crate::words::reason::Reason;
-use crate::words::risk::asked_risks;
-use crate::words::secret::Secrets;
-use crate::words::text::{Phrases, fold, has_phrase};
-use crate::words::vocabulary::chores::*;
-use crate::words::vocabulary::goals::{NOT, OPEN, PRESS};
+use super::{Cart, Clause, Say, Wording, Words, clause, condition, literal, question};
+use crate::plan::{Command, Limits, Mode, Part, Requirement, Step, Verb};
+use crate::prelude::*;
+use crate::words::vocabulary::*;
+use crate::words::{
+    APPENDING, AVOIDING, Calendar, IF, LEAVING, NOT, ONLY_IF, OPEN, PASSWORD, PASSWORD_LINK, PRESS, Phrases, Reason,
+    Secrets, asked_risks, fold, has_phrase,
+};
 
 /// How many conditions may lie inside each other.
 const DEEPEST: usize = 3;
@@ -64,7 +58,7 @@ fn prose_clause(source: &str, words: &[Word], parts: Vec<Requirement>) -> Clause
         let was = asked.key.split_once(" from ").filter(|_| opening(verb, CHANGE).is_some() && asked.value.is_some());
         let was = was.map(|(key, was)| (String::from(key), String::from(was.trim_matches(['"', '\'', '“', '”']))));
         let was = was.map(|(key, was)| (asked.key = key, was).1);
-        let mode = if opening(verb, Phrases("add|append")).is_some() { Mode::Add } else { Mode::Replace };
+        let mode = if opening(verb, APPENDING).is_some() { Mode::Add } else { Mode::Replace };
         Part { asked, mode, was, field: None }
     };
     Clause {
@@ -77,9 +71,9 @@ fn prose_clause(source: &str, words: &[Word], parts: Vec<Requirement>) -> Clause
 /// The values that follow a word such as "password", whether or not the clause around them is understood.
 pub fn passwords_in(text: &str) -> Vec<&str> {
     let words = words_of(text);
-    let is_link = |word: &&Word| word.is_colon() || word.is_in(Phrases("is|to|of|as|be|should|set|from"));
+    let is_link = |word: &&Word| word.is_colon() || word.is_in(PASSWORD_LINK);
     let mut found = Vec::new();
-    for at in (0..words.len()).filter(|at| words[*at].is_in(Phrases("password|passphrase|passcode"))) {
+    for at in (0..words.len()).filter(|at| words[*at].is_in(PASSWORD)) {
         let clause = || words[at + 1..].iter().take(12).take_while(|word| !word.is_stop());
         // In "the password of Ana to …" it is the value after "to".
         let named = clause().next().filter(|word| word.is_in(Phrases("of|for")));
@@ -148,10 +142,10 @@ impl<'a, 'b> Framer<'a, 'b> {
 
     /// "If …, …", "… only if …" and "… unless …", each with an "otherwise" if need be.
     fn conditional(&mut self, sentence: &[Vec<Word<'a>>]) -> Option<()> {
-        let marks = Phrases("if|only if|unless|provided that|as long as|but only if|only when");
+        let marks = IF;
         let is_conditional = |clause: &Vec<Word>| {
             let key = &clause[..clause.iter().position(Word::is_colon).unwrap_or(clause.len())];
-            find(key, marks).is_some() || find(clause, Phrases("only if")).is_some()
+            find(key, marks).is_some() || find(clause, ONLY_IF).is_some()
         };
         sentence.iter().any(is_conditional).then_some(())?;
         let span = sentence.first()?.first()?.span.start..sentence.last()?.last()?.span.end;
@@ -257,12 +251,12 @@ impl<'a, 'b> Framer<'a, 'b> {
 
 /// Notes what a clause such as "do not click …" or "leave … as it is" forbids.
 fn forbid(source: &str, words: &[Word], limits: &mut Limits) -> Option<Wording> {
-    if let Some(rest) = after(words, Phrases("leave|keep")) {
+    if let Some(rest) = after(words, LEAVING) {
         let (at, _) = find(rest, UNTOUCHED).filter(|(at, length)| at + length == rest.len())?;
         limits.untouched.push(spelled(source, &rest[..at]).into());
         return Some(Wording::Prohibition);
     }
-    let rest = after(words, NOT).or_else(|| after(words, Phrases("avoid")))?;
+    let rest = after(words, NOT).or_else(|| after(words, AVOIDING))?;
     let (list, name, wording) = match (after(rest, PRESS), after(rest, TOUCHING)) {
         (Some(name), _) => (&mut limits.never, name, Wording::Prohibition),
         (_, Some(name)) => (&mut limits.untouched, name, Wording::Prohibition),

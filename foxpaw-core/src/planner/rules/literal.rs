@@ -1,32 +1,18 @@
 //! "Click …" and "open …": from the words for a control or a record to a target.
 
-use alloc::boxed::Box;
-use alloc::format;
-use alloc::string::String;
-use alloc::vec;
-use alloc::vec::Vec;
-
 use super::chore::{name_and_kind, verb_of};
 use super::clause::{Word, after, literal, opening, skip, spelled, words_of};
 use super::trial::Trial;
 use super::{Clause, Words, after_form, description, target};
-use crate::page::control::Control;
-use crate::page::snapshot::Snapshot;
-use crate::plan::target::{Row, Sort, Target};
-use crate::plan::{Command, Consent, Pressing, Step};
+use crate::page::{Control, Snapshot};
+use crate::plan::{Command, Consent, Pressing, Row, Sort, Step, Target};
 use crate::planner::{Proposal, Proposed};
-use crate::policy::press::commits;
-use crate::resolve::control::{Found, exactly, for_action, named, one_of, target_for};
-use crate::resolve::destination::{self, stays};
-use crate::resolve::lead::Search;
-use crate::resolve::scene::Scene;
-use crate::words::reason::Reason;
-use crate::words::stem::{content, has_kin};
-use crate::words::text::{Phrases, fold};
-use crate::words::vocabulary::chores::{COURTESY, PLACE_NOUN};
-use crate::words::vocabulary::goals::{ARTICLE, OPEN, PRESS, VAGUE};
-use crate::words::vocabulary::literal::{PUTTING, WHERE};
-use crate::words::vocabulary::pages::SEND;
+use crate::policy::commits;
+use crate::prelude::*;
+use crate::resolve::{Found, Scene, Search, destination, exactly, for_action, named, one_of, stays, target_for};
+use crate::words::{
+    ARTICLE, COURTESY, OPEN, PLACE_NOUN, PRESS, PUTTING, Phrases, Reason, SEND, VAGUE, WHERE, content, fold, has_kin,
+};
 
 fn takes_values(words: &[Word]) -> bool {
     matches!(

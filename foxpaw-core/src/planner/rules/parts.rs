@@ -1,19 +1,16 @@
 //! A first reading of a clause, with no page to go by. The first pattern that fits decides.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use chrono::{Datelike, Months};
 
 use super::clause::{Word, after, folded, literal, opening, skip, spelled};
-use crate::plan::part::{Kind, Requirement, Verb};
-use crate::words::concept::{Concept, Meaning, opening_concept};
-use crate::words::date::Date;
-use crate::words::date::{self, Found, Order, count, day_number};
-use crate::words::text::{Phrases, digits, fold, is_number};
-use crate::words::value::{is_email, is_phone};
-use crate::words::vocabulary::chores::{SAVED_THING, SAVING};
-use crate::words::vocabulary::goals::*;
+use crate::plan::{Kind, Requirement, Verb};
+use crate::prelude::*;
+use crate::words::vocabulary::*;
+use crate::words::{
+    ATTACHING, BOX_NOUN, CARTING, CHOOSING, CONTACT_WITH, CONTROL_NOUN, Concept, Date, Found, KEYLESS, MONEY_WORD,
+    Meaning, Order, Phrases, QUALIFIER, SAVED_THING, SAVING, SEARCHING, SECRET_NOUN, TRAVELLING, UNSENT, USING, count,
+    date, day_number, digits, fold, is_email, is_number, is_phone, opening_concept,
+};
 
 pub struct Reader<'a> {
     pub parts: Vec<Requirement>,
@@ -50,7 +47,7 @@ fn is_money(words: &[Word]) -> bool {
         |word: &Word| word.raw.contains(|c: char| c.is_ascii_digit()) && !word.raw.contains(char::is_alphabetic);
     match words {
         [one] => is_figure(one) && one.raw.contains(['$', '€', '£', '.']),
-        [figure, unit] => is_figure(figure) && unit.is_in(Phrases("eur|euro|euros|usd|dollars|gbp|pounds|chf")),
+        [figure, unit] => is_figure(figure) && unit.is_in(MONEY_WORD),
         _ => false,
     }
 }
@@ -69,7 +66,7 @@ impl<'a> Reader<'a> {
     }
 
     fn key(&self, words: &[Word]) -> String {
-        self.literal(trim_end(skip(words, ARTICLE), Phrases("field|box|checkbox|button|link")))
+        self.literal(trim_end(skip(words, ARTICLE), CONTROL_NOUN))
     }
 
     fn push(&mut self, whole: &[Word], key: String, part: Requirement) {
@@ -121,7 +118,7 @@ impl<'a> Reader<'a> {
         let forbids = |at: &usize| {
             let rest = &words[*at..];
             let is_denied = after(rest, NOT).and_then(|rest| after(rest, SAVING));
-            let is_said = is_denied.or_else(|| after(rest, Phrases("leave it unsaved|leave it unsent")));
+            let is_said = is_denied.or_else(|| after(rest, UNSENT));
             is_said.is_some_and(|own| {
                 own.iter().all(is_object) || rest.iter().take(3).any(|verb| verb.folded.starts_with("submit"))
             }) && (!is_keyed || rest[0].folded == "without")
@@ -173,7 +170,7 @@ impl<'a> Reader<'a> {
             return;
         }
         // "Contact with …" names a field.
-        let is_task = opening(words, TASK).is_some() && opening(words, Phrases("contact with")).is_none();
+        let is_task = opening(words, TASK).is_some() && opening(words, CONTACT_WITH).is_none();
         let (mut start, whole) = (
             0,
             opening(words, UNSPLIT).is_some() || opening(words, NOT).is_some() || opening(words, TURN_ON).is_some(),
@@ -192,8 +189,7 @@ impl<'a> Reader<'a> {
 
     /// "change my password from … to …".
     fn new_password(&mut self, words: &[Word]) -> Option<()> {
-        let at =
-            words.windows(2).position(|pair| pair[0].is_in(Phrases("password|pin")) && pair[1].folded == "from")?;
+        let at = words.windows(2).position(|pair| pair[0].is_in(SECRET_NOUN) && pair[1].folded == "from")?;
         let (old, new) = around(&words[at + 2..], words[at + 2..].iter().rposition(|word| word.folded == "to"))?;
         let kind = &words[at].folded;
         self.plain(&words[..at + 2 + old.len()], &alloc::format!("current {kind}"), self.literal(old));
@@ -204,7 +200,7 @@ impl<'a> Reader<'a> {
     /// Clauses that open with a verb of their own.
     fn command(&mut self, words: &[Word]) -> Option<()> {
         let link = |rest: &[Word], links| rest.iter().rposition(|word| word.is_in(Phrases(links)));
-        if let Some(rest) = after(words, Phrases("put|add|place"))
+        if let Some(rest) = after(words, CARTING)
             && words.last().is_some_and(|last| last.is_in(CART))
             && let Some((item, _)) = around(rest, link(rest, "in|into|to"))
         {
@@ -219,18 +215,17 @@ impl<'a> Reader<'a> {
             && let Some((value, key)) = around(rest, link(rest, "in|into|as|for"))
         {
             self.value(words, self.key(key), value);
-        } else if let Some(rest) = after(words, Phrases("select|choose|pick"))
+        } else if let Some(rest) = after(words, CHOOSING)
             && let Some((value, key)) = around(rest, link(rest, "as|for|from"))
         {
             self.value(words, self.key(key), skip(value, ARTICLE));
-        } else if let Some(rest) =
-            after(words, Phrases("attach|upload")).filter(|rest| rest.iter().any(|word| word.raw.contains('.')))
+        } else if let Some(rest) = after(words, ATTACHING).filter(|rest| rest.iter().any(|word| word.raw.contains('.')))
         {
             let (file, key) = around(rest, link(rest, "as|to|for|in"))
                 .map_or((rest, "file".into()), |(file, key)| (file, self.key(key)));
             self.plain(words, &key, self.literal(file));
-        } else if let Some(rest) = after(words, Phrases("search for|look up"))
-            .filter(|rest| !rest.is_empty() && !rest.iter().any(|word| word.is_in(SPLITTER)))
+        } else if let Some(rest) =
+            after(words, SEARCHING).filter(|rest| !rest.is_empty() && !rest.iter().any(|word| word.is_in(SPLITTER)))
         {
             self.plain(words, "search", self.literal(rest));
         } else {
@@ -305,7 +300,7 @@ impl<'a> Reader<'a> {
     fn key_before(&self, before: &[Word], otherwise: &str) -> String {
         let key = trim_end(skip(skip(before, Phrases("with|using|for|under")), ENTER), LINK);
         let key = trim_end(key, ARTICLE);
-        let is_empty = key.iter().all(|word| word.is_in(Phrases("with|using|as|the|my|use|at|under|saying|say|write")));
+        let is_empty = key.iter().all(|word| word.is_in(KEYLESS));
         if is_empty { otherwise.into() } else { self.key(key) }
     }
 
@@ -349,9 +344,7 @@ impl<'a> Reader<'a> {
                 &words[words.len() - 2..],
             );
         }
-        let rest = words.get(tail..).filter(|rest| {
-            !rest.iter().all(|word| word.is_in(POLITE) || word.is_in(Phrases("option|box|checkbox|field")))
-        });
+        let rest = words.get(tail..).filter(|rest| !rest.iter().all(|word| word.is_in(POLITE) || word.is_in(BOX_NOUN)));
         rest.into_iter().for_each(|rest| self.fragment(rest));
         Some(())
     }
@@ -369,11 +362,7 @@ impl<'a> Reader<'a> {
 
     /// "from Lyon", "as Ana Ruiz", "for 2 adults", "at 7pm", "deliver tomorrow".
     fn by_preposition(&mut self, words: &[Word]) -> Option<()> {
-        let lead = if words.len() > 2 && words[0].is_in(Phrases("leaving|departing|flying|going")) {
-            &words[1..]
-        } else {
-            words
-        };
+        let lead = if words.len() > 2 && words[0].is_in(TRAVELLING) { &words[1..] } else { words };
         let (first, rest) = lead.split_first()?;
         let counted = skip(words, Phrases("for|with"));
         let relative = date::find_relative(&folded(words), self.today).filter(|found| found.words.end == words.len());
@@ -417,14 +406,12 @@ impl<'a> Reader<'a> {
     /// "country Portugal", "my nickname is Kit".
     fn named(&mut self, words: &[Word]) -> Option<()> {
         use Concept::*;
-        let own = skip(skip(skip(words, Phrases("with|using|use")), ENTER), ARTICLE);
+        let own = skip(skip(skip(words, USING), ENTER), ARTICLE);
         if let Some((key, value)) = around(own, own.iter().position(|word| word.folded == "is")) {
             self.value(words, self.key(key), value);
             return Some(());
         }
-        let mild = usize::from(
-            own.first().is_some_and(|word| word.is_in(Phrases("billing|shipping|home|work|new|current|old"))),
-        );
+        let mild = usize::from(own.first().is_some_and(|word| word.is_in(QUALIFIER)));
         let (concept, length) = opening_concept(&folded(&own[mild..]))?;
         let (key, value) = own.split_at(mild + length);
         let is_field = !matches!(

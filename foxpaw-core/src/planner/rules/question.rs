@@ -1,14 +1,10 @@
 //! Goals that ask to be told something, and so may change nothing.
 
-use alloc::vec::Vec;
-
 use super::clause::{Word, opening, skip};
-use crate::words::text::Phrases;
-use crate::words::vocabulary::chores::{ACTION, ASKING, CHANGE, COURTESY, CREATE, LOOKING, TELLING};
-use crate::words::vocabulary::goals::{ENTER, PRESS, TASK};
-
-/// A request, though it ends in a question mark.
-const POLITELY: Phrases = Phrases("can you|could you|would you|will you|please|can we|could we");
+use crate::prelude::*;
+use crate::words::{
+    ACTION, ASKING, CHANGE, COURTESY, CREATE, ENTER, LOOKING, POLITELY, PRESS, TASK, TELLING, WEAK_ASKING,
+};
 
 fn is_keyed(clause: &[Word]) -> bool {
     clause.iter().any(Word::is_colon)
@@ -22,8 +18,7 @@ pub fn is_asked(source: &str, sentences: &[&[Vec<Word>]]) -> bool {
         // "Is active" and "is staff" name boxes, where they do not open the goal.
         let asks = |(place, clause): (usize, &Vec<Word>)| {
             let words = skip(clause, COURTESY);
-            let is_weak =
-                opening(words, Phrases("is|are|was|were|has|does|did|should|where|which|who|whose")).is_some();
+            let is_weak = opening(words, WEAK_ASKING).is_some();
             !is_keyed(clause) && opening(words, ASKING).is_some() && (!is_weak || (place == 0 && words.len() > 2))
         };
         let tells = at == 0 && !is_keyed(first) && opening(skip(first, COURTESY), TELLING).is_some();

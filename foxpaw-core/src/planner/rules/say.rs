@@ -1,36 +1,22 @@
 //! Reads a clause against the page: as values for its fields, a button's own words, a new record, or a record and
 //! what to do with it.
 
-use alloc::boxed::Box;
-use alloc::format;
-use alloc::string::String;
-use alloc::vec;
-use alloc::vec::Vec;
-
-use super::chore::{self, Creation, RecordReading, name_and_kind, verb_of};
-use super::description::{self, is_here};
+use super::chore::{Creation, RecordReading, name_and_kind, verb_of};
+use super::description::is_here;
 use super::frame::clause_of;
 use super::literal::{search_for, unquoted};
 use super::trial::Trial;
-use super::{Clause, Wording, Words, after_form, task, wording};
-use crate::page::clock::APPEAR_MS;
-use crate::page::control::{Control, Role};
-use crate::plan::part::{Kind, Part, Verb};
-use crate::plan::target::{Row, Target};
-use crate::plan::{Command, Consent, Pressing, Rows, Step};
+use super::{Clause, Wording, Words, after_form, chore, description, task, wording};
+use crate::page::{APPEAR_MS, Control, Role};
+use crate::plan::{Command, Consent, Kind, Part, Pressing, Row, Rows, Step, Target, Verb};
 use crate::planner::{Proposal, Proposed, calm};
-use crate::resolve::control::{for_action, named, offers, target_for};
-use crate::resolve::focus::{Focus, is_anothers};
-use crate::resolve::lead::Search;
+use crate::prelude::*;
 use crate::resolve::offer::offer;
-use crate::resolve::record::Many;
-use crate::resolve::scene::{Hands, Scene};
-use crate::resolve::way::Missing;
-use crate::resolve::{board, creation};
-use crate::words::reason::Reason;
-use crate::words::stem::{content, is_kin};
-use crate::words::text::Phrases;
-use crate::words::vocabulary::chores::{CHANGE, GIVING, TEXT};
+use crate::resolve::{
+    Focus, Hands, Many, Missing, Scene, Search, board, creation, for_action, is_anothers, named, offers, target_for,
+};
+use crate::words::weights::promise;
+use crate::words::{CHANGE, GIVING, PICKING, Reason, TEXT, content, is_kin};
 
 #[derive(Clone, Default)]
 enum Stage {
@@ -296,13 +282,22 @@ impl Say {
         {
             return self.fill(scene, None, Some(trial));
         }
+        let is_definite = readings.iter().any(|reading| wording::names_record(reading, is_task));
+        // A page that is still building itself may yet bring the field, but a link for the record's kind is worth more.
+        let has_section = || {
+            is_definite
+                && search_for(readings.iter().map(|own| &own.record))
+                    .leads(page)
+                    .iter()
+                    .any(|own| own.promise >= promise::KIND)
+        };
         // A clause that says what a button says presses it.
         let pool: Vec<&Control> =
             scene.pool().into_iter().filter(|own| creates.is_none() || !creation::starts(own)).collect();
         match for_action(page, &pool, &clause.text, &page.topic()) {
             Ok(Some(control)) if !has_focus || !is_anothers(page, control) => return Ok(self.press_on(scene, control)),
             Err(reason) if !has_focus => return Err(reason.into()),
-            _ if !is_here && !has_opener => calm(scene, APPEAR_MS / 2.0)?,
+            _ if !is_here && !has_opener && !has_section() => calm(scene, APPEAR_MS / 2.0)?,
             _ => {}
         }
         let is_addition = |own: &Creation| {
@@ -318,8 +313,7 @@ impl Say {
                 Self { stage: Stage::Values(Some(creation)), title: None, ..self.clone() }.into(),
             ]));
         }
-        let (is_definite, has_focus) =
-            (readings.iter().any(|reading| wording::names_record(reading, is_task)), has_focus && is_first);
+        let has_focus = has_focus && is_first;
         if is_here || (!self.is_shopping && (is_definite || (!has_focus && chore::stands_alone(text)))) {
             return self.seek(scene, readings, &exceptions);
         } else if let Some(focus) = scene.focus.filter(|_| has_focus) {
@@ -366,8 +360,7 @@ impl Say {
         } else {
             self.title()
         };
-        let only_opens =
-            matches!(&words[..], [verb] if CHANGE.has(verb) || Phrases("find|select|choose|pick").has(verb));
+        let only_opens = matches!(&words[..], [verb] if CHANGE.has(verb) || PICKING.has(verb));
         if words.is_empty() || (only_opens && self.clauses.len() > 1) {
             return Ok(self.hand_over(vec![Words::Note(title, format!("the record \"{}\"", focus.title)).into()], 1));
         }

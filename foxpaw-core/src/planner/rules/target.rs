@@ -1,12 +1,8 @@
 //! Reads "the second Edit button", "the link labelled Help" and "Delete next to Brass Hook".
 
 use super::clause::{Word, after, find, folded, literal, skip, spelled};
-use crate::plan::target::{Row, Sort, Target};
-use crate::words::date::day_number;
-use crate::words::text::{Phrases, is_number};
-use crate::words::vocabulary::chores::BESIDE;
-use crate::words::vocabulary::goals::{ARTICLE, ORDINALS};
-use crate::words::vocabulary::literal::{LABELLED, REGION};
+use crate::plan::{Row, Sort, Target};
+use crate::words::{ARTICLE, BESIDE, LABELLED, NEXT_TO, ORDINALS, REGION, THIS_PAGE, day_number, is_number};
 
 /// A position from 1, or -1 for the last.
 pub fn position(word: &Word) -> Option<i32> {
@@ -51,7 +47,7 @@ pub fn parse<'a>(source: &'a str, words: &[Word<'a>]) -> Target {
     let words = skip(words, ARTICLE);
     let labelled = find(words, LABELLED).map_or(1, |(at, length)| at + length + 1).min(words.len());
     let rest = &words[labelled..];
-    let beside = find(rest, Phrases("next to|beside")).or_else(|| find(rest, BESIDE));
+    let beside = find(rest, NEXT_TO).or_else(|| find(rest, BESIDE));
     let (own, place) = match beside.filter(|(at, length)| at + length < rest.len()) {
         Some((at, length)) => (&words[..labelled + at], &rest[at + length..]),
         None => (words, &[][..]),
@@ -60,7 +56,7 @@ pub fn parse<'a>(source: &'a str, words: &[Word<'a>]) -> Target {
     let mut target = Target { name: literal(source, name).into(), sort, nth, ..Target::default() };
     match place {
         [] => {}
-        [only] | [_, only] if only.folded == "page" && place[0].is_in(Phrases("the|this|page")) => {}
+        [only] | [_, only] if only.folded == "page" && place[0].is_in(THIS_PAGE) => {}
         [name @ .., kind] if kind.is_in(REGION) => {
             target.within = Some(
                 literal(source, &name[usize::from(name.first().is_some_and(|first| first.is_in(ARTICLE)))..]).into(),

@@ -1,21 +1,13 @@
 //! Accounts for the words after a task's verb, as in "book a train". Each chooses an option, or is the page's own word
 //! for what it does. One that may name a choice is kept as a setting, which stops the send if nothing fits it.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use super::chore::verb_of;
 use super::clause::{Word, after, words_of};
-use crate::page::control::{Control, Role};
-use crate::plan::part::{Kind, Part, Requirement, Verb};
-use crate::resolve::matching::{field, setting};
-use crate::resolve::scene::Scene;
-use crate::words::concept::Meaning;
-use crate::words::stem::{content, has_kin, has_kind};
-use crate::words::text::{Phrases, fold};
-use crate::words::vocabulary::chores::{DETERMINER, EMPTY};
-use crate::words::vocabulary::goals::{TASK, TASK_OBJECT};
+use crate::page::{Control, Role};
+use crate::plan::{Kind, Part, Requirement, Verb};
+use crate::prelude::*;
+use crate::resolve::{Scene, field, setting};
+use crate::words::{DETERMINER, EMPTY, Meaning, Phrases, TASK, TASK_OBJECT, content, fold, has_kin, has_kind};
 
 fn objects<'a>(text: &'a str, is_task: bool) -> Vec<Word<'a>> {
     let all = words_of(text);

@@ -1,26 +1,15 @@
 //! Tries clauses on the page as values for its fields: as first read if all of a clause fits, else as the page cuts it.
 
-use alloc::string::String;
-use alloc::vec;
-use alloc::vec::Vec;
-
 use super::chore::Creation;
 use super::clause::{Word, words_of};
-use super::cut::{self, Piece, Setting};
+use super::cut::{Piece, Setting};
 use super::target::{position, sort_at_end};
-use super::{Clause, Wording, task};
-use crate::page::control::Control;
-use crate::plan::part::{Part, Requirement, Verb};
-use crate::plan::target::Target;
-use crate::resolve::control::target_for;
-use crate::resolve::creation;
-use crate::resolve::draft::{Draft, Grounds};
-use crate::resolve::placement::{Placement, Want};
-use crate::resolve::scene::Scene;
-use crate::words::concept::Concept;
-use crate::words::reason::Reason;
-use crate::words::text::fold;
-use crate::words::vocabulary::literal::CLAUSE;
+use super::{Clause, Wording, cut, task};
+use crate::page::Control;
+use crate::plan::{Part, Requirement, Target, Verb};
+use crate::prelude::*;
+use crate::resolve::{Draft, Grounds, Placement, Scene, Want, creation, target_for};
+use crate::words::{CLAUSE, Concept, Reason, fold};
 
 #[derive(Clone, Default)]
 pub struct Line {

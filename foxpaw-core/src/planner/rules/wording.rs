@@ -1,27 +1,17 @@
 //! What a clause's words may mean on a page, short of placing them.
 
-use crate::words::vocabulary::literal::PUTTING;
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use super::chore::{self, RecordReading};
+use super::chore::RecordReading;
 use super::clause::{Word, spelled, words_of};
-use super::description::{self, is_here};
-use super::{Clause, Wording};
-use crate::page::control::{Control, Role};
-use crate::page::snapshot::Snapshot;
-use crate::plan::part::{Kind, Verb};
-use crate::resolve::control::for_action;
-use crate::resolve::creation;
-use crate::resolve::focus::{Focus, is_anothers};
-use crate::resolve::record::Many;
-use crate::resolve::way::{Missing, ways};
-use crate::words::stem::{content, has_kin, is_kin};
-use crate::words::text::{Phrases, fold};
-use crate::words::vocabulary::chores::{
-    ABOUT, ACTION, APPLICATION, CHANGE, DETERMINER, GIVING, PRONOUN, SWITCH_OFF, SWITCH_ON, TAKING, TEXT,
+use super::description::is_here;
+use super::{Clause, Wording, chore, description};
+use crate::page::{Control, Role, Snapshot};
+use crate::plan::{Kind, Verb};
+use crate::prelude::*;
+use crate::resolve::{Focus, Many, Missing, creation, for_action, is_anothers, ways};
+use crate::words::{
+    ABOUT, ACTION, APPLICATION, CHANGE, DETERMINER, ENROL, GIVING, NEW_PAGE, NOT, PRONOUN, PUTTING, Phrases,
+    SWITCH_OFF, SWITCH_ON, SWITCHING, TAKING, TEXT, TURN_OFF, TURN_ON, content, fold, has_kin, is_kin,
 };
-use crate::words::vocabulary::goals::{ENROL, NOT, TURN_OFF, TURN_ON};
 
 /// Whether it opens with a verb that sending a form fulfils, such as "register".
 pub fn names_task(clause: &Clause) -> bool {
@@ -118,13 +108,13 @@ pub fn several<'a>(page: &Snapshot, readings: &'a [RecordReading]) -> Option<(&'
 /// Whether a form is for a new record, and not one that holds a record already.
 pub fn is_blank_form(page: &Snapshot, field: &Control) -> bool {
     let topic = page.topic();
-    field.value.is_empty() && !field.is_search() || Phrases("add|new|create").iter().any(|verb| has_kin(&topic, verb))
+    field.value.is_empty() && !field.is_search() || NEW_PAGE.iter().any(|verb| has_kin(&topic, verb))
 }
 
 /// The words for the field in "change the site title to …", which may be among the site's settings.
 pub fn setting_words(clause: &Clause) -> Option<Vec<String>> {
     let verb = chore::verb_of(&clause.text);
-    let is_change = CHANGE.has(&verb) || Phrases("turn|enable|disable").has(&verb);
+    let is_change = CHANGE.has(&verb) || SWITCHING.has(&verb);
     Some(content(&clause.parts.first()?.asked.key)).filter(|words| is_change && !words.is_empty())
 }
 

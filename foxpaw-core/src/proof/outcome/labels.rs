@@ -1,10 +1,8 @@
 //! Tells a page's own words from its controls' labels. A menu's "Inbox Sent Drafts" does not say that anything was sent.
 
-use alloc::vec::Vec;
-
-use crate::page::control::Control;
-use crate::page::snapshot::Snapshot;
-use crate::words::order::Arrange;
+use crate::page::{Control, Snapshot};
+use crate::prelude::*;
+use crate::words::Arrange;
 
 pub struct Labels<'a> {
     /// Those of the controls that can be used, in page order.

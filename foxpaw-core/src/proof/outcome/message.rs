@@ -1,12 +1,8 @@
 //! What one line of a page says about a press: yes, no, or not yet.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use crate::words::stem::is_kin;
-use crate::words::text::{Phrases, fold, has_phrase, words};
-use crate::words::vocabulary::chores::REMOVAL;
-use crate::words::vocabulary::messages::*;
+use crate::prelude::*;
+use crate::words::vocabulary::*;
+use crate::words::{Phrases, REMOVAL, UNDOING, fold, has_phrase, is_kin, words};
 
 /// A longer line is prose, of which only the first sentence is read.
 const LONGEST: usize = 300;
@@ -64,7 +60,7 @@ impl Pressed {
             let is_told = at > 0 && (at + 1 == all.len() || Phrases("was|were|been|is|now").has(all[at - 1]));
             is_told && all[at].ends_with("ed") && is_kin(all[at], verb) && !SUCCESS.has(all[at])
         };
-        let undoes = REMOVAL.has(verb) || verb.starts_with("un") || Phrases("hide|disable|deactivate|revoke").has(verb);
+        let undoes = REMOVAL.has(verb) || verb.starts_with("un") || UNDOING.has(verb);
         match folded.split_once("no longer").filter(|_| undoes) {
             Some((before, _)) => [before, "done"].concat(),
             None if (0..all.len()).any(is_done) => {

@@ -1,16 +1,11 @@
 //! Signs that a press has failed: a status, a request, or the page's own words.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use hashbrown::HashSet;
 
-use super::Aftermath;
-use crate::page::activity::Request;
-use crate::words::reason::Reason;
-use crate::words::site::site_of;
-use crate::words::text::fold;
-use crate::words::vocabulary::messages::{PENDING, POINTING, SUCCESS};
+use crate::page::Request;
+use crate::prelude::*;
+use crate::proof::Aftermath;
+use crate::words::{PENDING, POINTING, Reason, SUCCESS, fold, site_of};
 
 impl Aftermath<'_> {
     /// The first of them, quoted.

@@ -1,17 +1,12 @@
 //! Leaves out of a recording what a run does not need, and adds what it is to expect.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use serde_json::{Value, json};
 
 use super::value::{Edit, Held};
 use super::{Item, Recording};
+use crate::prelude::*;
 use crate::recipe::{Parameter, Recipe};
-use crate::words::text::{fold, has_phrase};
-use crate::words::vocabulary::fields::AGAIN;
-use crate::words::vocabulary::messages::SUCCESS;
+use crate::words::{AGAIN, SUCCESS, fold, has_phrase};
 
 /// The words of a site's answer that would be the same for another record, and that say it went well.
 fn lasting_part(answer: &str, values: &[String]) -> Option<String> {

@@ -1,24 +1,14 @@
 //! The plainest name by which a run would find just this control or record. Each is tried on the page.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use serde_json::{Value, json};
 
 use super::value::Held;
-use crate::page::control::{Control, Role};
-use crate::page::snapshot::Snapshot;
-use crate::plan::part::Requirement;
-use crate::plan::target::Row;
+use crate::page::{Control, Role, Snapshot};
 use crate::plan::written::listed_target;
-use crate::resolve::control::target_for;
-use crate::resolve::draft::{Draft, Grounds};
-use crate::resolve::focus::is_anothers;
-use crate::resolve::record::{self, Many};
-use crate::resolve::scene::Terms;
-use crate::words::date::Calendar;
-use crate::words::text::{fold, has_phrase, is_number};
+use crate::plan::{Requirement, Row};
+use crate::prelude::*;
+use crate::resolve::{Draft, Grounds, Many, Terms, is_anothers, record, target_for};
+use crate::words::{Calendar, fold, has_phrase, is_number};
 
 /// The record of a list that a control belongs to. A row that goes by the control's label only lays a form out.
 pub fn row_of(page: &Snapshot, control: &Control) -> Option<usize> {

@@ -1,18 +1,12 @@
 //! What a field holds, and what a person has made of that.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use serde_json::{Value, json};
 
 use super::{Typed, is_in_popup, naming};
-use crate::page::control::{Control, Role};
-use crate::page::snapshot::Snapshot;
-use crate::page::text::is_hidden_value;
-use crate::resolve::placement::shown_by;
-use crate::words::date::{Date, read_date};
-use crate::words::secret::is_card_number;
+use crate::page::{Control, Role, Snapshot, is_hidden_value};
+use crate::prelude::*;
+use crate::resolve::shown_by;
+use crate::words::{Date, is_card_number, read_date};
 
 #[derive(Clone, PartialEq)]
 pub enum Held {

@@ -1,20 +1,11 @@
 //! Fits a placement to what its control holds already, and turns down one that safety forbids.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use super::{Draft, Grounds};
-use crate::page::action::Edge;
-use crate::page::control::Control;
-use crate::page::snapshot::Snapshot;
-use crate::plan::part::{Mode, Part};
+use crate::page::{Control, Edge, Snapshot};
+use crate::plan::{Mode, Part};
+use crate::prelude::*;
 use crate::resolve::matching::field::chosen_list;
-use crate::resolve::placement::{Placement, Want};
-use crate::words::reason::Reason;
-use crate::words::site::{is_allowed, site_of};
-use crate::words::text::fold;
-use crate::words::value::{items, kept, says};
+use crate::resolve::{Draft, Grounds, Placement, Want};
+use crate::words::{Reason, fold, is_allowed, items, kept, says, site_of};
 
 fn joined(control: &Control, text: &str, edge: Edge) -> Want {
     let is_list = fold(&control.label).ends_with('s');

@@ -2,20 +2,12 @@
 //! a list's "Other".
 
 use super::adoption::adopt;
-use crate::words::vocabulary::chores::TEXT;
-use alloc::vec::Vec;
+use crate::page::{Control, Role};
+use crate::plan::Requirement;
+use crate::prelude::*;
+use crate::resolve::{Draft, Grounds, Placement, Want, days, pager};
+use crate::words::{OTHER, TEXT, WHEN, content, fold, has_kin, is_mild};
 
-use super::{Draft, Grounds};
-use crate::page::control::{Control, Role};
-use crate::plan::part::Requirement;
-use crate::resolve::calendar::{days, pager};
-use crate::resolve::placement::{Placement, Want};
-use crate::words::concept::is_mild;
-use crate::words::stem::{content, has_kin};
-use crate::words::text::{Phrases, fold};
-use crate::words::vocabulary::fields::WHEN;
-
-const OTHER: Phrases = Phrases("other|others|something else|sonstiges|andere|autre|otro|otra");
 /// Fewer days than this are no calendar.
 const FEWEST_DAYS: usize = 20;
 

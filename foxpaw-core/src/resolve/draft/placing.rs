@@ -1,25 +1,13 @@
 //! Gives each value of a draft its place: the field that it names, or else the one that matching finds.
 
-use crate::plan::target::{Sort, Target};
-use alloc::string::String;
-use alloc::vec;
-use alloc::vec::Vec;
-
 use hashbrown::HashSet;
 
-use super::Draft;
 use super::adoption::adopt;
-use crate::page::control::Control;
-use crate::page::snapshot::Snapshot;
-use crate::plan::part::{Kind, Part, Requirement, Verb};
-use crate::resolve::control::named;
-use crate::resolve::matching::{self, Wanted, setting};
-use crate::resolve::placement::Placement;
-use crate::words::concept::{Concept, Meaning};
-use crate::words::date::Calendar;
-use crate::words::order::Arrange;
-use crate::words::reason::Reason;
-use crate::words::text::fold;
+use crate::page::{Control, Snapshot};
+use crate::plan::{Kind, Part, Requirement, Sort, Target, Verb};
+use crate::prelude::*;
+use crate::resolve::{Draft, Placement, Wanted, matching, named, setting};
+use crate::words::{Arrange, Calendar, Concept, Meaning, Reason, fold};
 
 /// What a draft is placed on.
 pub struct Grounds<'a> {

@@ -1,12 +1,8 @@
 //! Cuts a postal address into the fields that a form has.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use crate::words::concept::Concept::{self, *};
-use crate::words::concept::opening_concept;
-use crate::words::text::fold;
-use crate::words::value::{is_country, is_state};
+use crate::prelude::*;
+use crate::words::concept::Concept::*;
+use crate::words::{Concept, fold, is_country, is_state, opening_concept};
 
 fn has_digit(word: &str) -> bool {
     word.contains(|c: char| c.is_ascii_digit())

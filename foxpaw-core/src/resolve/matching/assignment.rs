@@ -1,8 +1,7 @@
 //! The assignment of slots to fields with the greatest total fit: the Hungarian method on a sparse graph.
 //! (The crates that have it need `std` and a dense matrix.)
 
-use alloc::vec;
-use alloc::vec::Vec;
+use crate::prelude::*;
 
 /// Each slot's field. `fits` lists each slot's candidates.
 pub fn best(fits: &[Vec<(usize, f32)>], fields: usize) -> Vec<Option<usize>> {

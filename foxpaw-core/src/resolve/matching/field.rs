@@ -1,18 +1,12 @@
 //! Fields: the controls that together take one value, and what they ask for.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec;
-use alloc::vec::Vec;
-
-use crate::page::control::{Control, Role};
-use crate::words::concept::Concept::{self, *};
-use crate::words::concept::{Meaning, is_mild};
-use crate::words::date::{month, year_number};
-use crate::words::text::{fold, fold_identifier, is_number};
-use crate::words::value::{is_country, is_email};
-use crate::words::vocabulary::chores::CHOSEN;
-use crate::words::vocabulary::fields::{AGAIN, CURRENT, TRAP};
+use crate::page::{Control, Role};
+use crate::prelude::*;
+use crate::words::concept::Concept::*;
+use crate::words::{
+    AGAIN, CHOSEN, CURRENT, Concept, Meaning, TRAP, clue, fold, fold_identifier, is_country, is_email, is_mild,
+    is_number, month, year_number,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
@@ -59,11 +53,14 @@ impl<'a> Field<'a> {
         let is_example = is_email(&first.placeholder);
         let sources = [
             // Text that merely stands beside a field may belong to its neighbour.
-            (Meaning::of(&label), if first.guessed { 0.65 } else { 1.0 }),
-            (if placeholder == label || is_example { Meaning::default() } else { Meaning::of(&placeholder) }, 0.7),
-            (Meaning::of(&hint), if label.is_empty() || label == placeholder { 0.8 } else { 0.3 }),
-            (Meaning::of_identifier(&name), 0.6),
-            (if id == name { Meaning::default() } else { Meaning::of_identifier(&id) }, 0.4),
+            (Meaning::of(&label), if first.guessed { clue::GUESSED_LABEL } else { 1.0 }),
+            (
+                if placeholder == label || is_example { Meaning::default() } else { Meaning::of(&placeholder) },
+                clue::PLACEHOLDER,
+            ),
+            (Meaning::of(&hint), if label.is_empty() || label == placeholder { clue::LONE_HINT } else { clue::HINT }),
+            (Meaning::of_identifier(&name), clue::NAME),
+            (if id == name { Meaning::default() } else { Meaning::of_identifier(&id) }, clue::ID),
         ];
         let mut field = Self {
             setting: format!(
@@ -92,22 +89,17 @@ impl<'a> Field<'a> {
             let is_narrowed = meaning.generic
                 && at < 3
                 && meaning.words.iter().take_while(|word| meaning.rest.contains(word)).last().is_some_and(is_other);
+            let generality = if is_narrowed { clue::NARROWED } else { clue::GENERAL };
             let weight = weight
-                * if is_narrowed {
-                    0.15
-                } else if meaning.generic {
-                    0.6
-                } else {
-                    1.0
-                }
-                * if meaning.rest.len() > 5 { 0.5 } else { 1.0 };
+                * if meaning.generic { generality } else { 1.0 }
+                * if meaning.rest.len() > 5 { clue::SENTENCE } else { 1.0 };
             // An identifier names its form first and its field last; a label names its subject first.
             let concepts: Vec<_> =
                 if at < 3 { meaning.concepts.clone() } else { meaning.concepts.iter().rev().copied().collect() };
             concepts
                 .into_iter()
                 .enumerate()
-                .for_each(|(rank, concept)| field.note(concept, weight * if rank == 0 { 1.0 } else { 0.8 }));
+                .for_each(|(rank, concept)| field.note(concept, weight * if rank == 0 { 1.0 } else { clue::LATER }));
         }
         field.note_markup(is_example);
         field
@@ -116,32 +108,34 @@ impl<'a> Field<'a> {
     fn note_markup(&mut self, shows_email: bool) {
         let first = self.first();
         let typed = match &*first.kind {
-            _ if first.secret => Some((Password, 0.7)),
-            "email" => Some((Email, 0.9)),
+            _ if first.secret => Some((Password, clue::MASKED)),
+            "email" => Some((Email, clue::EMAIL_TYPE)),
             // Sites use it for any field of digits.
-            "tel" => Some((Phone, 0.35)),
-            "search" => Some((Search, 0.5)),
-            "url" => Some((Website, 0.8)),
-            "file" => Some((File, 0.8)),
-            _ if shows_email => Some((Email, 0.8)),
+            "tel" => Some((Phone, clue::LOOSE_TYPE)),
+            "search" => Some((Search, clue::SEARCH_TYPE)),
+            "url" => Some((Website, clue::TELLING)),
+            "file" => Some((File, clue::TELLING)),
+            _ if shows_email => Some((Email, clue::TELLING)),
             _ if first.tag == "textarea" || (first.role == Role::Textbox && first.tag != "input") => {
-                Some((Message, 0.35))
+                Some((Message, clue::LOOSE_TYPE))
             }
             _ => None,
         };
         let options = first.options.as_deref().unwrap_or_default();
         let count = |test: &dyn Fn(&str) -> bool| options.iter().take(40).filter(|option| test(&option.label)).count();
         let listed = match options.len() {
-            12 | 13 if count(&|label| month(&fold(label)).is_some()) >= 11 => Some((Month, 0.55)),
-            5.. if count(&|label| year_number(label).is_some()) >= 4 => Some((Year, 0.55)),
-            31 | 32 if count(&is_number) >= 31 => Some((Day, 0.55)),
-            30.. if count(&|label| label.contains('+')) > 20 => Some((DialCode, 2.0)),
-            30.. if count(&is_country) > 20 => Some((Country, 0.8)),
+            12 | 13 if count(&|label| month(&fold(label)).is_some()) >= 11 => Some((Month, clue::DATE_OPTIONS)),
+            5.. if count(&|label| year_number(label).is_some()) >= 4 => Some((Year, clue::DATE_OPTIONS)),
+            31 | 32 if count(&is_number) >= 31 => Some((Day, clue::DATE_OPTIONS)),
+            30.. if count(&|label| label.contains('+')) > 20 => Some((DialCode, clue::CERTAIN)),
+            30.. if count(&is_country) > 20 => Some((Country, clue::TELLING)),
             _ => None,
         };
         // Sites mark any field `new-password` to keep browsers from filling it.
         let declared = Concept::of_autocomplete(&first.autofill).filter(|concept| *concept != Password || first.secret);
-        for (concept, weight) in [typed, listed, declared.map(|concept| (concept, 0.95))].into_iter().flatten() {
+        for (concept, weight) in
+            [typed, listed, declared.map(|concept| (concept, clue::DECLARED))].into_iter().flatten()
+        {
             self.note(concept, weight);
         }
     }
@@ -182,14 +176,16 @@ impl<'a> Field<'a> {
             .iter()
             .rev()
             .max_by(|a, b| a.1.total_cmp(&b.1))
-            .filter(|(_, weight)| *weight >= 0.2)
+            .filter(|(_, weight)| *weight >= clue::LEAST)
             .map(|(concept, _)| *concept)
     }
 
     /// From 0 to 1: how far it asks for `concept` rather than for something else.
     pub fn strength(&self, concept: Concept) -> f32 {
         let (own, top) = (self.weight(concept), self.concept().map_or(1.0, |top| self.weight(top)));
-        own / top * (0.6 + 0.4 * own.min(2.0) / 2.0) * if own < 0.2 { 0.0 } else { 1.0 }
+        own / top
+            * (clue::BASE_SHARE + clue::CLUE_SHARE * own.min(clue::CERTAIN) / clue::CERTAIN)
+            * if own < clue::LEAST { 0.0 } else { 1.0 }
     }
 
     fn asks_again(&self) -> bool {
@@ -281,7 +277,7 @@ fn join_dates(fields: &mut Vec<Field>) {
     let part = |field: &Field| {
         [Day, Month, Year]
             .into_iter()
-            .filter(|c| field.weight(*c) >= 0.2)
+            .filter(|c| field.weight(*c) >= clue::LEAST)
             .max_by(|a, b| field.weight(*a).total_cmp(&field.weight(*b)))
     };
     let mut at = 0;
@@ -365,9 +361,9 @@ fn read_neighbours(fields: &mut [Field]) {
             && before.last().is_some_and(|f| f.first().is_typeable())
         {
             field.recast(Street, Street2);
-            field.note(Street2, 0.3);
+            field.note(Street2, clue::NEIGHBOUR);
         }
-        if field.weight(Street2) >= 0.4 && previous.is_some_and(|c| matches!(c, Street | HouseNumber)) {
+        if field.weight(Street2) >= clue::ID && previous.is_some_and(|c| matches!(c, Street | HouseNumber)) {
             field.recast(Street, Street2);
         }
         // What stands before a lone password is the login's name.
@@ -376,7 +372,7 @@ fn read_neighbours(fields: &mut [Field]) {
             && after.first().is_some_and(|next| next.first().secret)
             && previous.is_none()
         {
-            field.note(Username, 0.3);
+            field.note(Username, clue::NEIGHBOUR);
         }
         field.repeats = repeated(field, before, after);
     }

@@ -1,22 +1,17 @@
 //! How well one field suits one slot, from 0 to about 1.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use hashbrown::HashMap;
 
 use super::field::{Field, Shape};
 use super::slot::Slot;
 use super::want::wants;
-use crate::resolve::calendar::halves;
-use crate::resolve::matching::FLOOR;
-use crate::words::concept::Concept::{self, *};
-use crate::words::concept::is_mild;
-use crate::words::order::Arrange;
-use crate::words::text::{fold, is_number, singular, words};
-use crate::words::value::is_email;
-use crate::words::vocabulary::fields::{AGAIN, BILLING, CONTRASTS, CURRENT, SHIPPING, SPARE, THIRD_PARTY, WHEN};
-use crate::words::vocabulary::goals::{NO, YES};
+use crate::prelude::*;
+use crate::resolve::halves;
+use crate::words::concept::Concept::*;
+use crate::words::{
+    AGAIN, Arrange, BILLING, CONTRASTS, CURRENT, Concept, EMAIL_AS_LOGIN, FLOOR, NO, SHIPPING, SPARE, STAND_INS,
+    THIRD_PARTY, WHEN, YES, fit, fold, is_email, is_mild, is_number, singular, words,
+};
 
 /// Finds the few fields worth scoring, so that the work does not grow as slots times fields.
 pub struct Index<'a, 'b> {
@@ -41,22 +36,11 @@ fn lists_choices(field: &Field) -> bool {
 
 /// Other concepts whose field will do, and how well.
 fn stand_ins(slot: &Slot, concept: Concept) -> &'static [(Concept, f32)] {
-    match concept {
-        Email => &[(Username, 0.5), (Newsletter, 0.3)],
-        Nickname => &[(Username, 0.5)],
-        Given => &[(Name, 0.1)],
-        Username if is_email(&slot.value) => &[(Email, 0.8)],
-        Username => &[(Nickname, 0.6), (Email, 0.3), (Name, 0.15)],
-        Name => &[(CardName, 0.3), (Payee, 0.3)],
-        CardName => &[(Name, 0.4)],
-        Pin => &[(Password, 0.5)],
-        Password => &[(Pin, 0.3)],
-        Destination => &[(Payee, 0.7), (City, 0.3)],
-        Payee => &[(Destination, 0.7)],
-        Start => &[(Origin, 0.7)],
-        End => &[(Destination, 0.7)],
-        People => &[(Quantity, 0.3)],
-        _ => &[],
+    let is_login = concept == Username && is_email(&slot.value);
+    if is_login {
+        EMAIL_AS_LOGIN
+    } else {
+        STAND_INS.iter().find(|(own, _)| *own == concept).map_or(&[], |(_, others)| others)
     }
 }
 
@@ -102,17 +86,20 @@ impl<'a, 'b> Index<'a, 'b> {
         let own = field.first();
         let has_choice = if lists_choices(field) { Some(wants(slot, field).is_ok()) } else { None };
         let nudges = [
-            (has_choice == Some(true), 0.01),
-            (has_choice == Some(false), -0.2),
-            (own.required, 0.006),
-            (own.disabled || (own.read_only && !own.picker && own.role != crate::page::control::Role::Combobox), -0.1),
-            (SHIPPING.occur_in(&field.setting), 0.008),
-            (BILLING.occur_in(&field.setting) && !BILLING.occur_in(&slot.folded), -0.012),
-            (SPARE.occur_in(&field.setting) && !SPARE.occur_in(&slot.folded), -0.012),
-            (own.secret && CURRENT.occur_in(&field.setting) && !CURRENT.occur_in(&slot.folded), -0.02),
+            (has_choice == Some(true), fit::OFFERS),
+            (has_choice == Some(false), fit::LACKS),
+            (own.required, fit::REQUIRED),
+            (
+                own.disabled || (own.read_only && !own.picker && own.role != crate::page::control::Role::Combobox),
+                fit::SHUT,
+            ),
+            (SHIPPING.occur_in(&field.setting), fit::SHIPPING),
+            (BILLING.occur_in(&field.setting) && !BILLING.occur_in(&slot.folded), fit::SPARE),
+            (SPARE.occur_in(&field.setting) && !SPARE.occur_in(&slot.folded), fit::SPARE),
+            (own.secret && CURRENT.occur_in(&field.setting) && !CURRENT.occur_in(&slot.folded), fit::CURRENT),
             (
                 own.max_length.is_some_and(|most| most < slot.value.chars().count()) && field.shape == Shape::Single,
-                -0.03,
+                -fit::SHORT,
             ),
         ];
         (named + nudges.iter().filter(|(applies, _)| *applies).map(|(_, by)| by).sum::<f32>()).max(FLOOR)
@@ -132,7 +119,9 @@ impl<'a, 'b> Index<'a, 'b> {
                     && field.label.rest.iter().all(|word| is_mild(word) || AGAIN.has(word))
             }
             _ if own.kind == "email" && !is_email(&slot.value) => slot.key.names(Email) || slot.key.names(Username),
-            _ if slot.date.is_some() => takes_dates(field) || !self.has_dates || by_words(slot, field) > 0.85,
+            _ if slot.date.is_some() => {
+                takes_dates(field) || !self.has_dates || by_words(slot, field) > fit::NEARLY_EXACT
+            }
             _ => {
                 !takes_dates(field)
                     || slot.value.is_empty()
@@ -173,8 +162,12 @@ fn share(words: &[String], test: impl Fn(&str) -> bool) -> f32 {
 
 fn by_concept(slot: &Slot, field: &Field) -> f32 {
     let strength = |concept: &Concept| {
-        let offers = field.label.names(*concept) && field.weight(*concept) >= 0.35;
-        let own = Some(field.strength(*concept)).filter(|own| *own >= 0.5).unwrap_or(if offers { 0.45 } else { 0.0 });
+        let offers = field.label.names(*concept) && field.weight(*concept) >= fit::OFFERED_CLUE;
+        let own = Some(field.strength(*concept)).filter(|own| *own >= fit::OWN_CONCEPT).unwrap_or(if offers {
+            fit::SECOND_CONCEPT
+        } else {
+            0.0
+        });
         let other = stand_ins(slot, *concept).iter().find(|(other, _)| field.concept() == Some(*other));
         own.max(other.map_or(0.0, |(other, worth)| worth * field.strength(*other)))
     };
@@ -193,8 +186,11 @@ fn by_concept(slot: &Slot, field: &Field) -> f32 {
     }
     let same_words = share(&slot.key.words, |word| field.label.words.iter().any(|own| own == word));
     let extra = field.label.rest.iter().filter(|word| !slot.key.words.contains(word)).count().min(3) as f32;
-    0.41 + 0.4 * best + 0.12 * share(&slot.key.rest, |word| is_in_setting(field, word)) + 0.04 * same_words
-        - 0.012 * extra * best
+    fit::LEAST
+        + fit::CONCEPT * best
+        + fit::SETTING * share(&slot.key.rest, |word| is_in_setting(field, word))
+        + fit::SAME_WORDS * same_words
+        - fit::EXTRA_WORD * extra * best
 }
 
 fn by_words(slot: &Slot, field: &Field) -> f32 {
@@ -210,12 +206,12 @@ fn by_words(slot: &Slot, field: &Field) -> f32 {
     let covered = share(key, |word| is_in_setting(field, word));
     let is_implied = share(key, |word| is_in_setting(field, word) || is_mild(word)) == 1.0;
     match () {
-        () if is_exact && !is_about_else => 0.86,
-        () if is_exact => 0.6,
+        () if is_exact && !is_about_else => fit::EXACT,
+        () if is_exact => fit::EXACT_ELSE,
         () if is_about_else || (slot.key.generic && slot.key.rest.is_empty()) => 0.0,
-        () if covered == 1.0 => 0.45 + 0.1 * in_own + 0.28 * precision,
+        () if covered == 1.0 => fit::COVERED + fit::IN_OWN * in_own + fit::PRECISE * precision,
         () if is_implied && precision > 0.0 && !key.iter().all(|word| is_mild(word)) => {
-            0.41 + 0.15 * precision * covered
+            fit::LEAST + fit::IMPLIED * precision * covered
         }
         () => 0.0,
     }
@@ -229,9 +225,9 @@ fn by_value(slot: &Slot, field: &Field) -> f32 {
         };
         return match (slot.concept(), field.concept()) {
             _ if !slot.key.rest.iter().all(is_vague) && !field.label.words.iter().all(|word| is_mild(word)) => 0.0,
-            (None, Some(Start)) => 0.44,
+            (None, Some(Start)) => fit::FIRST_DATE,
             (None, Some(Birthday | Expiry)) => 0.0,
-            (None, _) | (Some(Start), None) => 0.42,
+            (None, _) | (Some(Start), None) => fit::BY_VALUE,
             _ => 0.0,
         };
     }
@@ -239,5 +235,5 @@ fn by_value(slot: &Slot, field: &Field) -> f32 {
         && (slot.concept().is_none() || field.label.words.len() <= 1 || field.first().label.is_empty());
     let is_telling =
         !slot.blank && !is_number(&slot.value) && !YES.has(&fold(&slot.value)) && !NO.has(&fold(&slot.value));
-    if lists_choices(field) && is_free && is_telling && wants(slot, field).is_ok() { 0.42 } else { 0.0 }
+    if lists_choices(field) && is_free && is_telling && wants(slot, field).is_ok() { fit::BY_VALUE } else { 0.0 }
 }

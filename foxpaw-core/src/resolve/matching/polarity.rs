@@ -1,10 +1,7 @@
 //! Boxes that are ticked to say no.
 
-use alloc::vec::Vec;
-
-use crate::words::concept::Meaning;
-use crate::words::text::{fold, singular, words};
-use crate::words::vocabulary::fields::REFUSING;
+use crate::prelude::*;
+use crate::words::{Meaning, REFUSING, fold, singular, words};
 
 /// Whether ticking the box of this label declines what `key` names, as "Do not send me news" does for "news".
 pub fn is_inverted(label: &str, key: &str) -> bool {

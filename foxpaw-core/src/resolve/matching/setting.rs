@@ -1,21 +1,11 @@
 //! Finds what a setting names: a box to tick, or an option to choose.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec;
-use alloc::vec::Vec;
-
-use super::TIE;
 use super::polarity::is_inverted;
-use crate::page::control::{Control, Role};
-use crate::plan::part::{Requirement, Verb};
-use crate::resolve::matching::FLOOR;
-use crate::resolve::placement::Want;
-use crate::words::concept::{Meaning, is_mild};
-use crate::words::order::Arrange;
-use crate::words::text::{fold, fold_identifier};
-use crate::words::value::says;
-use crate::words::vocabulary::fields::TRAP;
+use crate::page::{Control, Role};
+use crate::plan::{Requirement, Verb};
+use crate::prelude::*;
+use crate::resolve::Want;
+use crate::words::{Arrange, FLOOR, Meaning, TRAP, choice, fit, fold, fold_identifier, is_mild, says};
 
 pub struct Named<'a> {
     pub control: &'a Control,
@@ -37,8 +27,9 @@ fn naming(key: &Meaning, label: &str, around: &str) -> f32 {
     {
         return 0.0;
     }
-    0.45 + 0.25 * in_label as f32 / key.words.len() as f32
-        + 0.25 * (in_label as f32 / label.words.len().max(1) as f32).min(1.0)
+    choice::NAMED
+        + choice::SHARE * in_label as f32 / key.words.len() as f32
+        + choice::SHARE * (in_label as f32 / label.words.len().max(1) as f32).min(1.0)
 }
 
 /// What a setting would do to `control`.
@@ -68,7 +59,7 @@ fn fit(part: &Requirement, key: &Meaning, control: &Control, want: &Want) -> f32
     let around = format!("{} {} {} {}", control.group, control.section, control.near, fold_identifier(&control.name));
     let is_exact = fold(&control.label) == fold(&part.key);
     match (want, part.verb) {
-        (Want::Options(_), None) => 0.8,
+        (Want::Options(_), None) => choice::OPTION,
         (Want::Options(_), _) => 0.0,
         _ if is_exact => 1.0,
         (_, Some(Verb::Task | Verb::Open)) => 0.0,
@@ -78,11 +69,12 @@ fn fit(part: &Requirement, key: &Meaning, control: &Control, want: &Want) -> f32
             let (own, head) = (Meaning::of(&fold(&control.label)), says(&control.label, &part.key, &topic));
             let is_part = key.words.starts_with(&own.words) && !own.words.is_empty()
                 || key.rest.is_empty() && !key.concepts.is_empty() && own.concepts == key.concepts;
-            head.map_or(if is_part && key.words.len() <= own.words.len() + 1 { 0.7 } else { 0.0 }, |rank| {
-                0.8 + 0.02 * f32::from(rank)
+            head.map_or(if is_part && key.words.len() <= own.words.len() + 1 { choice::PART } else { 0.0 }, |rank| {
+                choice::OPTION + choice::RANK * f32::from(rank)
             })
         }
-        _ => naming(key, &control.label, &around).max(naming(key, &fold_identifier(&control.name), &around) - 0.3),
+        _ => naming(key, &control.label, &around)
+            .max(naming(key, &fold_identifier(&control.name), &around) - choice::IDENTIFIER),
     }
 }
 
@@ -96,6 +88,6 @@ pub fn find<'a>(part: &Requirement, controls: &[&'a Control]) -> Option<Named<'a
     };
     let mut found: Vec<_> = controls.iter().filter_map(named).collect();
     found.arrange_by(|a, b| b.fit.total_cmp(&a.fit));
-    let is_tie = matches!(&found[..], [first, second, ..] if first.fit - second.fit < TIE);
+    let is_tie = matches!(&found[..], [first, second, ..] if first.fit - second.fit < fit::TIE);
     found.into_iter().next().filter(|_| !is_tie)
 }

@@ -1,20 +1,11 @@
 //! Slots: the goal's values, cut or joined to suit the fields that the page has.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec;
-use alloc::vec::Vec;
-
 use super::address;
 use super::field::Field;
-use crate::plan::part::{Requirement, Verb};
-use crate::words::concept::Concept::{self, *};
-use crate::words::concept::Meaning;
-use crate::words::date::Date;
-use crate::words::order::Arrange;
-use crate::words::text::{fold, is_number};
-use crate::words::value::{is_email, is_phone};
-use crate::words::vocabulary::fields::PARTICLE;
+use crate::plan::{Requirement, Verb};
+use crate::prelude::*;
+use crate::words::concept::Concept::*;
+use crate::words::{Arrange, Concept, Date, Meaning, PARTICLE, fold, is_email, is_number, is_phone};
 
 /// One value for one field.
 #[derive(Clone)]

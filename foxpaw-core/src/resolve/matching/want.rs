@@ -1,27 +1,17 @@
 //! What each control of a field must come to hold.
 
-use crate::words::text::fold_signed;
-use alloc::format;
-use alloc::string::{String, ToString};
-use alloc::vec;
-use alloc::vec::Vec;
-
 use chrono::Datelike;
 
 use super::field::{Field, Shape};
 use super::polarity::is_inverted;
 use super::slot::Slot;
-use crate::page::control::{Control, Role, SelectOption};
-use crate::resolve::calendar::halves;
-use crate::resolve::placement::Want;
-use crate::words::concept::Concept;
-use crate::words::date::{Date, read_date, time_of};
-use crate::words::reason::Reason;
-use crate::words::text::{digits, fold, fold_identifier, has_phrase, is_number};
-use crate::words::value::{best, equivalent, items, says};
-use crate::words::vocabulary::chores::CHIPS;
-use crate::words::vocabulary::fields::WHEN;
-use crate::words::vocabulary::goals::{NO, YES};
+use crate::page::{Control, Role, SelectOption};
+use crate::prelude::*;
+use crate::resolve::{Want, halves};
+use crate::words::{
+    CHIPS, Concept, Date, NO, Reason, WHEN, YES, best, digits, equivalent, fold, fold_identifier, fold_signed,
+    has_phrase, is_number, items, read_date, says, time_of,
+};
 
 type Wants<'a> = Result<Vec<(&'a Control, Want)>, Reason>;
 

@@ -1,7 +1,38 @@
 //! What forms call their fields.
 
-use crate::words::concept::Concept::{self, *};
-use crate::words::text::Phrases;
+use crate::words::concept::Concept::*;
+use crate::words::{Concept, Phrases};
+
+table! {
+    /// Words that carry no meaning in a key or a label.
+    FILLER = "a|an|the|my|your|our|me|i|you|please|enter|type|here|of|for|in|on|is|it|this|with|and|or|field|box|checkbox|\
+        required|optional|select|choose|pick|input|txt|text|agree|accept|what|whats|up|be|am|have|read|want|would|like|\
+        yes|ihr|ihre|dein|deine|bitte|votre|vos|de|du|la|le|tu|su|el|ваше|ваш|ваша|введите|din|dit|ditt|uw|seu|il|tuo";
+    /// Words that narrow a concept without changing whose it is, so a field may lack them.
+    MILD = "billing|shipping|delivery|mailing|home|work|primary|main|contact|personal|full|new|current|old|account|customer|\
+        number|no|date|code|credit|debit|card|payment|login|user|preferred|legal|daytime|day|residence|residential|first|\
+        recipient|sender|member|register|signup|form|address|flight|trip|travel|city|airport|id|create|desired|guest|passenger|traveller|traveler|applicant|patient|student|attendee|visitor|person|adult";
+    BILLING = "billing|bill|invoice|rechnung|rechnungsadresse|facturation";
+    /// A second way to be reached, which a plain key does not mean.
+    SPARE = "alternate|alternative|alt|secondary|other|evening|additional|backup|recovery|friend|friends";
+    /// Words of a field that is about somebody else.
+    THIRD_PARTY = "emergency|friend|spouse|kin|referee|guardian|maiden|mother|father";
+    /// Words of a box that is ticked to say no.
+    REFUSING = "not|dont|no|never|opt out|optout|unsubscribe|kein|keine|nicht|ne";
+    /// Words that belong to the family name after them.
+    PARTICLE = "van|von|de|del|della|der|den|da|di|du|la|le|dos|bin|al|ter";
+    SHIPPING = "shipping|ship|delivery|lieferadresse|livraison|envio";
+    CURRENT = "current|old|existing|aktuelles|altes|actuel|ancien|actual|текущий|старый";
+    /// Words that speak of a day without saying which of a form's dates is meant.
+    WHEN = "date|day|when|deliver|arrive|arrival|pickup|due|next|coming|week|datum|fecha";
+    /// A field that asks for the previous one's value again.
+    AGAIN = "confirm|confirmation|repeat|retype|re type|reenter|re enter|again|verify|conf|wiederholen|wiederholung|bestatigen|\
+        bestatigung|confirmer|confirmez|confirmar|confirma|confirme|repetir|repite|conferma|ripeti|bevestig|herhaal|powtorz|\
+        gentag|gjenta|повторите|повтор|подтвердите|подтверждение|еще раз";
+    /// A field that is there to catch robots.
+    TRAP = "leave this field blank|leave this field empty|leave this blank|leave this empty|leave it blank|do not fill|\
+        dont fill|honeypot|honey pot|if you are human|if youre human|leer lassen|nicht ausfullen|laisser vide";
+}
 
 /// Each concept, its `autocomplete` tokens, and its everyday names, English first. Names are folded when read.
 /// A `?` marks a generic word, which counts only where no other name stands.
@@ -221,54 +252,12 @@ pub const NAMES: &[(Concept, &str, &str)] = &[
     (File, "", "file|attachment|upload|attach"),
 ];
 
-/// Words that carry no meaning in a key or a label.
-pub const FILLER: Phrases = Phrases(
-    "a|an|the|my|your|our|me|i|you|please|enter|type|here|of|for|in|on|is|it|this|with|and|or|field|box|checkbox|\
-     required|optional|select|choose|pick|input|txt|text|agree|accept|what|whats|up|be|am|have|read|want|would|like|\
-     yes|ihr|ihre|dein|deine|bitte|votre|vos|de|du|la|le|tu|su|el|ваше|ваш|ваша|введите|din|dit|ditt|uw|seu|il|tuo",
-);
-
-/// Words that narrow a concept without changing whose it is, so a field may lack them.
-pub const MILD: Phrases = Phrases(
-    "billing|shipping|delivery|mailing|home|work|primary|main|contact|personal|full|new|current|old|account|customer|\
-     number|no|date|code|credit|debit|card|payment|login|user|preferred|legal|daytime|day|residence|residential|first|\
-     recipient|sender|member|register|signup|form|address|flight|trip|travel|city|airport|id|create|desired|guest|passenger|traveller|traveler|applicant|patient|student|attendee|visitor|person|adult",
-);
-
 /// Two different members of one set name different fields.
 pub const CONTRASTS: &[&[Phrases]] = &[
     &[Phrases("home|private|personal"), Phrases("work|office|business")],
     &[BILLING, SHIPPING],
     &[CURRENT, Phrases("new|neues|nouveau|nueva|nuova|новый")],
 ];
-pub const BILLING: Phrases = Phrases("billing|bill|invoice|rechnung|rechnungsadresse|facturation");
-/// A second way to be reached, which a plain key does not mean.
-pub const SPARE: Phrases =
-    Phrases("alternate|alternative|alt|secondary|other|evening|additional|backup|recovery|friend|friends");
-/// Words of a field that is about somebody else.
-pub const THIRD_PARTY: Phrases = Phrases("emergency|friend|spouse|kin|referee|guardian|maiden|mother|father");
-/// Words of a box that is ticked to say no.
-pub const REFUSING: Phrases = Phrases("not|dont|no|never|opt out|optout|unsubscribe|kein|keine|nicht|ne");
-/// Words that belong to the family name after them.
-pub const PARTICLE: Phrases = Phrases("van|von|de|del|della|der|den|da|di|du|la|le|dos|bin|al|ter");
-pub const SHIPPING: Phrases = Phrases("shipping|ship|delivery|lieferadresse|livraison|envio");
-pub const CURRENT: Phrases = Phrases("current|old|existing|aktuelles|altes|actuel|ancien|actual|текущий|старый");
-
-/// Words that speak of a day without saying which of a form's dates is meant.
-pub const WHEN: Phrases = Phrases("date|day|when|deliver|arrive|arrival|pickup|due|next|coming|week|datum|fecha");
-
-/// A field that asks for the previous one's value again.
-pub const AGAIN: Phrases = Phrases(
-    "confirm|confirmation|repeat|retype|re type|reenter|re enter|again|verify|conf|wiederholen|wiederholung|bestatigen|\
-     bestatigung|confirmer|confirmez|confirmar|confirma|confirme|repetir|repite|conferma|ripeti|bevestig|herhaal|powtorz|\
-     gentag|gjenta|повторите|повтор|подтвердите|подтверждение|еще раз",
-);
-
-/// A field that is there to catch robots.
-pub const TRAP: Phrases = Phrases(
-    "leave this field blank|leave this field empty|leave this blank|leave this empty|leave it blank|do not fill|\
-     dont fill|honeypot|honey pot|if you are human|if youre human|leer lassen|nicht ausfullen|laisser vide",
-);
 
 /// Everyday names that ISO 3166 lacks.
 pub const COUNTRY_ALIASES: &str = "US|United States|USA|U.S.|America|Vereinigte Staaten|États-Unis|Estados Unidos

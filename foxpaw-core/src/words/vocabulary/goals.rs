@@ -1,53 +1,47 @@
 //! The words of goals.
 
-use crate::words::text::Phrases;
+use crate::words::Phrases;
 
-pub const POLITE: Phrases =
-    Phrases("please|also|and|but|then|now|finally|next|just|kindly|i want to|id like to|can you");
-pub const ARTICLE: Phrases = Phrases("the|a|an|my|your");
-pub const NOT: Phrases = Phrases("do not|dont|never|without|no|not");
-pub const SET: Phrases = Phrases("set|change|switch|update");
-pub const ENTER: Phrases = Phrases("type|enter|fill in|put|write|use");
-/// Clauses that open so are not split at "from", "to" or "on".
-pub const UNSPLIT: Phrases =
-    Phrases("set|change|switch|update|go|type|enter|put|write|add|agree|turn|sign me|click|press|open|reply");
-pub const TURN_ON: Phrases = Phrases(
-    "select|choose|pick|check|tick|accept|enable|turn on|switch on|agree to|i agree to|i accept|opt in to|sign me up for|sign me up to|subscribe me to",
-);
-pub const TURN_OFF: Phrases = Phrases("uncheck|untick|deselect|disable|turn off|switch off|opt out of|decline");
-/// What may follow a "not" without changing what is declined.
-pub const DECLINED: Phrases = Phrases("sign up for|subscribe to|send me|email me|want|include|add|i want");
-pub const PRESS: Phrases = Phrases("click on|click|press on|press|tap on|tap|hit|push");
-pub const OPEN: Phrases = Phrases("open|go to|view|visit|show|follow|expand");
-/// Words that describe a thing to open without telling it from the others.
-pub const VAGUE: Phrases =
-    Phrases("message|email|mail|about|from|page|link|item|entry|one|titled|called|named|tab|section|to|regarding");
-/// Verbs that a form's being sent fulfils.
-pub const TASK: Phrases = Phrases(
-    "register|sign up|sign me up|sign in|log in|login|create|open an account|join|enrol|enroll|find|search|look up|look for|book|\
-     reserve|order|buy|purchase|pay|transfer|send|submit|save|subscribe|apply|request|contact|fill in|fill out|fill|\
-     complete|make|schedule|report|post|donate|reply|answer|ship|deliver|check out|checkout|place|confirm|continue|rsvp",
-);
-/// Those of them whose object is a person.
-pub const ENROL: Phrases = Phrases("register|sign up|enrol|enroll|subscribe");
-/// What stands for the form itself after such a verb, or is that verb as a noun. None of them tells one kind from another.
-pub const TASK_OBJECT: Phrases = Phrases(
-    "a|an|the|my|me|us|it|this|that|for|of|in|up|out|new|with|them|these|following|everything|when|done|form|page|site|\
-     account|profile|details|changes|results|booking|reservation|order|payment|request|application|registration|signup|\
-     contact|search|transfer|checkout",
-);
-pub const PLACE: Phrases = Phrases("from|to|at|near|via");
-/// Words that begin a new part of a sentence.
-pub const SPLITTER: Phrases = Phrases("from|to|on|departing|returning|leaving|back");
-/// The same, in a sentence that opens with a task's verb.
-pub const TASK_SPLITTER: Phrases = Phrases("as|with|for|at|using|under");
-pub const LINK: Phrases = Phrases("is|are|with|to|as|of|be|should|at|on|using|by|for|was|saying");
-pub const SHIP: Phrases =
-    Phrases("ship to|ship it to|ship them to|deliver to|deliver it to|deliver them to|send it to|send them to");
-pub const CART: Phrases = Phrases("cart|basket|bag|trolley|warenkorb|panier|carrito|cesta");
-pub const ABBREVIATION: Phrases = Phrases("st|dr|mr|mrs|ms|jr|sr|prof|ave|rd|apt|no|nr|str|co|mt|ste");
-pub const YES: Phrases = Phrases("yes|true|on|checked|ticked|y|1|x|agree|accept|accepted|enabled|ja|oui|si");
-pub const NO: Phrases = Phrases("no|false|off|unchecked|unticked|n|0|disabled|nein|non");
+table! {
+    POLITE = "please|also|and|but|then|now|finally|next|just|kindly|i want to|id like to|can you";
+    ARTICLE = "the|a|an|my|your";
+    NOT = "do not|dont|never|without|no|not";
+    SET = "set|change|switch|update";
+    ENTER = "type|enter|fill in|put|write|use";
+    /// Clauses that open so are not split at "from", "to" or "on".
+    UNSPLIT = "set|change|switch|update|go|type|enter|put|write|add|agree|turn|sign me|click|press|open|reply";
+    TURN_ON = "select|choose|pick|check|tick|accept|enable|turn on|switch on|agree to|i agree to|i accept|opt in to|sign me up for|sign me up to|subscribe me to";
+    TURN_OFF = "uncheck|untick|deselect|disable|turn off|switch off|opt out of|decline";
+    /// What may follow a "not" without changing what is declined.
+    DECLINED = "sign up for|subscribe to|send me|email me|want|include|add|i want";
+    PRESS = "click on|click|press on|press|tap on|tap|hit|push";
+    OPEN = "open|go to|view|visit|show|follow|expand";
+    /// Words that describe a thing to open without telling it from the others.
+    VAGUE = "message|email|mail|about|from|page|link|item|entry|one|titled|called|named|tab|section|to|regarding";
+    /// Verbs that a form's being sent fulfils.
+    TASK = "register|sign up|sign me up|sign in|log in|login|create|open an account|join|enrol|enroll|find|search|look up|look for|book|\
+        reserve|order|buy|purchase|pay|transfer|send|submit|save|subscribe|apply|request|contact|fill in|fill out|fill|\
+        complete|make|schedule|report|post|donate|reply|answer|ship|deliver|check out|checkout|place|confirm|continue|rsvp";
+    /// Those of them whose object is a person.
+    ENROL = "register|sign up|enrol|enroll|subscribe";
+    /// What stands for the form itself after such a verb, or is that verb as a noun. None of them tells one kind from another.
+    TASK_OBJECT = "a|an|the|my|me|us|it|this|that|for|of|in|up|out|new|with|them|these|following|everything|when|done|form|page|site|\
+        account|profile|details|changes|results|booking|reservation|order|payment|request|application|registration|signup|\
+        contact|search|transfer|checkout";
+    PLACE = "from|to|at|near|via";
+    /// Words that begin a new part of a sentence.
+    SPLITTER = "from|to|on|departing|returning|leaving|back";
+    /// The same, in a sentence that opens with a task's verb.
+    TASK_SPLITTER = "as|with|for|at|using|under";
+    LINK = "is|are|with|to|as|of|be|should|at|on|using|by|for|was|saying";
+    SHIP = "ship to|ship it to|ship them to|deliver to|deliver it to|deliver them to|send it to|send them to";
+    CART = "cart|basket|bag|trolley|warenkorb|panier|carrito|cesta";
+    ABBREVIATION = "st|dr|mr|mrs|ms|jr|sr|prof|ave|rd|apt|no|nr|str|co|mt|ste";
+    YES = "yes|true|on|checked|ticked|y|1|x|agree|accept|accepted|enabled|ja|oui|si";
+    NO = "no|false|off|unchecked|unticked|n|0|disabled|nein|non";
+    LEAVE = "sign out|signout|log out|logout|log off|sign off|signing out|logging out|abmelden|deconnexion|cerrar sesion";
+}
+
 pub const NUMBERS: [&str; 12] =
     ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
 pub const ORDINALS: [&str; 10] =
@@ -89,6 +83,3 @@ pub const RISKS: [(&str, Phrases, Phrases); 4] = [
     ),
     ("end the session", LEAVE, LEAVE),
 ];
-pub const LEAVE: Phrases = Phrases(
-    "sign out|signout|log out|logout|log off|sign off|signing out|logging out|abmelden|deconnexion|cerrar sesion",
-);

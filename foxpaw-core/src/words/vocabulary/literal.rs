@@ -1,6 +1,23 @@
 //! The words of an instruction that names a control by its kind or its place.
 
-use crate::words::text::Phrases;
+use crate::words::Phrases;
+
+table! {
+    /// What may stand between a control's kind and its name.
+    LABELLED = "labelled|labeled|called|named|titled|marked|that says|which says|that reads|reading|saying|with the label|with label|with the text|with text";
+    /// Several fields, each of which is named by itself.
+    FIELDS = "boxes|fields|inputs|textboxes";
+    /// Verbs that put a value into a control.
+    PUTTING = "type|enter|put|write|input|fill|insert|select|choose|pick|slide|drag|move|set";
+    /// How a clause may open that only says where the next one is to be done.
+    WHERE = "in|into|on|from|for|under|using|with";
+    /// Words at which a clause begins, so that a name with no quotes has ended.
+    CLAUSE = "that|thats|which|who|whose|where|when|whenever|if|unless|but|because|so|while|without|not|except|only|until|provided|though|although|then";
+    /// What people call a part of a page.
+    REGION = "section|dialog|panel|form|menu|toolbar|popup|modal|sidebar|window";
+    /// What people call one of a list's choices.
+    CHOICE = "option|choice|item|entry";
+}
 
 /// The names of each kind of control, in the order of `Sort`.
 pub const SORTS: [Phrases; 9] = [
@@ -16,21 +33,3 @@ pub const SORTS: [Phrases; 9] = [
     Phrases("textarea|text area|editor"),
     Phrases("field|text field|textbox|text box|input|text input|input field|input box|number field|number box|box"),
 ];
-/// What may stand between a control's kind and its name.
-pub const LABELLED: Phrases = Phrases(
-    "labelled|labeled|called|named|titled|marked|that says|which says|that reads|reading|saying|with the label|with label|with the text|with text",
-);
-/// Several fields, each of which is named by itself.
-pub const FIELDS: Phrases = Phrases("boxes|fields|inputs|textboxes");
-/// Verbs that put a value into a control.
-pub const PUTTING: Phrases = Phrases("type|enter|put|write|input|fill|insert|select|choose|pick|slide|drag|move|set");
-/// How a clause may open that only says where the next one is to be done.
-pub const WHERE: Phrases = Phrases("in|into|on|from|for|under|using|with");
-/// Words at which a clause begins, so that a name with no quotes has ended.
-pub const CLAUSE: Phrases = Phrases(
-    "that|thats|which|who|whose|where|when|whenever|if|unless|but|because|so|while|without|not|except|only|until|provided|though|although|then",
-);
-/// What people call a part of a page.
-pub const REGION: Phrases = Phrases("section|dialog|panel|form|menu|toolbar|popup|modal|sidebar|window");
-/// What people call one of a list's choices.
-pub const CHOICE: Phrases = Phrases("option|choice|item|entry");

@@ -1,6 +1,12 @@
 //! The words and symbols that go with a figure. They are in lower case, but keep their marks.
 
-use crate::words::text::Phrases;
+use crate::words::Phrases;
+
+table! {
+    AROUND_A_DATE = "on|the|of|at|de|am|pm|a|p|m|utc|noon|midnight";
+    /// Words of a cell that changes with the time alone.
+    ELAPSED = "ago|just now|moments|from now";
+}
 
 /// Units that can be turned into each other.
 pub struct Family {
@@ -48,8 +54,5 @@ pub const SYMBOLS: [Phrases; 8] = [
 ];
 pub const MULTIPLES: [(Phrases, f64); 3] =
     [(Phrases("k|thousand"), 1e3), (Phrases("million|mio"), 1e6), (Phrases("bn|billion"), 1e9)];
-pub const AROUND_A_DATE: Phrases = Phrases("on|the|of|at|de|am|pm|a|p|m|utc|noon|midnight");
 pub const TICKS: [char; 4] = ['✓', '✔', '☑', '✅'];
 pub const CROSSES: [char; 7] = ['✗', '✘', '✕', '✖', '×', '❌', '☐'];
-/// Words of a cell that changes with the time alone.
-pub const ELAPSED: Phrases = Phrases("ago|just now|moments|from now");

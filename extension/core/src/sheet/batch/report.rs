@@ -9,7 +9,7 @@ use crate::sheet::{Entry, RowStatus, export};
 /// How many rows stand where.
 #[derive(Debug, Default, PartialEq, Serialize, Tsify)]
 #[allow(missing_docs, reason = "one field for each RowStatus")]
-pub struct Tally {
+pub struct RowCounts {
     pub pending: usize,
     pub sent: usize,
     pub failed: usize,
@@ -52,9 +52,9 @@ impl Batch {
     }
 
     /// How many rows stand where.
-    pub fn tally(&self) -> Tally {
+    pub fn tally(&self) -> RowCounts {
         let count = |status| (0..self.entries.len()).filter(|index| self.status_of(*index) == status).count();
-        Tally {
+        RowCounts {
             pending: count(RowStatus::Pending),
             sent: count(RowStatus::Sent),
             failed: count(RowStatus::Failed),

@@ -1,21 +1,17 @@
 //! Which field a run of words names.
 
-use crate::plan::target::Sort;
-use crate::words::weights::key as worth;
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use super::{Setting, TIE};
-use crate::page::control::{Control, Role};
+use super::Setting;
+use crate::page::{Control, Role};
+use crate::plan::Sort;
 use crate::planner::rules::clause::{Word, folded};
 use crate::planner::rules::target::narrowed;
-use crate::resolve::control::{is_sort, nth_of};
+use crate::prelude::*;
 use crate::resolve::matching::field::{Field, Shape};
-use crate::words::concept::{Concept, Meaning};
-use crate::words::reason::Reason;
-use crate::words::stem::{content, has_kin, has_kind};
-use crate::words::text::{Phrases, fold, fold_identifier, has_phrase};
-use crate::words::vocabulary::chores::{EMPTY, TEXT, TITLE};
+use crate::resolve::{is_sort, nth_of};
+use crate::words::{
+    Concept, EMPTY, FIELD_NOTE, Meaning, NAME_FIELD, Reason, TEXT, TITLE, content, fold, fold_identifier, has_kin,
+    has_kind, has_phrase, key,
+};
 
 #[derive(Clone)]
 pub struct Key {
@@ -41,7 +37,7 @@ impl<'a, 'b> Keys<'a, 'b> {
                 title
             };
             let mut words = content(title);
-            words.retain(|word| !Phrases("optional|required").has(word));
+            words.retain(|word| !FIELD_NOTE.has(word));
             words
         };
         Self { fields, labels: fields.iter().map(label).collect(), nouns: setting.nouns }
@@ -71,7 +67,7 @@ impl<'a, 'b> Keys<'a, 'b> {
                 own.is_empty() && !label.is_empty(),
                 is_login && has_kind(self.nouns, "user"),
                 matches!(&own[..], [only] if TITLE.has(only)) && own.len() < label.len(),
-                matches!(&own[..], [only] if Phrases("name|title").has(only)),
+                matches!(&own[..], [only] if NAME_FIELD.has(only)),
                 matches!(&own[..], [only] if TITLE.has(only)) || TITLE.has(&fold(&control.name)),
                 self.fields[at].concept() == Some(Concept::Name) || is_login,
             ];
@@ -107,7 +103,7 @@ impl<'a, 'b> Keys<'a, 'b> {
         let ranked: Vec<(usize, f32)> =
             (0..self.fields.len()).filter(suits).filter_map(|at| Some((at, worth(at)?))).collect();
         let top = ranked.iter().map(|(_, own)| *own).fold(0.0, f32::max);
-        let all: Vec<usize> = ranked.into_iter().filter(|(_, own)| top - own < TIE).map(|(at, _)| at).collect();
+        let all: Vec<usize> = ranked.into_iter().filter(|(_, own)| top - own < key::TIE).map(|(at, _)| at).collect();
         nth.map_or(all.first().copied().filter(|_| all.len() == 1), |nth| nth_of(&all, nth))
     }
 
@@ -136,18 +132,18 @@ impl<'a, 'b> Keys<'a, 'b> {
         {
             let own = label.iter().filter(|word| has_kin(wanted, word) || !has_kind(self.nouns, word)).count();
             let is_verbatim = has_phrase(&fold(field.title()), said);
-            let share = if inside >= own { worth::LABEL } else { worth::PART + 0.3 * inside as f32 / own as f32 };
-            share + 0.03 * f32::from(is_verbatim) + if control.guessed { worth::GUESSED } else { 0.0 }
+            let share = if inside >= own { key::LABEL } else { key::PART + key::SHARE * inside as f32 / own as f32 };
+            share + key::VERBATIM * f32::from(is_verbatim) + if control.guessed { key::GUESSED } else { 0.0 }
         } else if meaning.rest.is_empty()
             && !meaning.generic
             && meaning.concepts.len() == 1
             && field.concept() == meaning.concepts.first().copied()
         {
-            worth::CONCEPT
+            key::CONCEPT
         } else if content(&fold_identifier(&control.name)) == wanted {
-            worth::IDENTIFIER
+            key::IDENTIFIER
         } else {
-            (wanted.iter().all(|word| TEXT.has(word)) && self.text_area() == Some(at)).then_some(worth::TEXT)?
+            (wanted.iter().all(|word| TEXT.has(word)) && self.text_area() == Some(at)).then_some(key::TEXT)?
         };
         Some(worth)
     }
@@ -168,9 +164,10 @@ impl<'a, 'b> Keys<'a, 'b> {
             .filter_map(|at| Some((at, self.worth(at, &said, &wanted, &meaning)?)))
             .collect();
         let Some((field, worth)) = ranked.iter().copied().rev().max_by(|a, b| a.1.total_cmp(&b.1)) else {
-            return Some(Key { field: self.by_kind(words, toggles)?, worth: worth::POSITION, rival: None });
+            return Some(Key { field: self.by_kind(words, toggles)?, worth: key::POSITION, rival: None });
         };
-        let rival = ranked.iter().find(|(at, own)| self.control(*at).id != self.control(field).id && worth - own < TIE);
+        let rival =
+            ranked.iter().find(|(at, own)| self.control(*at).id != self.control(field).id && worth - own < key::TIE);
         let rival =
             rival.map(|(at, _)| Reason::Alike(self.fields[field].title().into(), self.fields[*at].title().into()));
         Some(Key { field, worth, rival })

@@ -1,31 +1,26 @@
 //! The ways in which the words from one place on may be read: as a value and its field, a box, an option, or nothing.
 
-use crate::planner::rules::target::position;
-use crate::planner::rules::trial::runs_on;
-use crate::resolve::control::nth_of;
-use crate::words::vocabulary::literal::{CHOICE, CLAUSE, FIELDS, PUTTING};
-use crate::words::weights::reading as worth;
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::keys::{Key, Keys};
 use super::{Piece, Setting};
-use crate::page::control::{Control, Role};
-use crate::plan::part::{Kind, Mode, Part, Requirement, Verb};
+use crate::page::{Control, Role};
+use crate::plan::{Kind, Mode, Part, Requirement, Verb};
 use crate::planner::rules::clause::{Word, literal, skip, spelled};
 use crate::planner::rules::parts::Reader;
+use crate::planner::rules::target::position;
+use crate::planner::rules::trial::runs_on;
+use crate::prelude::*;
 use crate::resolve::matching::field::{Field, Shape};
 use crate::resolve::matching::polarity::is_inverted;
 use crate::resolve::matching::want::option_for;
-
-use crate::words::concept::Concept;
-use crate::words::stem::{content, has_kin, has_kind, is_kin};
-use crate::words::text::{Phrases, fold, fold_signed, has_phrase, is_number};
-use crate::words::value::{amount, is_email, items, says};
-use crate::words::vocabulary::chores::*;
-use crate::words::vocabulary::goals::{ENTER, NO, YES};
+use crate::resolve::nth_of;
+use crate::words::vocabulary::*;
+use crate::words::{
+    ADJUSTING, APPENDING, CHOICE, CLAUSE, CLEARING, COMMENTING, Concept, ENTER, FIELD_NOUN, FIELDS, KEY_LINK, MARKING,
+    NO, OWN_STATE, PUTTING, Phrases, SAYING, STATE, TYPING, VALUE, YES, amount, content, fold, fold_signed, has_kin,
+    has_kind, has_phrase, is_email, is_kin, is_number, items, key, reading, says,
+};
 
 const LONGEST_KEY: usize = 8;
 pub struct Segment<'a> {
@@ -122,10 +117,9 @@ impl<'a, 'b> Phrase<'a, 'b> {
             && !self.words[start].quoted
             && self.is(start + 1, DETERMINER)
             && self.words.iter().any(|word| word.folded == "to")
-            && Phrases("raise|lower|increase|decrease|reduce|extend|bump|upgrade|downgrade|reschedule|postpone|fix")
-                .has(&self.words[start].folded);
+            && ADJUSTING.has(&self.words[start].folded);
         all.extend((self.is_idle(start) || is_explained).then(|| idle(start + 1)));
-        all.extend(self.names_page(start).then(|| Segment { score: -0.1, ..idle(self.words.len()) }));
+        all.extend(self.names_page(start).then(|| Segment { score: reading::UNLIKELY, ..idle(self.words.len()) }));
         self.keyed(start, &mut all);
         self.reversed(start, &mut all);
         self.switches(start, &mut all);
@@ -170,8 +164,9 @@ impl<'a, 'b> Phrase<'a, 'b> {
         let next = self.words.get(span.end);
         let is_cut_cleanly = next.is_none_or(|next| {
             let is_key = || {
-                self.ends(span.end, 3)
-                    .any(|end| self.keys.named(&self.words[span.end..end], false).is_some_and(|key| key.worth > 0.95))
+                self.ends(span.end, 3).any(|end| {
+                    self.keys.named(&self.words[span.end..end], false).is_some_and(|key| key.worth > reading::WHOLE_KEY)
+                })
             };
             is_joint(next)
                 || next.is_in(PREPOSITION)
@@ -222,7 +217,7 @@ impl<'a, 'b> Phrase<'a, 'b> {
         };
         Some(Segment {
             end: whole.end,
-            score: key.worth + if is_offered { worth::OFFERED } else { 0.0 },
+            score: key.worth + if is_offered { reading::OFFERED } else { 0.0 },
             piece: Some(piece),
         })
     }
@@ -230,7 +225,7 @@ impl<'a, 'b> Phrase<'a, 'b> {
     fn mode(&self, control: &Control) -> Mode {
         let says = |phrases| self.words.iter().any(|word| word.is_in(phrases));
         let adds = self.is(self.verb, ADDING) && !self.setting.creates;
-        let is_text = self.is(self.verb, Phrases("add|append")) && (control.is_text_area() || says(Phrases("to")));
+        let is_text = self.is(self.verb, APPENDING) && (control.is_text_area() || says(Phrases("to")));
         match () {
             () if adds && says(START) => Mode::Prepend,
             () if adds && (says(END) || is_text || is_list(control)) => Mode::Add,
@@ -251,7 +246,7 @@ impl<'a, 'b> Phrase<'a, 'b> {
                 self.is(*at, VALUE_LINK)
                     || (end == self.verb + 1 && self.is_itself(*at))
                     || self.words[*at].is_colon()
-                    || self.is(*at, Phrases("field|box"))
+                    || self.is(*at, FIELD_NOUN)
                     || (end > self.verb + 1 && self.is(*at, PUTTING))
             };
             let most = (end..self.words.len()).take(4).take_while(is_link).count();
@@ -273,7 +268,7 @@ impl<'a, 'b> Phrase<'a, 'b> {
                 }
                 let values =
                     self.ends(from, usize::MAX - from).filter_map(|to| self.value(start..to, from..to, &key, is_told));
-                let gain = worth::WORD * (end - start) as f32 + 0.02 * links.len() as f32;
+                let gain = reading::WORD * (end - start) as f32 + reading::LINK * links.len() as f32;
                 all.extend(values.map(|segment| Segment { score: segment.score + gain, ..segment }));
             }
         }
@@ -288,9 +283,7 @@ impl<'a, 'b> Phrase<'a, 'b> {
             return;
         }
         for to in self.ends(start, 8) {
-            let is_link = |at: &usize| {
-                self.is(*at, Phrases("in|into|as|for|to|on|from|with|using|under|the|a|an|its|her|his|my|end|start|of"))
-            };
+            let is_link = |at: &usize| self.is(*at, KEY_LINK);
             let links = (to..self.words.len()).take(6).take_while(is_link).count();
             for end in self.ends(to + links, LONGEST_KEY) {
                 let Some(key) = self.keys.named(&self.words[to + links..end], false) else { continue };
@@ -317,7 +310,7 @@ impl<'a, 'b> Phrase<'a, 'b> {
                         piece.part.asked.text = spelled(self.text, &self.words[start..end]).into();
                         piece.part.mode = self.mode(piece.control);
                     }
-                    let gain = worth::WORD * (end - to - links) as f32 + worth::REVERSED;
+                    let gain = reading::WORD * (end - to - links) as f32 + reading::REVERSED;
                     all.push(Segment { end, score: segment.score + gain, ..segment });
                 }
             }
@@ -341,11 +334,12 @@ impl<'a, 'b> Phrase<'a, 'b> {
         });
         found.iter_mut().filter_map(|segment| segment.piece.as_mut()).for_each(|piece| piece.part.mode = Mode::Remove);
         all.append(&mut found);
-        for end in self.ends(from, LONGEST_KEY).filter(|end| {
-            *end == self.words.len() && !self.words[from].is_marked() || self.is(start, Phrases("clear|empty"))
-        }) {
+        for end in self
+            .ends(from, LONGEST_KEY)
+            .filter(|end| *end == self.words.len() && !self.words[from].is_marked() || self.is(start, CLEARING))
+        {
             let Some(Key { field, worth, rival }) =
-                self.keys.named(&self.words[from..end], false).filter(|key| key.worth > 0.7)
+                self.keys.named(&self.words[from..end], false).filter(|key| key.worth > reading::SURE_KEY)
             else {
                 continue;
             };
@@ -394,10 +388,8 @@ impl<'a, 'b> Phrase<'a, 'b> {
             for end in self.ends(from, LONGEST_KEY).filter(|end| !self.words[end - 1].is_in(EMPTY)) {
                 let words = &self.words[from..end];
                 let named = self.keys.named(words, true).filter(|_| !(from..end).all(|at| self.is_idle(at)));
-                let placed = self
-                    .keys
-                    .placed(words)
-                    .map(|own| (own, Key { field: 0, worth: crate::words::weights::key::POSITION, rival: None }));
+                let placed =
+                    self.keys.placed(words).map(|own| (own, Key { field: 0, worth: key::POSITION, rival: None }));
                 let Some((control, key)) = placed.or(named.map(|key| (self.keys.control(key.field), key))) else {
                     continue;
                 };
@@ -414,7 +406,7 @@ impl<'a, 'b> Phrase<'a, 'b> {
                 let signs = (end..self.words.len()).take(3).take_while(|at| *at == end || self.is_idle(at - 1));
                 let after = signs.filter_map(|at| Some((at + 1, sign(at)?))).next().filter(|_| before.is_none());
                 for (last, is_on) in [(end, before.unwrap_or(true))].into_iter().chain(after) {
-                    let gain = worth::WORD * (end - from) as f32 + 0.02 * (last - end) as f32;
+                    let gain = reading::WORD * (end - from) as f32 + reading::LINK * (last - end) as f32;
                     all.push(self.switch(start..last, control, key.clone(), is_on != turns, gain));
                 }
             }
@@ -432,9 +424,7 @@ impl<'a, 'b> Phrase<'a, 'b> {
             })
         });
         // A record's own switch needs no name: "disable it".
-        let is_state = self
-            .is(start, Phrases("enable|enabled|disable|disabled|activate|deactivate|active|inactive|on|off"))
-            && self.words[start + 1..].iter().all(|word| word.is_in(PRONOUN));
+        let is_state = self.is(start, OWN_STATE) && self.words[start + 1..].iter().all(|word| word.is_in(PRONOUN));
         let lone = || {
             self.keys.only(|field| field.first().role == Role::Switch).filter(|_| self.keys.fields.iter().all(is_box))
         };
@@ -445,7 +435,7 @@ impl<'a, 'b> Phrase<'a, 'b> {
             all.push(self.switch(
                 start..start + 1,
                 self.keys.control(field),
-                Key { field, worth: worth::BARE, rival: None },
+                Key { field, worth: reading::BARE, rival: None },
                 is_on,
                 0.0,
             ));
@@ -486,7 +476,7 @@ impl<'a, 'b> Phrase<'a, 'b> {
             };
             let part =
                 Part { asked, mode: if control.multiple { Mode::Add } else { Mode::Replace }, ..Part::default() };
-            all.push(Segment { end, score: worth::BARE, piece: Some(Piece { part, control, rival: None }) });
+            all.push(Segment { end, score: reading::BARE, piece: Some(Piece { part, control, rival: None }) });
         }
     }
 
@@ -497,7 +487,7 @@ impl<'a, 'b> Phrase<'a, 'b> {
             for end in self.ends(from, usize::MAX - from) {
                 let key = field(literal(self.text, &self.words[from..end])).map(|field| Key {
                     field,
-                    worth: worth::BARE + gain,
+                    worth: reading::BARE + gain,
                     rival: None,
                 });
                 all.extend(key.and_then(|key| self.value(start..end, from..end, &key, is_told)));
@@ -513,7 +503,7 @@ impl<'a, 'b> Phrase<'a, 'b> {
             .find(|at| !self.is_itself(*at))
             .filter(|at| self.is(*at, Phrases("to|as")) && start == self.verb);
         if word.is_in(NAMING) {
-            offer(start + 1, false, 0.5, &title);
+            offer(start + 1, false, reading::NAMED, &title);
         } else if creates
             && start > 0
             && !self.is_idle(start)
@@ -521,42 +511,44 @@ impl<'a, 'b> Phrase<'a, 'b> {
             && (self.is_noun(start - 1) || (word.quoted && start > 1 && self.is_noun(start - 2)))
         {
             let is_text = word.quoted && self.setting.nouns.iter().any(|noun| TEXT.has(noun));
-            offer(start, false, 0.1, &|name| self.keys.text_area().filter(|_| is_text).or_else(|| title(name)));
+            offer(start, false, reading::AFTER_NOUN, &|name| {
+                self.keys.text_area().filter(|_| is_text).or_else(|| title(name))
+            });
         } else if let Some(to) = to
             && word.folded == "rename"
         {
-            offer(to + 1, true, 0.5, &title);
+            offer(to + 1, true, reading::NAMED, &title);
         } else if let Some(to) = to
             && self.is(start + 1, PRONOUN)
-            && (word.is_in(CHANGE) || word.is_in(Phrases("mark|move")))
+            && (word.is_in(CHANGE) || word.is_in(MARKING))
         {
             let lone = || {
-                labelled(Phrases("value"))
+                labelled(VALUE)
                     .or_else(|| self.keys.only(|_| !self.setting.has_other_forms))
                     .filter(|_| word.is_in(CHANGE))
             };
-            offer(to + 1, true, -0.1, &|_| lone().or_else(|| labelled(Phrases("status|state"))));
+            offer(to + 1, true, reading::UNLIKELY, &|_| lone().or_else(|| labelled(STATE)));
         }
-        if word.quoted || (word.is_in(Phrases("saying")) && self.words.get(start + 1).is_some_and(|next| next.quoted)) {
+        if word.quoted || (word.is_in(SAYING) && self.words.get(start + 1).is_some_and(|next| next.quoted)) {
             let is_written =
                 start > 0 && !creates && (self.is(self.verb, GIVING) || self.is(self.verb, TEXT)) || !word.quoted;
             let lone = || self.keys.only(|field| field.first().is_typeable()).filter(|_| self.is(self.verb, ENTER));
-            offer(start + usize::from(!word.quoted), false, -0.2, &|_| {
+            offer(start + usize::from(!word.quoted), false, reading::LONE_TEXT, &|_| {
                 self.keys.text_area().or_else(lone).filter(|_| is_written)
             });
         } else if start == self.verb + 1
-            && self.is(self.verb, Phrases("type|enter|input"))
+            && self.is(self.verb, TYPING)
             && start + 1 == self.words.len()
             && !is_email(word.raw)
         {
-            offer(start, false, -0.2, &|_| self.keys.only(|field| field.first().is_typeable()));
+            offer(start, false, reading::LONE_TEXT, &|_| self.keys.only(|field| field.first().is_typeable()));
         } else if is_email(word.raw) {
             offer(start, false, 0.0, &|_| {
                 self.keys.only(|field| field.concept() == Some(Concept::Email) && field.repeats.is_none())
             });
         }
         // "Comment", as a verb, names the text area whatever that is called.
-        if start == self.verb && word.is_in(Phrases("comment|reply|note")) && self.words.iter().any(|own| own.quoted) {
+        if start == self.verb && word.is_in(COMMENTING) && self.words.iter().any(|own| own.quoted) {
             all.push(Segment { end: start + 1, score: 0.0, piece: None });
         }
     }

@@ -1,6 +1,7 @@
 //! A snapshot's regions and controls as one tree, in page order.
 
-use foxpaw_core::Snapshot;
+use super::Snapshot;
+use crate::prelude::*;
 
 /// A region or a control, by its place in the snapshot.
 #[derive(Clone, Copy, PartialEq)]

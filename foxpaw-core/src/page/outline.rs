@@ -2,37 +2,29 @@
 //!
 //! Long runs of like records are folded, and what is left out can always be asked for.
 
-mod tree;
-
-use foxpaw_core::{Control, Region, RegionKind, Role, Snapshot, inert, messages};
-use serde::Deserialize;
-use tsify::Tsify;
-
-use self::tree::{Node, Tree};
-use crate::scope::target_of;
-use crate::{Error, refuse};
+use super::text::{control_lines, head, inert, prose, quoted};
+use super::tree::{Node, Tree};
+use super::{Control, Region, RegionKind, Role, Snapshot};
+use crate::prelude::*;
 
 /// A short page is nearly always an answer, which the agent would only have to ask for next.
 const SHORT_TEXT: usize = 400;
 const CARD_CHARS: usize = 200;
 const MOST_HEADINGS: usize = 12;
-/// How many links in a row share a line, at least and at most.
-const MENU: (usize, usize) = (5, 40);
 /// How many lines of navigation and of submit buttons are kept from behind the cut.
 const MOST_KEPT: usize = 20;
 
 /// What an agent asks to see.
-#[derive(Default, Deserialize, Tsify)]
-#[serde(default)]
-pub struct Narrowing {
+#[derive(Default)]
+pub struct Narrowing<'a> {
     /// A region's reference or name.
-    pub region: Option<String>,
+    pub region: Option<&'a str>,
     /// Text that a line must hold.
-    pub find: Option<String>,
+    pub find: Option<&'a str>,
     /// The line to go on from.
-    pub from: Option<usize>,
+    pub from: usize,
     /// Whether to give links' addresses.
-    pub links: Option<bool>,
+    pub links: bool,
 }
 
 /// How much is shown at once.
@@ -64,16 +56,8 @@ struct Writer<'a> {
     lines: Vec<Line>,
 }
 
-fn quoted(text: &str) -> String {
-    serde_json::Value::from(inert(text)).to_string()
-}
-
 fn reference(region: &Region) -> String {
     format!("{}:{}", region.frame_id, region.node)
-}
-
-fn is_record(region: &Region) -> bool {
-    matches!(region.kind, RegionKind::Row | RegionKind::Item)
 }
 
 /// A cell's text, which cannot pass for two cells or for a control.
@@ -91,7 +75,7 @@ impl Writer<'_> {
     }
 
     fn control(&self, control: &Control) -> String {
-        match target_of(self.page, control).filter(|_| self.links) {
+        match control.href.as_ref().filter(|_| self.links).and_then(|href| self.page.resolve(control.frame_id, href)) {
             Some(address) => format!("{} -> {}", control.line(), inert(&address)),
             None => control.line(),
         }
@@ -114,7 +98,7 @@ impl Writer<'_> {
             let is_here = |own: &&&Control| own.cell.filter(|cell| *cell < record.cells.len()).unwrap_or(0) == at;
             let own: Vec<&&Control> = controls.iter().filter(is_here).collect();
             let text = record.cells.get(at).map_or("", String::as_str);
-            let rest = own.iter().fold(text.to_owned(), |rest, control| rest.replacen(&control.label, "", 1));
+            let rest = own.iter().fold(text.to_string(), |rest, control| rest.replacen(&control.label, "", 1));
             let is_told = !own.is_empty() && !rest.contains(char::is_alphanumeric);
             let has_list = own.iter().any(|control| control.options.is_some());
             let words = Some(cell_text(text)).filter(|_| !is_told && !has_list);
@@ -151,7 +135,7 @@ impl Writer<'_> {
             kind => {
                 let kind = serde_json::json!(kind).as_str().map(String::from).unwrap_or_default();
                 let name = Some(format!(" {}", quoted(&region.name))).filter(|_| !region.name.is_empty());
-                let rows = inner.iter().filter(|node| node.region().is_some_and(|at| is_record(&page.regions[at])));
+                let rows = inner.iter().filter(|node| node.region().is_some_and(|at| page.regions[at].is_record()));
                 let count = Some(format!(" ({} rows)", rows.count())).filter(|_| region.kind == RegionKind::Table);
                 let details: String = [name, count].into_iter().flatten().collect();
                 (format!("{kind} {}{details}", reference(region)), children)
@@ -186,30 +170,18 @@ impl Writer<'_> {
     }
 
     fn nodes(&mut self, nodes: &[Node], depth: usize, is_way: bool) {
-        let (page, has_menus) = (self.page, !self.links);
-        let record = |node: &Node| node.region().map(|at| &page.regions[at]).filter(|own| is_record(own));
-        let link = |node: &Node| {
-            let is_short = |own: &&Control| own.role == Role::Link && own.label.chars().count() <= 24 && !own.disabled;
-            page.controls.get(node.control()?).filter(is_short).filter(|own| has_menus && own.near.is_empty())
-        };
-        let are_alike = |a: &Node, b: &Node| record(a).zip(record(b)).is_some() || link(a).zip(link(b)).is_some();
-        for run in nodes.chunk_by(are_alike) {
-            if record(&run[0]).is_some() {
-                self.records(run, depth, is_way);
-            } else if run.len() >= MENU.0 {
-                for menu in run.chunks(MENU.1) {
-                    let named = |own: &Control| format!("{}={}", quoted(&own.label), own.id);
-                    let links: Vec<String> = menu.iter().filter_map(link).map(named).collect();
-                    self.push(depth, format!("({} links: {})", links.len(), links.join(", ")), true);
-                }
-            } else {
-                run.iter().for_each(|node| match *node {
-                    Node::Region(at) => self.region(at, depth, is_way),
-                    Node::Control(at) => {
-                        let own = &page.controls[at];
-                        self.push(depth, self.control(own), is_way || own.submit || own.role == Role::Link);
+        let page = self.page;
+        let is_record = |node: &Node| node.region().is_some_and(|at| page.regions[at].is_record());
+        for run in nodes.chunk_by(|a, b| (is_record(a) && is_record(b)) || a.control().and(b.control()).is_some()) {
+            let controls: Vec<&Control> = run.iter().filter_map(|node| page.controls.get(node.control()?)).collect();
+            match run[0] {
+                first if is_record(&first) => self.records(run, depth, is_way),
+                Node::Region(at) => self.region(at, depth, is_way),
+                Node::Control(_) => {
+                    for (own, text) in control_lines(&controls, &|_| !self.links, &|own| self.control(own)) {
+                        self.push(depth, text, is_way || own[0].submit || own[0].role == Role::Link);
                     }
-                });
+                }
             }
         }
     }
@@ -247,69 +219,57 @@ fn writer<'a>(page: &'a Snapshot, room: Room, sought: &'a [String]) -> Writer<'a
     Writer { page, tree: Tree::of(page), room, links: false, sought, lines: Vec::new() }
 }
 
-fn head(page: &Snapshot) -> Vec<String> {
-    let said = messages(page).into_iter().map(|text| format!("Message: {}", quoted(&text)));
-    [format!("Title: {}", quoted(&page.title)), format!("Address: {}", inert(&page.url))]
-        .into_iter()
-        .chain(said)
-        .collect()
-}
-
 fn text(page: &Snapshot) -> impl Iterator<Item = String> {
     let lines: Vec<&str> = match page.text.len() > SHORT_TEXT {
         true => page.headings.iter().take(MOST_HEADINGS).map(String::as_str).collect(),
         false => page.text.lines().collect(),
     };
     let title = (!lines.is_empty()).then(|| "Text:".into());
-    title.into_iter().chain(lines.into_iter().map(|line| format!("| {}", inert(line))))
+    title.into_iter().chain(lines.into_iter().map(prose))
 }
 
 /// The region that is asked for, or a record and those that follow it.
-fn nodes_of(writer: &Writer, wanted: &str) -> Result<Vec<Node>, Error> {
+fn nodes_of(writer: &Writer, wanted: &str) -> Option<Vec<Node>> {
     let regions = || writer.page.regions.iter().enumerate();
-    let is_kind = |own: &Region| serde_json::json!(own.kind) == wanted && !is_record(own);
+    let is_kind = |own: &Region| serde_json::json!(own.kind) == wanted && !own.is_record();
     let named: Vec<Node> = regions()
         .filter(|(_, own)| own.name.to_lowercase() == wanted.to_lowercase() || is_kind(own))
         .map(|(at, _)| Node::Region(at))
         .collect();
     match regions().find(|(_, own)| reference(own) == wanted) {
-        Some((at, own)) if is_record(own) => {
+        Some((at, own)) if own.is_record() => {
             let siblings = writer.tree.children(own.parent).iter().skip_while(|node| **node != Node::Region(at));
-            let is_like = |node: &&Node| node.region().is_some_and(|at| is_record(&writer.page.regions[at]));
-            Ok(siblings.take_while(is_like).copied().collect())
+            let is_like = |node: &&Node| node.region().is_some_and(|at| writer.page.regions[at].is_record());
+            Some(siblings.take_while(is_like).copied().collect())
         }
-        Some((at, _)) => Ok(vec![Node::Region(at)]),
-        None if named.is_empty() => refuse!("the page has no region with that ref or name: take a whole snapshot"),
-        None => Ok(named),
+        Some((at, _)) => Some(vec![Node::Region(at)]),
+        None => Some(named).filter(|own| !own.is_empty()),
     }
 }
 
-/// The page, or the part that is asked for, and the line that the next part starts at.
-pub fn outline(
-    page: &Snapshot,
-    Narrowing { region, find, from, links }: &Narrowing,
-) -> Result<(String, Option<usize>), Error> {
+/// The page as a tree, or the part that is asked for, and the line that the next part starts at. `said` are its
+/// messages. `None` if it has no such region.
+pub fn outline(page: &Snapshot, said: &[String], narrowing: &Narrowing) -> Option<(String, Option<usize>)> {
+    let Narrowing { region, find, from, links } = *narrowing;
     let is_whole = region.is_none() && find.is_none();
-    let mut writer =
-        Writer { links: *links == Some(true), ..writer(page, if is_whole { WHOLE } else { UNFOLDED }, &[]) };
-    let nodes =
-        region.as_ref().map_or_else(|| Ok(writer.tree.children(None).to_vec()), |own| nodes_of(&writer, own))?;
+    let mut writer = Writer { links, ..writer(page, if is_whole { WHOLE } else { UNFOLDED }, &[]) };
+    let nodes = region.map_or_else(|| Some(writer.tree.children(None).to_vec()), |own| nodes_of(&writer, own))?;
     writer.nodes(&nodes, 0, false);
     if let Some(wanted) = find {
         writer.keep_only(wanted);
         let is_prose = |line: &&str| holds(line, wanted) && region.is_none() && writer.lines.is_empty();
-        let prose: Vec<String> = page.text.lines().filter(is_prose).map(|line| format!("| {}", inert(line))).collect();
-        prose.into_iter().for_each(|line| writer.push(0, line, false));
+        let found: Vec<String> = page.text.lines().filter(is_prose).map(prose).collect();
+        found.into_iter().for_each(|line| writer.push(0, line, false));
     }
-    let (mut part, next) = writer.part(from.unwrap_or(0));
+    let (mut part, next) = writer.part(from);
     part.extend((part.is_empty() && !is_whole).then(|| "Nothing on this page fits.".into()));
-    let text = text(page).filter(|_| is_whole && from.unwrap_or(0) == 0);
-    Ok((head(page).into_iter().chain(part).chain(text).collect::<Vec<_>>().join("\n"), next))
+    let text = text(page).filter(|_| is_whole && from == 0);
+    Some((head(page, said).into_iter().chain(part).chain(text).collect::<Vec<_>>().join("\n"), next))
 }
 
 /// What a step that has failed could have used: the dialog that is in the way, or else the page with its records
 /// folded but for the `candidates`.
-pub fn brief(page: &Snapshot, candidates: &[String]) -> String {
+pub fn brief(page: &Snapshot, said: &[String], candidates: &[String]) -> String {
     let names: Vec<String> = candidates.iter().filter_map(|own| own.split(", ").next()).map(String::from).collect();
     let mut writer = writer(page, BRIEF, &names);
     let nodes = match page.regions.iter().rposition(|own| own.modal) {
@@ -317,5 +277,5 @@ pub fn brief(page: &Snapshot, candidates: &[String]) -> String {
         None => writer.tree.children(None).to_vec(),
     };
     writer.nodes(&nodes, 0, false);
-    head(page).into_iter().chain(writer.part(0).0).collect::<Vec<_>>().join("\n")
+    head(page, said).into_iter().chain(writer.part(0).0).collect::<Vec<_>>().join("\n")
 }
