@@ -32,7 +32,8 @@ function scenesOf(calls: [Call, Response, string][]): Scene[] {
 }
 
 /** Runs a goal. With `RECORD` set, it also writes the recording of that name. */
-export const recorded: typeof record = (pages, name, goal) => (process.env.RECORD ? record(pages, name, goal) : pages.run(goal));
+export const recorded: typeof record = (pages, name, goal) =>
+  process.env.RECORD ? record(pages, name, goal) : pages.run(goal);
 
 export async function record(pages: Pages, name: string, goal: string | PlanInput): Promise<RunResult> {
   const { result, calls } = await pages.call(

@@ -28,12 +28,21 @@ const SIGN_IN =
 const ANSWERS: Record<string, [number, string]> = {
   thanks: [200, "<h1>Thank you</h1>"],
   "a page that has only moved on": [200, "<h1>Our courses</h1>"],
-  "a refusal under a long menu that has a Sent folder": [200, `<a href="/">Inbox</a> <a href="/">Sent</a>${"<p>News of the day</p>".repeat(30)}<h1>You cannot apply</h1>`],
+  "a refusal under a long menu that has a Sent folder": [
+    200,
+    `<a href="/">Inbox</a> <a href="/">Sent</a>${"<p>News of the day</p>".repeat(30)}<h1>You cannot apply</h1>`,
+  ],
   "a short page that says not": [200, "<p>You do not have the right to do that.</p>"],
   "a page that waits for a phone": [200, "<h1>Check your phone</h1>"],
-  "a sign-in that asks for the name first": [200, "<h1>Sign in</h1><form><label>Login <input></label><button>Next</button></form>"],
+  "a sign-in that asks for the name first": [
+    200,
+    "<h1>Sign in</h1><form><label>Login <input></label><button>Next</button></form>",
+  ],
   "a session that has ended": [200, "<p>Your session has ended.</p>"],
-  "a review whose button has unknown words": [200, '<h1>Summary</h1><form method="post"><button>Looks good</button></form>'],
+  "a review whose button has unknown words": [
+    200,
+    '<h1>Summary</h1><form method="post"><button>Looks good</button></form>',
+  ],
   "the form again, with made-up names": [200, form().replaceAll('name="', 'name="x7')],
   "one field of the form again": [200, `<p>Use your work address</p>${form({ name: "", size: "" })}`],
   "a refusal with advice after it": [200, "<p>Your card was declined. If this goes on, call us.</p>"],

@@ -3,7 +3,7 @@
 import { type ActResult, act, type Control, type Snapshot, settle } from "foxpaw";
 import type { Page, Upload } from "../../generated/data.ts";
 import type { Bounds } from "../base/bounds.ts";
-import { change, type AgentAct, json, outline, type Ruling, rule } from "../base/core.ts";
+import { type AgentAct, change, json, outline, type Ruling, rule } from "../base/core.ts";
 import { arrival } from "../base/navigation.ts";
 import { wipeAutofill } from "../loans/autofill.ts";
 import { boundsOf } from "../loans/bounds.ts";
@@ -36,7 +36,12 @@ async function permit({ call, seat, bounds }: Scene, { needs, press }: Ruling): 
 }
 
 /** Gives nothing where a link's address was loaded. */
-async function perform(scene: Scene, page: Snapshot, asked: AgentAct, isCommand: boolean): Promise<ActResult | undefined> {
+async function perform(
+  scene: Scene,
+  page: Snapshot,
+  asked: AgentAct,
+  isCommand: boolean,
+): Promise<ActResult | undefined> {
   const { call, seat, bounds, files, around } = scene;
   const ruling = rule(json(page), asked, isCommand);
   const control = page.controls.find(({ id }) => id === asked.ref) as Control;

@@ -9,11 +9,11 @@ import {
   messageOf,
   type Outline,
   type Reading,
+  type RowCounts,
   type RowReport,
   type RowStatus,
   type Stage,
   Table,
-  type RowCounts,
 } from "../base/core.ts";
 import { load, openTab } from "../base/navigation.ts";
 import { changed, holdAwake } from "../base/serve.ts";

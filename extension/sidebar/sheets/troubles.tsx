@@ -2,7 +2,7 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { RowReport, RowStatus, RowCounts } from "../../background/base/core.ts";
+import type { RowCounts, RowReport, RowStatus } from "../../background/base/core.ts";
 import { call } from "../base/background.ts";
 import { counted, Line, useAction } from "../base/parts.tsx";
 

@@ -2,7 +2,7 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { RowStatus, RowCounts } from "../../background/base/core.ts";
+import type { RowCounts, RowStatus } from "../../background/base/core.ts";
 import type { SheetView as Progress } from "../../background/sheets/commands.ts";
 import { call } from "../base/background.ts";
 import { counted, Problem, saveFile, Tick, useAction } from "../base/parts.tsx";

@@ -136,18 +136,18 @@ impl Follower {
             let run = &mut self.engine.run;
             match proposal {
                 Proposal::Steps(steps) => {
-                    return Ok(steps.into_iter().rev().for_each(|step| self.level().push_front(step)));
+                    steps.into_iter().rev().for_each(|step| self.level().push_front(step));
+                    return Ok(());
                 }
                 Proposal::Note(text, evidence) => {
                     let check = run.checks.open(&text);
-                    return Ok(run.checks.prove(check, evidence));
+                    run.checks.prove(check, evidence);
+                    return Ok(());
                 }
                 Proposal::Yield => {
                     let next = self.next_level().and_then(VecDeque::pop_front);
-                    return Ok([words.clone().into()]
-                        .into_iter()
-                        .chain(next)
-                        .for_each(|step| self.level().push_front(step)));
+                    [words.clone().into()].into_iter().chain(next).for_each(|step| self.level().push_front(step));
+                    return Ok(());
                 }
                 Proposal::Wait(ms) => _ = run.browser.pause(ms).await?,
                 Proposal::Search(sought, name, until) => {

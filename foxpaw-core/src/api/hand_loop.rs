@@ -139,7 +139,7 @@ pub fn decide(mut state: RunState, page: Snapshot) -> Operation<Result<(RunState
         let run = follower.engine.run;
         let next = match (run.in_hand, outcome) {
             (_, Err(Stop::Broken(message))) => return Err(message),
-            (Some(InHand::Asked(action)), _) => state.act_of(action, &page).into(),
+            (Some(InHand::Asked(action)), _) => state.act_of(*action, &page).into(),
             (_, Err(Stop::Failed(reason))) if reason.blocks() => {
                 Next::Blocked { reason: run.browser.secrets.scrub(&reason.to_string()) }
             }

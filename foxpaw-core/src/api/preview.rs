@@ -56,7 +56,7 @@ pub fn preview(state: RunState, page: Snapshot) -> Operation<Result<FormPlan, St
         let (run, parts) = (&follower.engine.run, &state.requirements);
         let (page, draft, holds, scrub) =
             (&*run.browser.page, &run.draft, run.terms.limits.holds, |text: &str| run.browser.secrets.scrub(text));
-        let first = if let Some(InHand::Asked(action)) = &run.in_hand { Some(action) } else { None };
+        let first = if let Some(InHand::Asked(action)) = &run.in_hand { Some(&**action) } else { None };
         let write = first.filter(|action| action.is_write()).map(|action| &action.intent.control);
         let sender = write.or_else(|| run.scene().sender().filter(|_| !holds && first.is_none()));
         let unplaced = draft.reasons.values().find(|_| !holds && draft.placements.is_empty());

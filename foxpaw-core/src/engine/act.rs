@@ -220,7 +220,7 @@ async fn attempt(run: &mut Run, mut actions: Vec<Action>, from: Option<&Departur
         let permits =
             actions.iter().map(|own| run.gate.admit(&before, &own.intent, &agreed)).collect::<Result<_, _>>()?;
         if run.is_dry() {
-            run.in_hand = Some(InHand::Asked(first));
+            run.in_hand = Some(InHand::Asked(first.into()));
             return Err(Stop::Ended);
         }
         let (link, logged) = (clear(run, &actions, !agreed.is_empty()).await?, run.log.history.len());
@@ -230,7 +230,7 @@ async fn attempt(run: &mut Run, mut actions: Vec<Action>, from: Option<&Departur
             // A caller's own loop has yet to make it.
             Err(Stop::Aborted) if run.terms.hands == Hands::Caller && run.log.history.len() == logged => {
                 withdraw(run);
-                run.in_hand = Some(InHand::Asked(first));
+                run.in_hand = Some(InHand::Asked(first.into()));
                 return Err(Stop::Aborted);
             }
             outcome => outcome?,

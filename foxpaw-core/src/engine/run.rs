@@ -16,7 +16,7 @@ const STALE_LIMIT: u32 = 3;
 /// The last action, while a step that stops would leave it open.
 pub enum InHand {
     /// It has been decided on, and nobody has carried it out.
-    Asked(Action),
+    Asked(Box<Action>),
     /// It has been made from that page, and its answer has not been settled.
     Pressed(Departure),
     Sent(Departure),
@@ -87,7 +87,7 @@ impl Run {
         let visit = self.gate.admit_visit(&self.browser.page, address)?;
         if self.is_dry() {
             let link = Control { label: visit.url().into(), ..Control::default() };
-            self.in_hand = Some(InHand::Asked(Action::click(&link, Warrant::Look)));
+            self.in_hand = Some(InHand::Asked(Action::click(&link, Warrant::Look).into()));
             return Err(Stop::Ended);
         } else if self.can_load() {
             Box::pin(self.browser.go(visit)).await?;

@@ -91,7 +91,7 @@ impl Change {
                 })
             };
             let is_blank_again =
-                self.is_new && !self.record.as_ref().is_some_and(|own| own.address.as_ref() == Some(&page.url));
+                self.is_new && self.record.as_ref().is_none_or(|own| own.address.as_ref() != Some(&page.url));
             let has_field =
                 freshness == Freshness::Loaded && !is_blank_again && value.field(page, row).is_some_and(is_its_field);
             let in_form = if has_field { value.in_form(page, row, calendars) } else { Reading::Nothing };

@@ -47,10 +47,12 @@ fn label_words(control: &Control) -> Vec<String> {
 /// The one control among several that fit alike: they do the same, or one lies on top.
 pub fn one_of<'a>(page: &Snapshot, mut all: Vec<&'a Control>, name: &str) -> Found<'a> {
     let dialog = page.dialog();
-    let preferences: [&dyn Fn(&Control) -> bool; 3] = [
+    let preferences: [&dyn Fn(&Control) -> bool; 4] = [
         &|control| dialog.is_some_and(|dialog| page.lies_in(control, dialog)),
         &|control| page.lies_in_a(control, RegionKind::Menu),
         &|control| !control.disabled,
+        // A cell is named after the button in it.
+        &|control| control.role != Role::Gridcell,
     ];
     for is_preferred in preferences {
         if all.iter().any(|control| is_preferred(control)) {

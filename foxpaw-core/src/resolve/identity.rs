@@ -177,7 +177,7 @@ impl Record {
             |(_, row): &(usize, Self)| self.namesakes.iter().any(|other| other.likeness(row) > self.likeness(row));
         // The last card of a list is not known as one, and nor is a list that has yet to be drawn.
         let is_emptied = || {
-            !page.controls.is_empty()
+            (!page.controls.is_empty() || !(page.is_scripted() || page.text.is_empty()))
                 && page.lines().all(|line| !line.starts_with(&self.name) || line.ends_with(['.', '!']))
         };
         let is_shown =

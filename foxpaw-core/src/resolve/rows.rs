@@ -120,7 +120,7 @@ pub fn backward(page: &Snapshot) -> Option<&Control> {
 /// Whether a list may have more records than the page draws. "Next" on a page of a form is no way through a list.
 pub fn continues(page: &Snapshot, list: &[usize]) -> bool {
     let counts_steps = page.lines().any(|line| line.len() < 40 && fold(line).starts_with("step "));
-    let is_pager = |way: &Control| !counts_steps && !(way.submit && way.posts);
+    let is_pager = |way: &Control| !(counts_steps || (way.submit && way.posts));
     onward(page, 1).or_else(|| backward(page)).is_some_and(is_pager)
         || (scrolls(page, list) && bottom(page, list).is_some())
 }

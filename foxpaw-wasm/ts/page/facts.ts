@@ -3,7 +3,16 @@
 
 import type { Control } from "../page-data.ts";
 import { codeBoxOf, codeIn, nameBehind } from "./editors.ts";
-import { isBareList, menuOf, selectBehind, shownAround, shownBeside, takesSeveral, twinOf } from "./lists.ts";
+import {
+  chipsBefore,
+  isBareList,
+  menuOf,
+  selectBehind,
+  shownAround,
+  shownBeside,
+  takesSeveral,
+  twinOf,
+} from "./lists.ts";
 import { ariaName, contentOf, labelsOf, nearbyText } from "./names.ts";
 import { attribute, attributeNames, fits } from "./native.ts";
 import { hash, knownOf } from "./registry.ts";
@@ -13,7 +22,11 @@ export type Role = Control["role"];
 /** Members at their default are left out, and the core fills them in. */
 export type Facts = { [Key in keyof Known]?: Known[Key] | undefined } & { role: Role; label: string };
 /** With what only the core's own decisions read. */
-type Known = Control & Record<"draggable" | "scripted" | "twinned" | "posts" | "busy" | "mixed" | "loaded", boolean> & { box: string; twin: [string, string] };
+type Known = Control &
+  Record<"draggable" | "scripted" | "twinned" | "posts" | "busy" | "mixed" | "loaded", boolean> & {
+    box: string;
+    twin: [string, string];
+  };
 
 const ROLES =
   /^(button|link|checkbox|radio|switch|tab|menuitem|menuitemradio|option|gridcell|combobox|textbox|searchbox|spinbutton|slider)$/;
@@ -267,6 +280,7 @@ export function factsOf(markup: Markup, role: Role, style?: CSSStyleDeclaration)
         facts.box = tidy(`${element.parentElement?.className} ${element.parentElement?.parentElement?.className}`, 120);
         facts.shown = shownAround(element, label) || undefined;
       }
+      facts.shown ??= chipsBefore(element) || undefined;
     }
   } else if (role === "combobox") {
     facts.multiple ||= selectBehind(element)?.multiple || takesSeveral(element) || undefined;

@@ -92,7 +92,11 @@ export function hook(session: Session): () => void {
     session.activity.bodies.push(...textOf(body));
   }
 
-  function request(method: unknown, address: unknown, body: unknown): (url: string, status: number, failed: boolean) => void {
+  function request(
+    method: unknown,
+    address: unknown,
+    body: unknown,
+  ): (url: string, status: number, failed: boolean) => void {
     const end = work();
     hooked.add(withoutQuery(String(address)));
     if (mayWrite(method)) post(address, body);

@@ -42,6 +42,19 @@ export function shownAround(element: Element, label: string): string {
   return "";
 }
 
+const CHIP_CLASS = /(^|[\s_-])(chip|tag|token|pill)([\s_-]|$)/i;
+
+/** The chips that stand right before a plain input, or in the one box that does. */
+export function chipsBefore(element: Element): string {
+  const before = element.previousElementSibling;
+  if (!before || before.localName === "label") return "";
+  const isChip = (other: Element) => other.localName !== "label" && CHIP_CLASS.test(attribute(other, "class") ?? "");
+  const box = before.firstElementChild && isChip(before.firstElementChild) ? before : parentOf(element);
+  const chips = box === before || isChip(before) ? Array.from(box?.children ?? []) : [];
+  const texts = chips.filter((chip) => chip !== element && isChip(chip)).map((chip) => tidy(chip.textContent));
+  return texts.filter(Boolean).join(", ");
+}
+
 /** The hidden select that a list widget stands in for. It lies just before the widget, or before its input. */
 export function selectBehind(element: Element): HTMLSelectElement | undefined {
   let part: Element | null = element;

@@ -6,12 +6,12 @@ import { click, drag, focus, press } from "./events.ts";
 import {
   actionOf,
   checkedOf,
-  isMixed,
   defaultButton,
   guardOf,
   heldBy,
   isDisabled,
   isField,
+  isMixed,
   markupOf,
   namesOf,
   type Role,
@@ -196,8 +196,7 @@ const isSet = (element: Element, op: "check" | "uncheck"): boolean =>
 function outcome(element: Element, { op, value = "", values = [value] }: ActRequest, session: Session): ActResult {
   if (op === "click" || op === "enter") return { ok: true, submitted: session.submitted };
   if (!element.isConnected || session.gone) return { ok: true };
-  if ((op === "check" || op === "uncheck") && !isSet(element, op))
-    return refuse("unsupported", "it would not toggle");
+  if ((op === "check" || op === "uncheck") && !isSet(element, op)) return refuse("unsupported", "it would not toggle");
   if (op === "select" && !values.includes((element as HTMLSelectElement).value))
     return refuse("unsupported", "the page undid the choice");
   if (op !== "type" && op !== "date") return { ok: true };
@@ -210,7 +209,9 @@ function outcome(element: Element, { op, value = "", values = [value] }: ActRequ
 
 function scroll(element: Element | undefined, { value }: ActRequest): ActResult {
   const isInList =
-    value === "page" || value === "top" || (value !== undefined && element?.matches("[role=option],[role=row] *,[role=row]"));
+    value === "page" ||
+    value === "top" ||
+    (value !== undefined && element?.matches("[role=option],[role=row] *,[role=row]"));
   const box = element && isInList ? scrollerOf(element) : undefined;
   if (value === "page") {
     // The last row that has been drawn goes to the top, so that no row is passed over.

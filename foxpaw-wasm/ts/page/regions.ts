@@ -30,7 +30,10 @@ export interface Branch {
   record?: Branch | undefined;
 }
 
-export type RegionFacts = { [Key in keyof Region]?: Region[Key] | undefined } & { opens?: string | undefined; scrolls?: boolean | undefined };
+export type RegionFacts = { [Key in keyof Region]?: Region[Key] | undefined } & {
+  opens?: string | undefined;
+  scrolls?: boolean | undefined;
+};
 
 export const ROW_GUARD = "row:";
 

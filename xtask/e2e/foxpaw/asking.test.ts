@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { startPages } from "../../harness/pages.ts";
-import { KEEPS, checksOn, POST } from "../../harness/posting.ts";
+import { checksOn, KEEPS, POST } from "../../harness/posting.ts";
 
 const pages = await startPages();
 const check = checksOn(pages);

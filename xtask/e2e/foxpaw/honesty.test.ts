@@ -1,9 +1,9 @@
 // Pairs of pages: one on which the task fails in some way, and its healthy twin.
 
 import assert from "node:assert/strict";
-import { KEEPS } from "../../harness/posting.ts";
 import { after, test } from "node:test";
 import { startPages } from "../../harness/pages.ts";
+import { KEEPS } from "../../harness/posting.ts";
 import { html, redirect } from "../../sites/server.ts";
 
 const pages = await startPages();

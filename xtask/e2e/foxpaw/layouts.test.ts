@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { startPages } from "../../harness/pages.ts";
-import { KEEPS, checksOn, POST } from "../../harness/posting.ts";
+import { checksOn, KEEPS, POST } from "../../harness/posting.ts";
 import { html } from "../../sites/server.ts";
 
 const pages = await startPages();
@@ -116,13 +116,14 @@ check(
   [],
 );
 
-const scrapping = (script) => ({
-  "/": CARDS,
+const scrapping = (script, isKept = false) => ({
+  "/": () =>
+    html("Boats", !isKept && pages.posts().length > 0 ? CARDS.replace(/<a [^>]*"\/tern">.*?<\/a>/, "") : CARDS),
   "/tern": `<h1>Settings</h1><button id="b">Delete boat</button><div id="more"></div>${POST}<script>${script}</script>`,
 });
 check(
   "a record is not gone from a page that never listed it",
-  scrapping('b.onclick = () => fetch("/done", { method: "POST", body: "{}" })'),
+  scrapping('b.onclick = () => fetch("/done", { method: "POST", body: "{}" })', true),
   "Delete the boat tern",
   [{}],
   false,
@@ -137,8 +138,11 @@ check(
 );
 check(
   "a dialog after the write is not agreed to",
-  scrapping(`const ask = (text, then) => { more.innerHTML = '<div role="dialog">' + text + '<button id="y">Confirm</button></div>'; y.onclick = then };
-    b.onclick = () => ask("Delete it?", () => post({ gone: 1 }).then(() => { news.textContent = ""; ask("Try the new list", () => post({ tour: 1 })) }))`),
+  scrapping(
+    `const ask = (text, then) => { more.innerHTML = '<div role="dialog">' + text + '<button id="y">Confirm</button></div>'; y.onclick = then };
+    b.onclick = () => ask("Delete it?", () => post({ gone: 1 }).then(() => { news.textContent = ""; ask("Try the new list", () => post({ tour: 1 })) }))`,
+    true,
+  ),
   "Delete the boat tern",
   [{ gone: 1 }],
   false,

@@ -109,7 +109,7 @@ pub fn close(run: &mut Run) -> Done {
 }
 
 /// With nothing to fill: the button that the task's verb names, or the page's one that sends.
-fn finisher<'a>(run: &'a Run, is_asked: bool, is_review: bool) -> Option<&'a Control> {
+fn finisher(run: &Run, is_asked: bool, is_review: bool) -> Option<&Control> {
     let (page, draft, pool) = (&*run.browser.page, &run.draft, run.scene().pool());
     let by_task = draft.tasks().last().and_then(|task| for_action(page, &pool, task, &page.topic()).ok()?);
     let mut buttons =
