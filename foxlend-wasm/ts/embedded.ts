@@ -23,9 +23,9 @@ export function unpack({ size, bytes, text }: Packed): Uint8Array<ArrayBuffer> {
   return wasm;
 }
 
-function compile(packed: Packed): WebAssembly.Module {
+function compile(wasm: Uint8Array<ArrayBuffer>): WebAssembly.Module {
   try {
-    return new WebAssembly.Module(unpack(packed));
+    return new WebAssembly.Module(wasm);
   } catch (cause) {
     throw new Error(
       "WebAssembly is blocked: add 'wasm-unsafe-eval' to script-src in the manifest's content_security_policy",
@@ -34,10 +34,10 @@ function compile(packed: Packed): WebAssembly.Module {
   }
 }
 
-export function embedded<Module extends Bindings>(bindings: Module, packed: Packed): () => Module {
+export function embedded<Module extends Bindings>(bindings: Module, wasm: () => Uint8Array<ArrayBuffer>): () => Module {
   let started = false;
   return () => {
-    if (!started) bindings.initSync({ module: compile(packed) });
+    if (!started) bindings.initSync({ module: compile(wasm()) });
     started = true;
     return bindings;
   };

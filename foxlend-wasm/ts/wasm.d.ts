@@ -3,3 +3,8 @@ declare module "*.wasm?packed" {
   const packed: import("./embedded.ts").Packed;
   export default packed;
 }
+
+declare module "*.wasm?zstd" {
+  const base64: string;
+  export default base64;
+}

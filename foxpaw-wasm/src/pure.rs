@@ -118,9 +118,10 @@ pub fn allowed_by(label: &str, goal: &str) -> bool {
     paw::allowed_by(label, goal)
 }
 
+/// A test keeps that file equal to the core's schema, whose generator would add a twentieth to the module.
 #[wasm_bindgen]
 pub fn plan_schema() -> String {
-    paw::plan_schema()
+    include_str!("../../docs/plan.schema.json").into()
 }
 
 #[wasm_bindgen]

@@ -58,6 +58,7 @@ for (const { name, entry, description } of PACKAGES) {
   });
   copyTypes(join(TYPES, entry, "index.d.ts"), folder);
   cpSync("LICENSE", `${folder}/LICENSE`);
+  if (name === "foxpaw") cpSync("node_modules/fzstd/LICENSE", `${folder}/LICENSE-fzstd`);
   cpSync(`${entry}/README.md`, `${folder}/README.md`);
   const types = `./types/${entry}/index.d.ts`;
   const exports = { ".": { types, default: "./index.js" } };

@@ -1,6 +1,8 @@
-// Turns an imported wasm file into the text that `foxlend-wasm/ts/embedded.ts` reads.
+// Turns an imported wasm file into the text that `foxlend-wasm/ts/embedded.ts` reads, or, with `?zstd` after
+// its name, into Zstandard as base64.
 
 import { readFileSync } from "node:fs";
+import { constants, zstdCompressSync } from "node:zlib";
 import type { Plugin } from "esbuild";
 import type { Packed } from "../../foxlend-wasm/ts/embedded.ts";
 
@@ -21,11 +23,14 @@ function pack(wasm: Uint8Array): Packed {
   return { size: wasm.length, bytes, text: Array.from(wasm, (byte) => spellings[byte]).join("") };
 }
 
+const deflate = (wasm: Uint8Array): string =>
+  zstdCompressSync(wasm, { params: { [constants.ZSTD_c_compressionLevel]: 19 } }).toString("base64");
+
 export const packedWasm: Plugin = {
   name: "packed-wasm",
   setup(bundler) {
-    bundler.onLoad({ filter: /\.wasm$/ }, ({ path }) => ({
-      contents: JSON.stringify(pack(readFileSync(path))),
+    bundler.onLoad({ filter: /\.wasm$/ }, ({ path, suffix }) => ({
+      contents: JSON.stringify((suffix === "?zstd" ? deflate : pack)(readFileSync(path))),
       loader: "json",
     }));
   },

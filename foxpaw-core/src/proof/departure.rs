@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::page::{Activity, Control, Role, Snapshot};
 use crate::prelude::*;
 use crate::resolve::goes_on;
-use crate::words::{Concept, SEARCH, fold, hash};
+use crate::words::{Concept, FINISH, KEEPING, SEARCH, fold, hash};
 
 /// What a page looked like when something on it was pressed. It holds no values.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -47,10 +47,13 @@ impl Departure {
         let (documents, urls) = Self::marks(page, control.frame_id);
         let button = if control.is_pressable() { control.label.clone() } else { String::new() };
         let searching = format!("{} {}", fold(&button), fold(&control.section));
+        // "Keywords" may be a field of a record.
+        let stores =
+            KEEPING.occur_in(&fold(&button)) || (control.posts && filled.len() > 1 && FINISH.occur_in(&fold(&button)));
         let errors = page.errors.iter().map(String::as_str).filter(|error| !page.lines().any(|line| line == *error));
         Self {
             is_search: SEARCH.occur_in(&searching)
-                || filled.iter().any(|control| control.role == Role::Searchbox || control.asks_for(Concept::Search)),
+                || (!stores && filled.iter().any(|own| own.role == Role::Searchbox || own.asks_for(Concept::Search))),
             had_password: filled.iter().any(|control| control.secret),
             fields: filled.iter().map(|control| field_name(control)).collect(),
             labels: filled.iter().map(|control| hash(control.title())).collect(),

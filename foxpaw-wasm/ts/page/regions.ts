@@ -70,6 +70,7 @@ const KINDS: Record<string, Region["kind"]> = Object.assign(Object.create(null),
   tabpanel: "panel",
 });
 
+const isRow = ({ tag, get }: Markup): boolean => tag === "tr" || get("role") === "row";
 const firstClass = ({ get }: Markup): string => /\S+/.exec(get("class") ?? "")?.[0] ?? "";
 
 /** Notes an element among the children of `parent`. */
@@ -98,7 +99,7 @@ function count(branches: Branch[], found: Found[]): void {
     parent.presses += branch.presses;
     parent.fields += branch.fields;
     parent.labelled += branch.labelled;
-    parent.hasRows ||= branch.hasRows || markup.tag === "tr";
+    parent.hasRows ||= branch.hasRows || isRow(markup);
     parent.kin ??= new Map();
     const kin = parent.kin.get(shape) ?? { count: 0, presses: false };
     parent.kin.set(shape, { count: kin.count + 1, presses: kin.presses || branch.presses > 0 });
@@ -182,7 +183,8 @@ function describe(branch: Branch, outer: RegionFacts | undefined): RegionFacts |
     return { kind, modal, name: name || tidy(lines[0], 70), cells: lines.slice(0, MOST_CELLS) };
   }
   if (kind && kind !== "item") return { kind, name: name || tidy(get("aria-label"), 70) || undefined };
-  const isInside = parent?.record?.markup.tag === "tr" || outer?.kind === "navigation" || outer?.kind === "menu";
+  const isInside =
+    (parent?.record && isRow(parent.record.markup)) || outer?.kind === "navigation" || outer?.kind === "menu";
   const cells = !isInside && (kind || isRepeated(branch)) ? cardCells(branch) : undefined;
   if (cells) return { kind: "item", cells, name: name || undefined };
   return name && (presses + fields > 0 || tag !== "main") ? { kind: "panel", name } : undefined;

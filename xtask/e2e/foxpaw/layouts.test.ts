@@ -116,6 +116,42 @@ check(
   [],
 );
 
+const gridRow = (role, cells) =>
+  `<div role="row">${cells.map((cell) => `<div role="${role}">${cell}</div>`).join("")}</div>`;
+check(
+  "a grid whose header and rows lie in groups of one shape",
+  `<h1>Boats</h1><div role="grid"><div role="rowgroup">${gridRow("columnheader", ["Name", "Quay", "Actions"])}</div>
+    <div role="rowgroup">${each((boat) =>
+      gridRow("gridcell", [
+        boat,
+        boat === "tern" ? "South" : "North",
+        `<button onclick="post({ boat: '${boat}' })">Renew</button>`,
+      ]),
+    )}</div></div>${POST}`,
+  [{ each: { Quay: "South" }, do: [{ press: "Renew" }] }],
+  [{ boat: "tern" }],
+);
+const logging = (field, script) =>
+  `<form id="f"><p><label>Species <input id="s"></label><p>${field}<p><button>Add sighting</button></form>${POST}<script>${script}</script>`;
+for (const keywords of ["juvenile", ""])
+  check(
+    `a form with a field for keywords is no search, and sends "${keywords}"`,
+    logging("<label>Keywords <input></label>", `sends(() => ({ species: s.value, keywords: "${keywords}" }))`),
+    [{ set: { Species: "Redstart", Keywords: "juvenile" } }, { submit: true }],
+    [{ species: "Redstart", keywords }],
+    keywords !== "",
+  );
+check(
+  "chips that stand before a plain input",
+  logging(
+    '<label for="t">Tags</label> <span id="c"></span> <input id="t" placeholder="Type a tag and press Enter">',
+    `t.onkeydown = (event) => { if (event.key !== "Enter") return; event.preventDefault(); c.innerHTML += '<span class="chip">' + t.value + "</span>"; t.value = "" };
+    sends(() => ({ species: s.value, tags: c.textContent }))`,
+  ),
+  [{ set: { Species: "Redstart", Tags: "autumn" } }, { submit: true }],
+  [{ species: "Redstart", tags: "autumn" }],
+);
+
 const scrapping = (script, isKept = false) => ({
   "/": () =>
     html("Boats", !isKept && pages.posts().length > 0 ? CARDS.replace(/<a [^>]*"\/tern">.*?<\/a>/, "") : CARDS),
