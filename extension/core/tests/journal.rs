@@ -10,8 +10,11 @@ fn batch(file: &str, left_out: &[&str], journal: &[Entry]) -> Batch {
 }
 
 fn send_all(batch: &mut Batch) -> Vec<Entry> {
-    let outcome =
-        || serde_json::from_value(json!({ "verified": true, "status": "done", "delivery": "sent", "checks": [] }));
+    let outcome = || {
+        serde_json::from_value(
+            json!({ "verified": true, "status": "done", "delivery": "sent", "checks": [], "writes": [] }),
+        )
+    };
     std::iter::from_fn(|| Some(batch.record(batch.task()?.index, outcome().unwrap()).entry)).collect()
 }
 

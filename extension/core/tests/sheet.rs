@@ -114,7 +114,8 @@ fn batch(file: &str, journal: &[Entry]) -> Batch {
 }
 
 fn outcome(delivery: &str, more: serde_json::Value) -> Outcome {
-    let mut all = json!({ "verified": delivery == "sent", "status": "done", "delivery": delivery, "checks": [] });
+    let mut all =
+        json!({ "verified": delivery == "sent", "status": "done", "delivery": delivery, "checks": [], "writes": [] });
     all.as_object_mut().unwrap().extend(more.as_object().cloned().unwrap_or_default());
     serde_json::from_value(all).unwrap()
 }

@@ -13,7 +13,7 @@ fn entered(file: &[u8]) -> Vec<String> {
     let (notes, mut lines) = (batch.notes(), Vec::new());
     while let Some(task) = batch.task() {
         lines.push(task.goal.values.iter().map(|(_, value)| value.as_str()).collect::<Vec<_>>().join("|"));
-        let outcome = json!({ "verified": true, "status": "done", "delivery": "sent", "checks": [] });
+        let outcome = json!({ "verified": true, "status": "done", "delivery": "sent", "checks": [], "writes": [] });
         batch.record(task.index, serde_json::from_value(outcome).unwrap());
     }
     [lines, notes].concat()
