@@ -61,6 +61,7 @@ const LITERAL: Record<string, string> = {
   "kind before name": "Click button Save",
   "a labelled button": 'Pick Rail from the dropdown, then click the button labelled "Save"',
   "a box by its place": "In the second box, type K7",
+  "a place first, with no comma": "From the dropdown choose Rail",
   "a checkbox by its place": "Tick the last checkbox",
   "a radio button by its place": "Select the second radio button",
   "an option by its place": "Choose the second option in the dropdown",

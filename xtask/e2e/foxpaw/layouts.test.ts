@@ -152,9 +152,9 @@ check(
   [{ species: "Redstart", tags: "autumn" }],
 );
 
-const scrapping = (script, isKept = false) => ({
-  "/": () =>
-    html("Boats", !isKept && pages.posts().length > 0 ? CARDS.replace(/<a [^>]*"\/tern">.*?<\/a>/, "") : CARDS),
+const WITHOUT_TERN = CARDS.replace(/<a [^>]*"\/tern">.*?<\/a>/, "");
+const scrapping = (script, isKept = false, loads = 0) => ({
+  "/": () => html("Boats", loads++ > 0 && !isKept && pages.posts().length > 0 ? WITHOUT_TERN : CARDS),
   "/tern": `<h1>Settings</h1><button id="b">Delete boat</button><div id="more"></div>${POST}<script>${script}</script>`,
 });
 check(

@@ -124,6 +124,9 @@ impl<'a, 'b> Framer<'a, 'b> {
                 while let Some(clause) = sentence.get(at) {
                     match sentence.get(at + 1).and_then(|next| literal::joined(source, clause, next)) {
                         Some(text) => (at += 1, self.say(clause_of(&text, self.calendar))).1,
+                        None if let Some(text) = literal::fronted(source, clause) => {
+                            self.say(clause_of(&text, self.calendar))
+                        }
                         None => {
                             self.clause(clause, at.checked_sub(1).map(|before| self.gap(&sentence[before], clause)))
                         }

@@ -31,6 +31,12 @@ pub fn joined(source: &str, first: &[Word], second: &[Word]) -> Option<String> {
         .then(|| format!("{} in {}", spelled(source, second), spelled(source, field)))
 }
 
+/// The same with no comma: "From the second dropdown choose High".
+pub fn fronted(source: &str, words: &[Word]) -> Option<String> {
+    opening(skip(words, COURTESY), WHERE)?;
+    (2..words.len()).find_map(|at| joined(source, &words[..at], &words[at..]))
+}
+
 /// "Click Holiday in the dropdown" chooses it.
 pub fn as_choice(source: &str, words: &[Word]) -> Option<String> {
     let rest = after(words, PRESS)?;
