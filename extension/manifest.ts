@@ -27,6 +27,9 @@ const LENDING = [
  */
 const HANDED_ON = ["websiteContent", "browsingActivity"];
 
+/** A model that is not on this computer gets those two as well, and its own key. */
+const KEY = ["authenticationInfo"];
+
 /** Fixed, because Firefox keys an extension's storage and signature by it. */
 export const idOf = (edition: Edition): string => `${edition}@foxlend.example`;
 
@@ -43,7 +46,9 @@ export function manifestOf(edition: Edition, version: string): object {
       gecko: {
         id: idOf(edition),
         strict_min_version: "153.0",
-        data_collection_permissions: { required: lends ? HANDED_ON : ["none"] },
+        data_collection_permissions: lends
+          ? { required: HANDED_ON, optional: KEY }
+          : { required: ["none"], optional: [...HANDED_ON, ...KEY] },
       },
     },
     // Without `unlimitedStorage`, Firefox may evict a sheet's journal.

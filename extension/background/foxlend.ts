@@ -1,19 +1,22 @@
 // The background page of the foxlend extension.
 
 import { bridge, connect } from "./agents/bridge.ts";
+import { ownDownloader } from "./agents/own-downloads.ts";
 import { showBadge } from "./base/questions.ts";
 import { changed, serve } from "./base/serve.ts";
 import { commonCommands } from "./common.ts";
+import { jobCommands } from "./jobs/commands.ts";
 import { activity, clearActivity, exportActivity } from "./loans/activity.ts";
 import { blocked } from "./loans/blocked-log.ts";
 import { boundsOf } from "./loans/bounds.ts";
 import { extend, lend, lender, loanViews, rescope, tabOfLoan, wire } from "./loans/lender.ts";
 import { removeOrphans } from "./loans/orphans.ts";
 import { survey } from "./loans/survey.ts";
-import { isRecording } from "./recipes/commands.ts";
+import { isRecording } from "./runs/showing.ts";
 
 const commands = {
-  ...commonCommands(boundsOf),
+  ...commonCommands({ boundsOf, downloaderFor: ownDownloader }),
+  ...jobCommands,
   survey,
   lend,
   extend,

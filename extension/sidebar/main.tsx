@@ -5,10 +5,13 @@ import { useEffect, useState } from "preact/hooks";
 import { AgentStatus } from "./agents/status.tsx";
 import { lends } from "./base/background.ts";
 import { ALL_SITES, useWorld, type World } from "./base/world.ts";
+import { HistoryView } from "./history/view.tsx";
 import { ActivityView } from "./loans/activity.tsx";
 import { LoansView } from "./loans/view.tsx";
+import { ModelView } from "./model/view.tsx";
 import { Questions } from "./questions.tsx";
 import { RecipesView } from "./recipes/view.tsx";
+import { Recording } from "./runs/stop.tsx";
 import { RunView } from "./runs/view.tsx";
 import { SheetView } from "./sheets/view.tsx";
 
@@ -24,7 +27,9 @@ const VIEWS = Object.entries<(props: { world: World; isShown: boolean }) => VNod
   Run: RunView,
   Sheet: SheetView,
   Recipes: RecipesView,
+  History: HistoryView,
   ...(lends && { Activity: ActivityView }),
+  Model: ModelView,
 });
 const NAMES = VIEWS.map(([name]) => name);
 
@@ -60,7 +65,7 @@ function Tabs({ shown, onPick }: { shown: string; onPick(name: string): void }):
 function Sidebar(): VNode | null {
   const world = useWorld();
   const [shown, setShown] = useState(NAMES.find((name) => name === localStorage.view) ?? NAMES[0] ?? "");
-  const hasDraft = Boolean(world?.recipes?.draft);
+  const hasDraft = Boolean(world?.recipes?.draft ?? world?.jobs?.draft);
   useEffect(() => void (hasDraft && setShown("Recipes")), [hasDraft]);
   if (!world) return null;
   const pick = (name: string): void => {
@@ -82,8 +87,16 @@ function Sidebar(): VNode | null {
         </section>
       )}
       <Questions questions={world.questions} />
+      {world.showing && <Recording showing={world.showing} />}
       {VIEWS.map(([name, View]) => (
-        <div key={name} role="tabpanel" class="stack" id={name} aria-labelledby={`tab-${name}`} hidden={name !== shown}>
+        <div
+          key={name}
+          role="tabpanel"
+          class="stack"
+          id={name}
+          aria-labelledby={`tab-${name}`}
+          hidden={name !== shown || Boolean(world.showing)}
+        >
           <View world={world} isShown={name === shown} />
         </div>
       ))}

@@ -6,10 +6,13 @@ import type { Question, Terms } from "../background/base/questions.ts";
 import { call } from "./base/background.ts";
 import { counted, useAction, Values } from "./base/parts.tsx";
 import { bringForward } from "./base/world.ts";
+import { JobApproval } from "./jobs/reach.tsx";
+import { HeldRequests } from "./loans/held.tsx";
 import { LendForm, proposed } from "./loans/lend-form.tsx";
 import { MEANINGS } from "./loans/scope.tsx";
 import { RecipeSummary } from "./recipes/summary.tsx";
 import { PressDetails } from "./runs/press.tsx";
+import { FirstRows } from "./sheets/outlook.tsx";
 
 /** A card that has just appeared or moved must not take a click that was meant for something else. */
 const ARMING_MS = 600;
@@ -28,11 +31,12 @@ function wordingOf(question: Question, terms: Terms | undefined, onEdit: (terms:
   const { host } = new URL(question.url);
   switch (question.kind) {
     case "press": {
-      const { press, effects } = question;
+      const { press, effects, drafts } = question;
       const body = (
         <>
           {effects.length > 0 && <p class="quiet">On {host}</p>}
           <PressDetails press={press} />
+          {drafts.length > 0 && <p class="quiet">Also sends the form's previews and autosaves: {drafts.join(", ")}</p>}
         </>
       );
       return { title: effects.join("; ") || `Press “${press.label}” on ${host}?`, body, yes: "Approve once" };
@@ -40,10 +44,13 @@ function wordingOf(question: Question, terms: Terms | undefined, onEdit: (terms:
     case "rows": {
       const presses = question.presses.map((label) => `“${label}”`).join(", then ");
       const body = (
-        <p>
-          Each row of {question.file} is entered like the first{presses && `, by pressing ${presses}`}. Any other press
-          is asked about.
-        </p>
+        <>
+          <FirstRows outlook={question.outlook} />
+          <p class="quiet">
+            Each row of {question.file} is entered like the first{presses && `, by pressing ${presses}`}. Any other
+            press is asked about.
+          </p>
+        </>
       );
       return { title: `Send ${counted(question.count, "more row")} to ${host}?`, body, yes: "Approve all" };
     }
@@ -53,6 +60,16 @@ function wordingOf(question: Question, terms: Terms | undefined, onEdit: (terms:
         body: <RecipeSummary recipe={question.recipe} />,
         yes: "Save",
       };
+    case "job": {
+      const onStorage = (storage: boolean): void =>
+        onEdit({ scope: "read", minutes: 0, allow: [], assets: [], storage });
+      const body = <JobApproval question={question} storage={Boolean(terms?.storage)} onStorage={onStorage} />;
+      return {
+        title: `${question.when ? "Schedule" : "Run"} “${question.job.name}”?`,
+        body,
+        yes: question.when ? "Approve the schedule" : "Approve the job",
+      };
+    }
     case "again": {
       const body = (
         <p class="note warn">
@@ -79,21 +96,24 @@ function wordingOf(question: Question, terms: Terms | undefined, onEdit: (terms:
       return { title, body: <p>{MEANINGS[question.scope]}</p>, yes: "Raise" };
     }
     case "write": {
-      const { method, url, action, shapes } = question.write;
-      const operations = shapes.map(({ operation }) => operation).filter(Boolean);
-      const fields = [
-        { label: "Request", value: `${method} ${new URL(url).pathname}` },
-        ...(operations.length > 0 ? [{ label: "Operation", value: operations.join("\n") }] : []),
-        ...(action ? [{ label: "After", value: action }] : []),
-      ];
+      const { writes } = question;
+      const always = writes.some(({ shapes }) => shapes.length > 0) ? "Always" : undefined;
+      const what = writes.length > 1 ? `${writes.length} requests` : "a request";
+      const body = <HeldRequests writes={writes} />;
+      return { title: `Let ${what} that may write go to ${host}?`, body, yes: "Allow once", always };
+    }
+    case "misfit": {
+      const body = <p class="note warn">{question.misfit.charAt(0).toUpperCase() + question.misfit.slice(1)}.</p>;
+      return { title: "Let the model go beyond what you asked?", body, yes: "Allow" };
+    }
+    case "model": {
       const body = (
-        <>
-          <p>No press that you approved is behind it. Some sites also search and load lists this way.</p>
-          <Values fields={fields} />
-        </>
+        <p>
+          The model there gets your goal, and the text of each page of {question.site} that a run opens, now and later.
+          Passwords, cards and secrets are masked.
+        </p>
       );
-      const always = shapes.length > 0 ? "Always" : undefined;
-      return { title: `Let a request that may write go to ${host}?`, body, yes: "Allow once", always };
+      return { title: `Send the pages of ${question.site} to ${question.host}?`, body, yes: "Send" };
     }
     case "clean": {
       const body = (
@@ -105,6 +125,10 @@ function wordingOf(question: Question, terms: Terms | undefined, onEdit: (terms:
         </>
       );
       return { title: `Open ${host} outside any loan?`, body, yes: "Allow" };
+    }
+    case "nearby": {
+      const body = <p class="note warn">It is on your own network, and may show the agent things without a sign-in.</p>;
+      return { title: `Let an agent see ${host}?`, body, yes: "Allow" };
     }
     case "person":
       return {

@@ -1,9 +1,9 @@
-//! A verdict beside `Url::parse` of the same URLs. Prints one JSON row per size, for `cargo xtask bench`.
+//! A verdict on a host and its address, beside `Url::parse` of the same URLs. Prints one JSON row per size, for `cargo xtask bench`.
 
 use std::hint::black_box;
 use std::time::Instant;
 
-use foxlend_core::{Config, Effect, Lender, Reply, Request, domain_by_default_rule};
+use foxlend_core::{Config, Effect, Lender, Reply, Request, Wire, domain_by_default_rule};
 use serde_json::{Value, json};
 
 /// Nanoseconds per URL in the median round.
@@ -37,7 +37,9 @@ fn main() {
     let urls: Vec<&str> = include_str!("urls.txt").lines().collect();
     for size in [1, 1000] {
         let lender = lender_with(size);
-        let ours = cost(&urls, |url| _ = black_box(lender.judge(&Request::new(url, "firefox-container-0"), 1e12)));
+        let ours = cost(&urls, |url| {
+            _ = black_box((lender.judge(&Request::new(url, "firefox-container-0"), 1e12), Wire::is_suspect(url)))
+        });
         let baseline = cost(&urls, |url| _ = black_box(url::Url::parse(url)));
         println!("{}", json!({ "size": size, "ours": ours, "baseline": baseline }));
     }

@@ -19,6 +19,7 @@ use hashbrown::HashSet;
 pub use self::amend::Change;
 use self::cookie_watch::SeenValues;
 use self::lookup::ClearedNames;
+pub use self::lookup::is_private;
 use crate::book::Book;
 use crate::{
     Effect, Error, ErrorCode, Fault, Loan, LoanState, Reason, Reply, Request, Setting, Step, Suffixes, Verdict,

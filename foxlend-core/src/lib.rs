@@ -57,7 +57,7 @@ pub use error::{Error, ErrorCode};
 pub use foxgate_shim::machine::{Fault, Paused, Step};
 pub use foxgate_shim::{Host, Scope, Suffixes};
 pub use guard::{Blocked, Reason, Request, Standing, Verdict, judge};
-pub use lender::{Change, Config, Lender, Operation};
+pub use lender::{Change, Config, Lender, Operation, is_private};
 pub use loan::{Loan, LoanState, Match, StorageReport};
 pub use options::LendOptions;
 pub use site::{domain_by_default_rule, host_of, loan_patterns, site_of};

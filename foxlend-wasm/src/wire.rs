@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use foxlend_core::{Hold, MAX_BODY_BYTES, MAX_HOLD_MS, Passage, Wire, WriteAnswer};
+use foxlend_core::{Hold, MAX_BODY_BYTES, MAX_HOLD_MS, Passage, Scope, Wire, WriteAnswer};
 use foxlend_js::{Thrown, from_js, stored_json, to_js};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
@@ -21,8 +21,9 @@ pub struct WireCore {
 #[wasm_bindgen]
 impl WireCore {
     #[wasm_bindgen(constructor)]
-    pub fn new(lender: &LenderCore) -> Self {
-        Self { wire: Wire::new(lender.lender.clone()), held: BTreeMap::new(), count: 0 }
+    pub fn new(lender: &LenderCore, holds_all: bool) -> Self {
+        let most = if holds_all { Scope::Pay } else { Scope::Fill };
+        Self { wire: Wire::new(lender.lender.clone()).up_to(most), held: BTreeMap::new(), count: 0 }
     }
 
     pub fn max_body_bytes(&self) -> usize {
@@ -43,12 +44,24 @@ impl WireCore {
         self.wire.watches(store)
     }
 
+    pub fn knows(&self, store: &str) -> bool {
+        self.wire.knows(store)
+    }
+
     pub fn is_needed(&self) -> bool {
         self.wire.is_needed()
     }
 
-    pub fn visit(&mut self, store: &str, tab: i32, url: &str, has_arrived: bool, now: f64) {
-        self.wire.visit(store, tab.into(), url, has_arrived, now);
+    pub fn arrive(&mut self, store: &str, tab: i32, now: f64) {
+        self.wire.arrive(store, tab.into(), now);
+    }
+
+    pub fn has_socket(&self, store: &str, tab: i32) -> bool {
+        self.wire.has_socket(store, tab.into())
+    }
+
+    pub fn is_suspect(&self, url: &str) -> bool {
+        Wire::is_suspect(url)
     }
 
     pub fn is_loading(&self, store: &str, tab: i32, now: f64) -> bool {
@@ -59,8 +72,8 @@ impl WireCore {
         self.wire.posts_on_load(store)
     }
 
-    pub fn begin(&mut self, store: &str, tab: i32, step: &JsValue, documents: Vec<String>) -> Thrown<()> {
-        self.wire.begin(store, tab.into(), argument(step, "the step")?, documents);
+    pub fn begin(&mut self, store: &str, tab: i32, step: &JsValue) -> Thrown<()> {
+        self.wire.begin(store, tab.into(), argument(step, "the step")?);
         Ok(())
     }
 
@@ -68,14 +81,16 @@ impl WireCore {
         self.wire.end(store, tab.into(), now);
     }
 
-    /// `undefined` for a request that reads; otherwise `{ receipt }`, and with it `hold` and `shapes` if it is held.
+    /// `undefined` for a request that reads; otherwise `{ receipt }`, and with it `hold`, `shapes` and `isDraft` if it is held.
     pub fn judge(&mut self, request: &JsValue, now: f64) -> Thrown<JsValue> {
         Ok(match self.wire.judge(&argument(request, "the request")?, now) {
             Passage::Free => JsValue::UNDEFINED,
             Passage::Decided(receipt) => to_js(&json!({ "receipt": receipt })),
             Passage::Held(hold) => {
                 self.count += 1;
-                let answer = to_js(&json!({ "receipt": hold.receipt, "shapes": hold.shapes, "hold": self.count }));
+                let answer = to_js(
+                    &json!({ "receipt": hold.receipt, "shapes": hold.shapes, "isDraft": hold.is_draft, "hold": self.count }),
+                );
                 self.held.insert(self.count, hold);
                 answer
             }
@@ -92,6 +107,10 @@ impl WireCore {
     pub fn decide(&mut self, hold: u32, answer: &JsValue, now: f64) -> JsValue {
         let answer = from_js(answer, "the answer").unwrap_or(WriteAnswer::No);
         self.held.remove(&hold).map_or(JsValue::UNDEFINED, |held| to_js(&self.wire.decide(&held, answer, now)))
+    }
+
+    pub fn release(&mut self, hold: u32, now: f64) -> JsValue {
+        self.held.remove(&hold).map_or(JsValue::UNDEFINED, |held| to_js(&self.wire.release(&held, now)))
     }
 
     pub fn rules(&self) -> JsValue {

@@ -1,10 +1,8 @@
-/** The bundler embeds an imported wasm file as text. */
+/** The bundler turns an imported wasm file into a function that gives its bytes. The query says how it is embedded. */
 declare module "*.wasm?packed" {
-  const packed: import("./embedded.ts").Packed;
-  export default packed;
+  export default function bytes(): Uint8Array<ArrayBuffer>;
 }
 
 declare module "*.wasm?zstd" {
-  const base64: string;
-  export default base64;
+  export default function bytes(): Uint8Array<ArrayBuffer>;
 }

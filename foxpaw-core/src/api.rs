@@ -1,13 +1,22 @@
 //! What callers hold. It joins the planner to the engine.
 
-pub(crate) mod chooser;
+mod cause;
+mod chooser;
+mod endpoint;
 mod follow;
-pub(crate) mod goal;
-pub(crate) mod hand_loop;
-pub(crate) mod plan;
-pub(crate) mod preview;
+mod goal;
+mod hand_loop;
+mod modelled;
+mod plan;
+mod preview;
 mod ran;
-pub(crate) mod report;
-pub(crate) mod resume;
-pub(crate) mod state;
-pub(crate) mod task;
+mod report;
+mod resume;
+mod state;
+mod targets;
+mod task;
+
+pub use self::{
+    cause::*, chooser::*, endpoint::*, goal::*, hand_loop::*, modelled::*, plan::*, preview::*, report::*, resume::*,
+    state::*, task::*,
+};

@@ -8,6 +8,7 @@ pub(crate) mod action;
 pub(crate) mod approval;
 pub(crate) mod browser;
 mod confirm;
+mod edit;
 pub(crate) mod effect;
 mod list;
 pub(crate) mod log;
@@ -19,9 +20,10 @@ pub(crate) mod steps;
 pub(crate) mod supervision;
 mod widgets;
 
-use self::steps::read::Table;
-use self::steps::{Left, Waiting, drag, each, expect, find, open, press, read, set, submit};
-pub(crate) use self::{
+pub use self::steps::read::Table;
+
+use self::steps::{Left, Tried, Waiting, drag, each, expect, find, open, press, read, set, submit, touch, wait};
+pub use self::{
     act::*, action::*, approval::*, browser::*, confirm::*, effect::*, list::*, log::*, reveal::*, run::*, search::*,
     supervision::*, widgets::*,
 };
@@ -36,6 +38,8 @@ pub struct Engine {
     pub run: Run,
     pub left: Left,
     pub tables: Vec<Table>,
+    /// The pages that steps have begun on, for `back`.
+    pub trail: Vec<String>,
 }
 
 impl Engine {
@@ -58,8 +62,8 @@ impl Engine {
 
     /// Gets ready for a step that has yet to be planned. What a press has brought up stays for it, unless it `leaves`.
     pub async fn move_on(&mut self, leaves: bool) -> Done {
-        let is_passed =
-            |own: &mut Waiting| own.leads_on() || (leaves && own.is_taken_up_by(&Command::Set(Vec::new()), &self.run));
+        let goes_on = |own: &Waiting| leaves && own.is_taken_up_by(&Command::Set(Vec::new()), &self.run);
+        let is_passed = |own: &mut Waiting| own.leads_on() || goes_on(own);
         match self.left.waiting.take_if(is_passed) {
             Some(waiting) => _ = waiting.pass(&mut self.run),
             None if !leaves && matches!(self.left.waiting, Some(Waiting::Press(_))) => {}
@@ -82,6 +86,24 @@ impl Engine {
     }
 
     pub async fn take(&mut self, text: &str, command: &Command) -> Done {
+        let outcome = self.carry_out(text, command).await;
+        if let Some(outer) =
+            self.run.focus.as_mut().filter(|_| !matches!(command, Command::Find(_))).and_then(|own| own.outer.take())
+        {
+            self.run.focus = outer.map(|own| *own);
+        }
+        outcome
+    }
+
+    async fn carry_out(&mut self, text: &str, command: &Command) -> Done {
+        let began = self.run.browser.now;
+        if let Command::Expect(condition) = command
+            && condition.wait.is_some()
+            && self.left.waiting.is_some()
+        {
+            self.come_back().await?;
+            wait::in_hand(&mut self.run, condition, began, &mut self.left).await?;
+        }
         if let Command::Expect(condition) = command
             && let Some(shown) = expect::at_once(&mut self.run, condition, &mut self.left)
         {
@@ -100,11 +122,16 @@ impl Engine {
         self.come_back().await?;
         match command {
             Command::Open(target) if stays(self.run.scene(), target) => {}
-            Command::Go(_) | Command::Open(_) | Command::Create(_) => submit::leave(&mut self.run).await?,
+            Command::Go(_) | Command::Open(_) | Command::Create(_) | Command::Back => {
+                submit::leave(&mut self.run).await?
+            }
             Command::Find(_) if self.run.draft.is_empty() => self.run.draft.creates = false,
             Command::Find(_) => self.pin()?,
             Command::Press(own) if own.target.row.is_some() => self.pin()?,
             _ => {}
+        }
+        if self.trail.last() != Some(&self.run.browser.page.url) {
+            self.trail.push(self.run.browser.page.url.clone());
         }
         let check = self.begin(if matches!(command, Command::Set(_) | Command::Close) { "" } else { text });
         let (run, nothing) = (&mut self.run, |()| Left::default());
@@ -113,13 +140,16 @@ impl Engine {
             Command::Go(address) => open::go(run, address, check).await?,
             Command::Open(target) => open::open(run, target, check).await?,
             Command::Create(kind) => open::create(run, kind, check).await?,
-            Command::Find(row) => find::find(run, row, check).await.map(nothing)?,
+            Command::Find(row) => find::find_place(run, row, check).await.map(nothing)?,
             Command::Set(parts) => set::set(run, parts).await.map(nothing)?,
             Command::Press(pressing) => press::press(run, pressing, check, earlier).await?,
             Command::Submit => submit::submit(run, Some(check), earlier).await?,
             Command::Close => submit::submit(run, None, None).await?,
             Command::Move(what, to) => drag::drag(run, what, to, check).await.map(nothing)?,
             Command::Read(reading) => read::read(run, reading, check, &mut self.tables).await.map(nothing)?,
+            Command::Touch(target, key) => touch::touch(run, target, key.as_deref(), check).await.map(nothing)?,
+            Command::Back => open::back(run, &mut self.trail, check).await?,
+            Command::Expect(own) if own.wait.is_some() => wait::wait(run, own, began, check).await.map(nothing)?,
             Command::Expect(condition) => expect::expect(run, condition, check).await.map(nothing)?,
         };
         Ok(())

@@ -44,56 +44,58 @@ mod resolve;
 
 mod words;
 
-/// What `std` would have brought into every module.
+/// What every part may use: `words`, and the crates that stand in for `std`.
 mod prelude {
     pub use alloc::boxed::Box;
+    pub use alloc::collections::{BTreeMap, BTreeSet};
     pub use alloc::string::{String, ToString};
     pub use alloc::vec::Vec;
     pub use alloc::{format, vec};
+    pub use hashbrown::{HashMap, HashSet};
+    pub use itertools::Itertools;
+    pub use serde::{Deserialize, Serialize};
+
+    pub(crate) use crate::words::*;
+
+    pub fn is_false(flag: &bool) -> bool {
+        !flag
+    }
 }
 
-pub use api::chooser::{LABEL_CAP, choose_by_rule, extract_by_rule, labels_for_model};
-pub use api::goal::{Error, Goal, MAX_GOAL_BYTES, MAX_PARTS, without_secrets};
-pub use api::hand_loop::{Act, Next, decide, verify};
-pub use api::plan::Plan;
-pub use api::preview::{FormPlan, preview};
-pub use api::report::{RunResult, Status};
-pub use api::resume::Resume;
-pub use api::state::{Chooser, RunState};
-pub use api::task::{RunOptions, run_task};
-pub use engine::action::ActEffect;
-pub use engine::effect::{
-    Attempt, Batch, Choice, Effect, Fetch, Hearing, Observed, Operation, PlannedWrite, Press, Reply,
+pub use api::{
+    Act, Answer, Cause, Chooser, Endpoint, Error, FormPlan, Goal, Heard, LABEL_CAP, MAX_GOAL_BYTES, MAX_PARTS,
+    ModelOptions, ModelUse, Next, Obstacle, Plan, Post, Resume, RunOptions, RunResult, RunState, Status,
+    choose_by_rule, decide, extract_by_rule, labels_for_model, preview, run_task, run_with_model, verify,
+    without_secrets,
 };
-pub use engine::log::{RefusalRecord, StepRecord};
 pub use engine::single::act;
-pub use engine::steps::read::Table;
-pub use page::action::{ActRequest, ActResult, Edge, Op, Refusal};
-pub use page::activity::{Activity, Question, Request};
-pub use page::control::{Control, Role, SelectOption};
-pub use page::outline::{Narrowing, brief, outline};
-pub use page::problem::problem_of;
-pub use page::region::{Region, RegionKind};
-pub use page::report::FrameReport;
-pub use page::snapshot::{FrameState, Snapshot};
-pub use page::text::{Change, PlannedField, change_text, inert, page_text, shows_password};
-pub use page::wall::wall;
-pub use plan::part::{Kind, Requirement, Verb};
-pub use plan::written::{MAX_NESTING, MAX_PLAN_BYTES, MAX_STEPS, PlanError, plan_schema};
-pub use policy::permit::{Targeted, Visit};
-pub use policy::press::commits;
-pub use policy::reach::{Reach, reach};
-pub use proof::checks::{Check, Verdict};
-pub use proof::ledger::{Delivery, Evidence, Write};
-pub use proof::outcome::messages;
-pub use proof::receipt::Receipt;
-pub use recipe::recording::{Gesture, GestureKind, Recording, Typed};
-pub use recipe::{BoundRecipe, Parameter, Recipe, RecipeError};
-pub use resolve::selection::{Selection, selection};
-pub use resolve::sender::goes_on;
-pub use words::date::{Date, Order, read_date, resolve_date};
-pub use words::reason::Handover;
-pub use words::risk::{allowed_by, risky};
-pub use words::site::{same_site, site_of};
-pub use words::text::{names_value, nearly_names};
-pub use words::weights::FLOOR;
+pub use engine::{
+    ActEffect, Attempt, Batch, Choice, Effect, Fetch, Hearing, Milestone, Observed, Operation, PlannedWrite, Press,
+    RefusalRecord, Reply, StepRecord, Table,
+};
+pub use page::{
+    ActRequest, ActResult, Activity, Change, Control, Edge, FrameReport, FrameState, Narrowing, Op, PlannedField,
+    Question, Refusal, Region, RegionKind, Request, Role, SelectOption, Snapshot, brief, change_text, inert, outline,
+    page_text, problem_of, shows_password, wall,
+};
+pub use plan::{
+    Kind, MAX_NESTING, MAX_PLAN_BYTES, MAX_STEPS, ModelReply, PlanError, Prompt, Requirement, Verb, plan_schema,
+};
+
+pub use policy::{Reach, Targeted, Visit, commits, reach};
+pub use proof::{ChangedField, Check, Delivery, Edit, Evidence, Receipt, Verdict, Write, messages};
+pub use recipe::{
+    BoundRecipe, Gesture, GestureKind, Parameter, Recipe, RecipeError, Recording, Source, Typed, day_in, figure_in,
+    value_beside,
+};
+pub use resolve::{Selection, goes_on, selection};
+pub use words::{
+    Date, FLOOR, Handover, Order, allowed_by, literal, names_in, names_value, nearly_names, read_date, resolve_date,
+    risky, same_site, site_of,
+};
+
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

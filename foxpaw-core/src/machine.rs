@@ -27,12 +27,13 @@ pub struct Paused<Effect, Reply, Output> {
 }
 
 /// An operation's own end of the exchange.
-pub(crate) struct Port<Effect, Reply>(Rc<(Slot<Effect>, Slot<Reply>)>);
+pub struct Port<Effect, Reply>(Rc<(Slot<Effect>, Slot<Reply>)>);
 
 type Slot<T> = Cell<Option<T>>;
 
 impl<E, R, O> Step<E, R, O> {
-    pub(crate) fn start<F: Future<Output = O> + 'static>(body: impl FnOnce(Port<E, R>) -> F) -> Self {
+    /// Begins an operation, whose `body` may await nothing but its port.
+    pub fn start<F: Future<Output = O> + 'static>(body: impl FnOnce(Port<E, R>) -> F) -> Self {
         let port = Port(Rc::new((Cell::new(None), Cell::new(None))));
         Paused { body: Box::pin(body(Port(port.0.clone()))), port }.advance()
     }

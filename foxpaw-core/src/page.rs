@@ -9,11 +9,13 @@ pub(crate) mod outline;
 pub(crate) mod problem;
 pub(crate) mod region;
 pub(crate) mod report;
+pub(crate) mod section;
 pub(crate) mod snapshot;
 pub(crate) mod text;
 mod tree;
 pub(crate) mod wall;
 
-pub(crate) use self::{
-    action::*, activity::*, clock::*, control::*, problem::*, region::*, snapshot::*, text::*, wall::*,
+pub use self::{
+    action::*, activity::*, clock::*, control::*, outline::*, problem::*, region::*, report::*, section::*,
+    snapshot::*, text::*, wall::*,
 };

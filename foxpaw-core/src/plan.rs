@@ -1,15 +1,17 @@
 //! Typed steps, with their targets, conditions and values. `written` is their form as JSON.
 
 pub(crate) mod condition;
+pub(crate) mod exchange;
 pub(crate) mod forecast;
+pub(crate) mod key;
 pub(crate) mod part;
 pub(crate) mod sentence;
 pub(crate) mod target;
 pub(crate) mod written;
 
-pub(crate) use self::{condition::*, forecast::*, part::*, sentence::*, target::*};
+pub use self::written::{MAX_NESTING, MAX_PLAN_BYTES, MAX_STEPS, PlanError, plan_schema};
+pub use self::{condition::*, exchange::*, forecast::*, key::*, part::*, sentence::*, target::*};
 use crate::prelude::*;
-use crate::words::risky;
 
 /// What holds for all of a plan's steps.
 #[derive(Clone, Default)]
@@ -24,6 +26,8 @@ pub struct Limits {
     pub holds: bool,
     /// Only a search may be sent.
     pub only_searches: bool,
+    /// The first record that is named is taken from the page that shows it, with no look at its list's other pages.
+    pub on_page: bool,
 }
 
 impl Limits {
@@ -56,6 +60,9 @@ pub enum Command {
     /// Send the form, if one has been filled in.
     Close,
     Move(String, String),
+    /// Rest the pointer on a control, or with a key, press one that only moves.
+    Touch(Target, Option<String>),
+    Back,
     Read(Reading),
     Expect(Condition),
 }
@@ -80,6 +87,8 @@ pub struct Pressing {
     pub answer: Option<String>,
     /// It is to bring a file.
     pub downloads: bool,
+    /// A key to press in place of a click. With no target, it goes where the focus is.
+    pub key: Option<String>,
 }
 
 #[derive(Clone, Default)]
@@ -88,6 +97,8 @@ pub struct Reading {
     pub list: String,
     pub filter: Row,
     pub name: String,
+    /// Its table is to tell each row's page.
+    pub pages: bool,
 }
 
 /// The records of an `each`.
@@ -106,13 +117,26 @@ impl Command {
 }
 
 impl<Words> Step<Words> {
+    /// Its targets, and those of the steps inside it.
+    pub fn targets(&mut self) -> Vec<&mut Target> {
+        match self {
+            Self::Do(_, Command::Open(own) | Command::Touch(own, _) | Command::Press(Pressing { target: own, .. })) => {
+                vec![own]
+            }
+            Self::Do(_, Command::Set(parts)) => parts.iter_mut().filter_map(|part| part.field.as_mut()).collect(),
+            Self::If(_, _, then, otherwise) => then.iter_mut().chain(otherwise).flat_map(Self::targets).collect(),
+            Self::Each(_, _, body) => body.iter_mut().flat_map(Self::targets).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Whether it, or a step inside it, passes `test`.
     pub fn any(&self, test: &mut dyn FnMut(&Self) -> bool) -> bool {
-        test(self)
-            || match self {
-                Self::If(_, _, then, otherwise) => then.iter().chain(otherwise).any(|step| step.any(test)),
-                Self::Each(_, _, body) => body.iter().any(|step| step.any(test)),
-                _ => false,
-            }
+        let inner = match self {
+            Self::If(_, _, then, otherwise) => [then.as_slice(), otherwise],
+            Self::Each(_, _, body) => [body.as_slice(), &[]],
+            _ => [&[][..]; 2],
+        };
+        test(self) || inner.into_iter().flatten().any(|step| step.any(test))
     }
 }

@@ -1,12 +1,12 @@
 //! Turns words into typed steps, page by page, or gives up. A planner touches nothing.
 
+pub(crate) mod model;
 pub(crate) mod rules;
 
 use self::rules::Words;
 use crate::plan::Step;
 use crate::prelude::*;
 use crate::resolve::{Missing, Scene, Search};
-use crate::words::Reason;
 
 /// Whether a page has what a planner is looking for.
 pub type Until = Box<dyn Fn(Scene) -> Result<bool, Reason>>;

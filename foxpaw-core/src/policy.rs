@@ -6,4 +6,4 @@ pub(crate) mod press;
 pub(crate) mod question;
 pub(crate) mod reach;
 
-pub(crate) use self::{gate::*, permit::*, press::*, question::*, reach::*};
+pub use self::{gate::*, permit::*, press::*, question::*, reach::*};

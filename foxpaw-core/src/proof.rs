@@ -8,10 +8,11 @@ mod meant;
 pub(crate) mod outcome;
 pub(crate) mod pressed;
 pub(crate) mod receipt;
-pub(crate) mod request;
+pub(crate) mod refusal;
+mod request;
 pub(crate) mod review;
 pub(crate) mod values;
 
-pub(crate) use self::{
+pub use self::{
     change::*, checks::*, departure::*, ledger::*, outcome::*, pressed::*, receipt::*, request::*, review::*, values::*,
 };

@@ -1,24 +1,28 @@
 //! A recipe: a saved plan with parameters, as one JSON file. `recording` makes one from what a person does.
 
-pub(crate) mod recording;
+mod copying;
+mod recording;
+mod values;
 
-use serde::Serialize;
 use serde_json::Value;
 use url::Url;
 
-use crate::plan::written::{MAX_PLAN_BYTES, PlanError, read_steps};
-use crate::plan::{Command, Limits, Part, Step};
+pub use self::copying::{Source, day_in, figure_in, value_beside};
+pub use self::recording::{Gesture, GestureKind, Recording, Typed};
+use crate::plan::written::{self, MAX_PLAN_BYTES, PlanError, read_steps};
+use crate::plan::{Command, Limits, Mode, Part, Step};
 use crate::planner::rules::Words;
 use crate::planner::rules::frame::said;
 use crate::planner::rules::literal::Pressed;
 use crate::prelude::*;
-use crate::words::{Calendar, cut, fold_identifier, has_phrase, risky};
 
-const VERSION: u64 = 1;
+/// A file that has none of the members of version 2 is written as version 1.
+const VERSION: u64 = 2;
 const NAME_CHARS: usize = 100;
 
 /// A value that is given for each run, and that stands in the steps as `{{name}}`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Parameter {
     /// Letters, digits and underscores.
@@ -27,14 +31,20 @@ pub struct Parameter {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub example: Option<String>,
     /// It is a password or a card: never stored, parsed or reported.
-    #[serde(skip_serializing_if = "core::ops::Not::not")]
+    #[serde(skip_serializing_if = "is_false")]
     pub secret: bool,
+    /// It is the name of a file to upload.
+    #[serde(skip_serializing_if = "is_false")]
+    pub file: bool,
+    /// What it was called before it was first renamed, by which a sheet's journal still knows it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_name: Option<String>,
 }
 
 impl Parameter {
     /// With no example, it is a secret.
     pub fn new(name: &str, example: Option<&str>) -> Self {
-        Self { name: name.into(), example: example.map(String::from), secret: example.is_none() }
+        Self { name: name.into(), example: example.map(String::from), secret: example.is_none(), ..Self::default() }
     }
 }
 
@@ -51,11 +61,14 @@ impl Parameter {
 /// assert_eq!(recipe.writes(), ["press \"Save\""]);
 /// # Ok::<(), foxpaw_core::RecipeError>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Recipe {
     /// What people call it.
     pub name: String,
+    /// What it was called before it was first renamed, by which a sheet's journal still knows it.
+    pub first_name: Option<String>,
     /// The page that it starts on. It keeps to that site.
     pub url: String,
     /// What varies.
@@ -82,33 +95,24 @@ pub struct BoundRecipe {
 #[error("{0}")]
 pub struct RecipeError(String);
 
-fn refuse<T>(why: impl Into<String>) -> Result<T, RecipeError> {
-    Err(RecipeError(why.into()))
-}
+type Checked<T> = Result<T, RecipeError>;
 
-fn is_name(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+fn refuse<T>(why: impl Into<String>) -> Checked<T> {
+    Err(RecipeError(why.into()))
 }
 
 /// Puts something in place of each `{{name}}`, in one pass, so that a value is never looked into.
 fn filled(text: &str, value_of: &mut dyn FnMut(&str) -> Result<String, RecipeError>) -> Result<String, RecipeError> {
-    let mut pieces = text.split("{{");
-    let mut whole = String::from(pieces.next().unwrap_or_default());
-    for piece in pieces {
-        match piece.split_once("}}").filter(|(name, _)| is_name(name)) {
-            Some((name, rest)) => whole.extend([&value_of(name)?, rest]),
-            None => whole.extend(["{{", piece]),
-        }
-    }
-    Ok(whole)
+    let written = |piece| match piece {
+        Piece::Text(text) => Ok(String::from(text)),
+        Piece::Name(name) => value_of(name),
+        Piece::Literal(text) => Ok(["{{", text, "}}"].concat()),
+    };
+    pieces(text).into_iter().map(written).collect()
 }
 
 /// Each text of some steps, with the name of the member that holds it.
-fn fill_in(
-    value: &mut Value,
-    member: &str,
-    value_of: &dyn Fn(&str, &str) -> Result<String, RecipeError>,
-) -> Result<(), RecipeError> {
+fn fill_in(value: &mut Value, member: &str, value_of: &dyn Fn(&str, &str) -> Checked<String>) -> Checked<()> {
     match value {
         Value::String(text) => *text = filled(text, &mut |name| value_of(name, member))?,
         Value::Array(items) => items.iter_mut().try_for_each(|item| fill_in(item, member, value_of))?,
@@ -127,30 +131,9 @@ fn parsed(steps: &[Value]) -> Result<Vec<Step<Words>>, PlanError> {
 
 /// Whether a step presses or sends something, other than to save a file.
 fn commits(step: &Step<Words>) -> bool {
-    match step {
-        Step::Do(_, Command::Press(own)) => !own.downloads,
-        _ => matches!(
-            step,
-            Step::Do(_, Command::Submit | Command::Close | Command::Move(..))
-                | Step::Say(Words::Press(_) | Words::Cart(_))
-        ),
-    }
-}
-
-fn parameter_of(value: &Value) -> Result<Parameter, RecipeError> {
-    let Some(name) = value["name"].as_str().filter(|name| is_name(name)) else {
-        return refuse("each parameter needs a \"name\" of letters, digits and underscores");
-    };
-    let fits = |(member, own): (&String, &Value)| match &**member {
-        "name" | "example" => own.is_string(),
-        "secret" => own.is_boolean(),
-        _ => false,
-    };
-    let (example, secret) = (value["example"].as_str().map(String::from), value["secret"] == true);
-    if !value.as_object().into_iter().flatten().all(fits) || (secret && example.is_some()) {
-        return refuse(format!("the parameter {name} may have either a text as its \"example\", or \"secret\": true"));
-    }
-    Ok(Parameter { name: name.into(), example, secret })
+    let is_said = matches!(step, Step::Say(Words::Press(_) | Words::Cart(_)));
+    let sends = matches!(step, Step::Do(_, Command::Submit | Command::Close | Command::Move(..)));
+    is_said || sends || matches!(step, Step::Do(_, Command::Press(own)) if !own.downloads)
 }
 
 impl Recipe {
@@ -159,27 +142,18 @@ impl Recipe {
         if json.len() > MAX_PLAN_BYTES {
             return refuse(format!("the recipe is larger than {MAX_PLAN_BYTES} bytes"));
         }
-        let file: Value = serde_json::from_str(json.trim_start_matches('\u{feff}'))
-            .or_else(|error| refuse(format!("the recipe is not JSON: {error}")))?;
-        match file["recipe"].as_u64() {
-            Some(VERSION) => {}
-            Some(later @ 2..) => {
-                return refuse(format!("the recipe is of version {later}, and this foxpaw reads {VERSION}: update it"));
+        let mut file = written::json_of(json).or_else(|problem| refuse(format!("the recipe {problem}")))?;
+        match file.as_object_mut().and_then(|own| own.remove("recipe")?.as_u64()) {
+            Some(1..=VERSION) => {
+                file.as_object_mut().into_iter().for_each(|own| own.retain(|_, member| !member.is_null()))
             }
-            _ => return refuse("it is no recipe: that starts with \"recipe\": 1"),
+            Some(at @ 3..) => {
+                refuse(format!("the recipe is of version {at}, and this foxpaw reads {VERSION}: update it"))?
+            }
+            _ => refuse("it is no recipe: that starts with \"recipe\": 1")?,
         }
-        let is_known = |name: &&String| ["recipe", "name", "url", "parameters", "steps"].contains(&name.as_str());
-        if let Some(other) = file.as_object().into_iter().flat_map(|own| own.keys()).find(|name| !is_known(name)) {
-            return refuse(format!("a recipe has no \"{}\"", cut(other, 40)));
-        }
-        if !file["parameters"].is_null() && !file["parameters"].is_array() {
-            return refuse("\"parameters\" must be a list");
-        }
-        let text = |name: &str| String::from(file[name].as_str().unwrap_or_default().trim());
-        let parameters =
-            file["parameters"].as_array().into_iter().flatten().map(parameter_of).collect::<Result<_, _>>()?;
-        let steps = file["steps"].as_array().cloned().unwrap_or_default();
-        let recipe = Self { name: text("name"), url: text("url"), parameters, steps };
+        let recipe: Self = written::parsed(&file, "the recipe").map_err(RecipeError)?;
+        let recipe = Self { name: recipe.name.trim().into(), url: recipe.url.trim().into(), ..recipe };
         recipe.check().map(|()| recipe)
     }
 
@@ -187,36 +161,47 @@ impl Recipe {
         if self.name.is_empty() || self.name.chars().count() > NAME_CHARS {
             return refuse(format!("the recipe needs a name of at most {NAME_CHARS} characters"));
         }
-        let is_web = |url: &Url| {
-            matches!(url.scheme(), "http" | "https") && url.username().is_empty() && url.password().is_none()
-        };
+        let is_bare = |url: &Url| url.username().is_empty() && url.password().is_none();
+        let is_web = |url: &Url| matches!(url.scheme(), "http" | "https") && is_bare(url);
         if !Url::parse(&self.url).is_ok_and(|url| is_web(&url) && !url.authority().contains('{')) {
             return refuse("the recipe's \"url\" must be a whole web address, with no parameter in its host");
         }
-        let is_repeat =
-            |(at, own): &(usize, &Parameter)| self.parameters[..*at].iter().any(|other| other.name == own.name);
-        if let Some((_, twice)) = self.parameters.iter().enumerate().find(is_repeat) {
-            return refuse(format!("two parameters are called {}", twice.name));
+        for (at, Parameter { name, example, secret, .. }) in self.parameters.iter().enumerate() {
+            match () {
+                () if !is_name(name) => refuse("each parameter needs a \"name\" of letters, digits and underscores"),
+                () if *secret && example.is_some() => refuse(format!("{name} is a secret, so it may have no example")),
+                () if self.parameters[..at].iter().any(|own| own.name == *name) => {
+                    refuse(format!("two parameters are called {name}"))
+                }
+                () => Ok(()),
+            }?;
         }
-        self.bind(&self.parameters.iter().map(|own| (own.name.clone(), "1".into())).collect::<Vec<_>>()).map(drop)
+        self.bind(&self.parameters.iter().map(|own| (own.name.clone(), "1".into())).collect_vec()).map(drop)
     }
 
     /// Its file, with a line for each parameter and each step.
     pub fn to_json(&self) -> String {
-        let lines = |all: Vec<String>| {
-            if all.is_empty() { "[]".into() } else { format!("[\n    {}\n  ]", all.join(",\n    ")) }
-        };
+        let lines =
+            |all: Vec<String>| some(&all.join(",\n    ")).map_or("[]".into(), |all| format!("[\n    {all}\n  ]"));
         let parameters = lines(self.parameters.iter().filter_map(|own| serde_json::to_string(own).ok()).collect());
         let steps = lines(self.steps.iter().map(Value::to_string).collect());
         let (name, url) = (Value::from(&*self.name), Value::from(&*self.url));
+        let is_later =
+            self.first_name.is_some() || self.parameters.iter().any(|own| own.file || own.first_name.is_some());
+        let version = if is_later { VERSION } else { 1 };
+        let first = self
+            .first_name
+            .as_deref()
+            .map(|own| format!("\n  \"firstName\": {},", Value::from(own)))
+            .unwrap_or_default();
         format!(
-            "{{\n  \"recipe\": {VERSION},\n  \"name\": {name},\n  \"url\": {url},\n  \"parameters\": {parameters},\n  \"steps\": {steps}\n}}\n"
+            "{{\n  \"recipe\": {version},\n  \"name\": {name},{first}\n  \"url\": {url},\n  \"parameters\": {parameters},\n  \"steps\": {steps}\n}}\n"
         )
     }
 
     /// Gives each parameter its value. A value stays a value: it can add no step, and lead to no other site.
     pub fn bind(&self, values: &[(String, String)]) -> Result<BoundRecipe, RecipeError> {
-        let names = || self.parameters.iter().map(|own| own.name.as_str()).collect::<Vec<_>>().join(", ");
+        let names = || self.parameters.iter().map(|own| own.name.as_str()).join(", ");
         if let Some((name, _)) = values.iter().find(|(name, _)| self.parameters.iter().all(|own| own.name != *name)) {
             return refuse(format!("the recipe has no parameter {}; it has: {}", cut(name, 40), names()));
         }
@@ -224,15 +209,12 @@ impl Recipe {
             Some((_, value)) => Ok(value),
             None => refuse(format!("give a value for {name}")),
         };
-        let secrets = self
-            .parameters
-            .iter()
-            .filter(|own| own.secret)
-            .map(|own| Ok((own.name.clone(), given(&own.name)?.clone())));
-        let secrets: Vec<(String, String)> = secrets.collect::<Result<_, _>>()?;
+        let secret = |own: &Parameter| Ok((own.name.clone(), given(&own.name)?.clone()));
+        let secrets = self.parameters.iter().filter(|own| own.secret).map(secret);
+        let secrets: Vec<(String, String)> = secrets.collect::<Checked<_>>()?;
         let value_of = |name: &str, member: &str| {
             let Some(parameter) = self.parameters.iter().find(|own| own.name == name) else {
-                return refuse(format!("{{{{{name}}}}} is none of the recipe's parameters"));
+                return refuse(format!("{{{{{name}}}}} is none of the recipe's parameters: {LITERAL}"));
             };
             let value = given(name)?;
             match member {
@@ -241,22 +223,25 @@ impl Recipe {
                 _ if secrets.iter().any(|(own, _)| value.contains(&format!("{{{{{own}}}}}"))) => {
                     refuse(format!("the value of {name} names a secret"))
                 }
-                "set" => Ok(value.clone()),
+                "set" => Ok(literal(value)),
                 _ if value.trim().is_empty() => refuse(format!("{name} may not be empty")),
                 "go" if value.trim_matches('.').is_empty() => refuse(format!("{name} is no part of an address")),
-                "go" => {
-                    Ok(url::form_urlencoded::byte_serialize(value.as_bytes()).collect::<String>().replace('+', "%20"))
-                }
+                "go" => Ok(url::form_urlencoded::byte_serialize(value.as_bytes()).join("").replace('+', "%20")),
                 "say" if value.contains(['"', '“', '”', '\n']) => {
                     refuse(format!("{name} may hold no quotation mark or line break"))
                 }
-                "say" => Ok(format!("\"{value}\"")),
+                "say" => Ok(format!("\"{}\"", literal(value))),
+                "add" => Ok(literal(value)),
                 _ => Ok(value.clone()),
             }
         };
         let mut steps = Value::from(self.steps.clone());
         fill_in(&mut steps, "", &value_of)?;
-        parsed(steps.as_array().map_or(&[], Vec::as_slice)).or_else(|error| refuse(error.to_string()))?;
+        let mut typed =
+            parsed(steps.as_array().map_or(&[], Vec::as_slice)).or_else(|error| refuse(error.to_string()))?;
+        if typed.iter_mut().flat_map(Step::targets).any(|own| own.reference.is_some()) {
+            return refuse("a ref holds for one page only, so a recipe must name its controls");
+        }
         let (url, steps) = (filled(&self.url, &mut |name| value_of(name, "go"))?, steps.to_string());
         Ok(BoundRecipe { url, steps, secrets })
     }
@@ -264,14 +249,22 @@ impl Recipe {
     fn sentence(step: &Value) -> String {
         let all = parsed(core::slice::from_ref(step)).unwrap_or_default();
         let said = |own: &Step<Words>| match own {
-            Step::Do(_, Command::Set(parts)) => parts.iter().map(Part::as_written).collect::<Vec<_>>().join(", "),
+            Step::Do(_, Command::Set(parts)) => parts.iter().map(Part::as_written).join(", "),
             _ => own.sentence(),
         };
         match &all[..] {
             _ if let Some(words) = step["say"].as_str() => words.into(),
             [Step::Do(_, Command::Find(row)), own] => format!("{} in the record \"{}\"", said(own), row.text()),
-            _ => all.iter().map(said).collect::<Vec<_>>().join(", and "),
+            _ => all.iter().map(said).join(", and "),
         }
+    }
+
+    /// Which of some steps a check of their run is about.
+    pub fn step_of(steps: &[Value], part: &str) -> Option<usize> {
+        let parts = |step: &Value| {
+            parsed(core::slice::from_ref(step)).unwrap_or_default().iter().flat_map(Step::parts).collect_vec()
+        };
+        steps.iter().position(|step| parts(step).iter().any(|own| own == part))
     }
 
     /// A sentence for each step.
@@ -280,15 +273,40 @@ impl Recipe {
     }
 
     fn does(step: &Value, is_it: fn(&Step<Words>) -> bool) -> bool {
-        let (all, mut is_found) = (parsed(core::slice::from_ref(step)).unwrap_or_default(), false);
-        all.iter().for_each(|own| Words::walk(own, &mut |step| is_found |= is_it(step)));
-        is_found
+        parsed(core::slice::from_ref(step)).unwrap_or_default().iter().any(|own| Words::any(own, &mut |own| is_it(own)))
     }
 
     /// The sentences of the steps that press or send something.
     pub fn writes(&self) -> Vec<String> {
         let presses = |step: &Step<Words>| commits(step) || matches!(step, Step::Do(_, Command::Press(_)));
         self.steps.iter().filter(|step| Self::does(step, presses)).map(Self::sentence).collect()
+    }
+
+    /// Whether it only gives values to the fields of a record that is there, so that running it twice does no more than
+    /// running it once.
+    pub fn only_changes(&self) -> bool {
+        let makes = |name: &str| [STARTS, ADDS].iter().any(|words| words.occur_in(&fold(name)));
+        let (mut has_record, mut has_set) = (!names_in(&self.url).is_empty(), false);
+        let is_change = |step: &Step<Words>| match step {
+            Step::Do(_, Command::Open(own)) if makes(&own.name) && names_in(&own.name).is_empty() => false,
+            Step::Do(text, command @ (Command::Find(_) | Command::Open(_) | Command::Go(_))) => {
+                has_record |= matches!(command, Command::Find(_)) || !names_in(text).is_empty();
+                !matches!(command, Command::Go(address) if address.split(['/', '?', '=']).any(|own| STARTS.has(own)))
+            }
+            Step::Do(_, Command::Set(parts)) => {
+                has_set = true;
+                has_record && parts.iter().all(|own| own.mode == Mode::Replace)
+            }
+            Step::Do(_, Command::Press(own)) => {
+                has_record |= own.target.row.is_some();
+                STORES.opens(&fold(&own.target.name))
+                    && !makes(&own.target.name)
+                    && !has_phrase(&fold(&own.target.name), "as")
+            }
+            Step::Do(_, Command::Submit | Command::Expect(_) | Command::Read(_) | Command::Touch(_, None)) => true,
+            _ => false,
+        };
+        parsed(&self.steps).is_ok_and(|steps| steps.iter().all(is_change)) && has_set
     }
 
     /// The least scope that a loan needs for it: `read`, `fill`, `submit` or `pay`.
@@ -305,7 +323,12 @@ impl Recipe {
         match () {
             () if any(pays) || says_pay || self.parameters.iter().any(is_card) => "pay",
             () if any(commits) => "submit",
-            () if any(|step| !Words::values_of(step).is_empty()) => "fill",
+            () if any(|step| {
+                !Words::values_of(step).is_empty() || matches!(step, Step::Do(_, Command::Touch(_, Some(_))))
+            }) =>
+            {
+                "fill"
+            }
             () => "read",
         }
     }

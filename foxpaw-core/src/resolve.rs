@@ -12,17 +12,23 @@ pub(crate) mod form;
 pub(crate) mod identity;
 pub(crate) mod lead;
 pub(crate) mod matching;
-pub(crate) mod offer;
+pub(crate) mod notice;
+pub(crate) mod page_size;
 pub(crate) mod placement;
 pub(crate) mod record;
+pub(crate) mod reference;
 pub(crate) mod rows;
 pub(crate) mod scene;
+pub(crate) mod seam;
 pub(crate) mod selection;
 pub(crate) mod sender;
+pub(crate) mod sheet;
 pub(crate) mod suggestion;
+pub(crate) mod total;
 pub(crate) mod way;
 
-pub(crate) use self::{
+pub use self::{
     board::*, calendar::*, condition::*, control::*, destination::*, draft::*, focus::*, form::*, identity::*, lead::*,
-    matching::*, placement::*, record::*, rows::*, scene::*, selection::*, sender::*, suggestion::*, way::*,
+    matching::*, notice::*, page_size::*, placement::*, record::*, reference::*, rows::*, scene::*, seam::*,
+    selection::*, sender::*, sheet::*, suggestion::*, total::*, way::*,
 };

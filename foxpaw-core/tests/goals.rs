@@ -54,10 +54,8 @@ fn a_list_reads_the_same_with_any_usual_separator_or_quotes() {
 
 #[test]
 fn a_value_keeps_its_own_punctuation() {
-    check(
-        "site: https://a.example/?q=1, at: 10:30, sum: 1,200.50",
-        "site=https://a.example/?q=1 | at=10:30 | sum=1,200.50",
-    );
+    check("site: https://a.example/?q=1, at: 10:30", "site=https://a.example/?q=1 | at=10:30");
+    check("at: 10:30, sum: 1,200.50", "at=10:30 | sum=1,200.50");
     check("company: Smith and Sons Ltd, city: St. Louis", "company=Smith and Sons Ltd | city=St. Louis");
     check("password: a:b=c!, name: Ann O'Neil", "password=a:b=c! | name=Ann O'Neil");
     check("address: 12 Elm Street, Leeds LS1 4AP, don't submit", "address=12 Elm Street, Leeds LS1 4AP | no send");
@@ -124,11 +122,8 @@ fn dates() {
 fn naming() {
     assert!(names_value("São Paulo (GRU)", "sao paulo") && !names_value("Newport", "new") && !names_value("a", ""));
     assert!(nearly_names("Lisbno Portela Airport", "Lisbon Airport") && nearly_names("Kopenhagn", "Copenhagen"));
-    assert!(
-        !nearly_names("Gate B12", "gate b13")
-            && !nearly_names("Rio", "Ria")
-            && !nearly_names("Airport Lisbon", "Lisbon Airport")
-    );
+    assert!(!nearly_names("Gate B12", "gate b13") && !nearly_names("Rio", "Ria"));
+    assert!(!nearly_names("Airport Lisbon", "Lisbon Airport"));
 }
 
 #[test]
@@ -138,19 +133,15 @@ fn sites() {
             .map(site_of);
     assert_eq!(sites.map(Option::unwrap_or_default), ["example.co.uk", "x.github.io", "127.0.0.1", "localhost", ""]);
     let stays = |url| same_site("https://a.shop.test/", url, &["*.pay.test".into()]);
-    assert_eq!(
-        ["https://shop.test", "https://x.pay.test", "https://mypay.test", "about:blank"].map(stays),
-        [true, true, false, false]
-    );
+    assert!(stays("https://shop.test") && stays("https://x.pay.test"));
+    assert!(!stays("https://mypay.test") && !stays("about:blank"));
 }
 
 #[test]
 fn a_risky_press_needs_a_verb_of_the_goals_own() {
     let risks = ["Place your order", "Payment", "Remove", "Close my account", "Log out", "Save"].map(risky);
-    assert_eq!(
-        risks.map(Option::unwrap_or_default),
-        ["spend money", "spend money", "delete data", "end an account", "end the session", ""]
-    );
+    let expected = ["spend money", "spend money", "delete data", "end an account", "end the session", ""];
+    assert_eq!(risks.map(Option::unwrap_or_default), expected);
     assert!(allowed_by("Pay now", "city: Oslo, then pay") && allowed_by("Save", ""));
     for goal in ["note: \"pay\"", "note: pay later", "mail pay@a.test", "do not pay", "order number: 7", "a payment"] {
         assert!(!allowed_by("Pay now", goal), "{goal}");

@@ -40,10 +40,9 @@ fn chore() -> impl Strategy<Value = Chore> {
 
 /// A chore's steps, for the record `row` or else the one in focus.
 fn steps(verb: &str, row: Option<&str>) -> Vec<Value> {
+    let values = json!({ "Fee": VALUES[0], "Keeper": VALUES[1] });
     match verb {
-        "Save" => {
-            vec![json!({ "set": { "Fee": VALUES[0], "Keeper": VALUES[1] }, "in": row }), json!({ "press": verb })]
-        }
+        "Save" => vec![json!({ "set": values, "in": row }), json!({ "press": verb })],
         _ => vec![json!({ "press": { "name": verb, "row": row } })],
     }
 }
@@ -127,8 +126,7 @@ proptest! {
 
 #[test]
 fn a_bad_plan_is_refused_by_its_step() {
-    let nested =
-        (0..MAX_NESTING).fold(json!([{ "press": "Save" }]), |inner, _| json!([{ "each": "Ash", "do": inner }]));
+    let nest = |inner, _| json!([{ "each": "Ash", "do": inner }]);
     let faults = [
         (json!([]), "the plan: it needs a list of one or more steps"),
         (json!([{ "open": "A" }, { "open": "A", "press": "B" }]), "step 2: a step is an object with exactly one of"),
@@ -137,7 +135,10 @@ fn a_bad_plan_is_refused_by_its_step() {
         (json!([{ "say": "Is it paid?" }]), "step 1: the goal is a question"),
         (json!(vec![json!({ "submit": true }); MAX_STEPS + 1]), "step 501: a plan may have at most 500 steps"),
         (json!([{ "go": "x".repeat(MAX_PLAN_BYTES) }]), "the plan: it is larger than"),
-        (nested, "step 1.do.1.do.1.do.1.do.1: steps may lie at most 4 deep"),
+        (
+            (0..MAX_NESTING).fold(json!([{ "press": "Save" }]), nest),
+            "step 1.do.1.do.1.do.1.do.1: steps may lie at most 4 deep",
+        ),
     ];
     for (plan, fault) in faults {
         let error = Plan::from_json(&plan.to_string(), Date::default(), Order::MonthFirst).err().unwrap().to_string();

@@ -22,7 +22,7 @@ fn version_1_opens_whole() {
 #[test]
 fn a_bad_file_is_refused_with_its_cause() {
     for (was, now, cause) in [
-        ("\"recipe\": 1", "\"recipe\": 2", "of version 2"),
+        ("\"recipe\": 1", "\"recipe\": 3", "of version 3"),
         ("\"recipe\": 1,", "", "it is no recipe"),
         ("]\n}", "", "not JSON"),
         ("rent.test", "{{house}}.test", "no parameter in its host"),
@@ -31,7 +31,8 @@ fn a_bad_file_is_refused_with_its_cause() {
         ("{{door}}", "{{code}}", "may only be a field's value"),
         ("\"name\":\"door\"", "\"name\":\"house\"", "two parameters"),
         ("\"press\"", "\"push\"", "step 2"),
-        ("\"url\"", "\"scope\": \"pay\", \"url\"", "has no \"scope\""),
+        ("\"name\":\"door\"", "\"name\":7", "\"parameters\" must be a string"),
+        ("\"url\"", "\"scope\": \"pay\", \"url\"", "\"scope\" does not belong here"),
     ] {
         let error = Recipe::from_json(&FILE.replace(was, now)).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
@@ -94,4 +95,9 @@ fn a_switch_that_is_renamed_is_pressed_and_a_table_that_lays_a_form_out_has_no_r
 #[test]
 fn a_field_with_a_namesake_is_set_together_with_its_form() {
     assert_eq!(recorded("namesakes"), json!([{ "set": { "User": "ivo", "Team": "Red" } }]));
+}
+
+#[test]
+fn a_row_whose_box_has_no_label_goes_by_its_name() {
+    assert_eq!(recorded("opening-row"), json!([{ "open": { "row": "Gazebo" } }]));
 }

@@ -35,6 +35,8 @@ pub enum Command {
     /// Enter each row of a CSV, TSV, XLSX, XLS or ODS file into a form, once
     #[command(after_help = EXIT_CODES)]
     Sheet(Box<SheetArgs>),
+    /// Have a model write a job from words. It only looks at the sites
+    WriteJob(Box<WriteJobArgs>),
     /// Print the JSON Schema of a plan
     Schema,
     /// List the live loans
@@ -113,6 +115,24 @@ impl From<RunScope> for foxpaw_bridge::Scope {
     }
 }
 
+#[derive(Args)]
+#[command(next_help_heading = "Model")]
+pub struct ModelArgs {
+    /// An OpenAI-compatible endpoint or Anthropic's, whose model plans where the rules give up. Its key is read from
+    /// FOXPAW_MODEL_KEY
+    #[arg(long, env = "FOXPAW_MODEL_URL", value_name = "URL", hide_env_values = true)]
+    pub model_url: Option<String>,
+    /// The model's name there
+    #[arg(long, env = "FOXPAW_MODEL", value_name = "NAME", hide_env_values = true)]
+    pub model: Option<String>,
+    /// The most calls of it in one run [default: 8]
+    #[arg(long, value_name = "COUNT")]
+    pub model_calls: Option<u32>,
+    /// The most tokens in one run [default: 60000]
+    #[arg(long, value_name = "COUNT")]
+    pub model_tokens: Option<u32>,
+}
+
 /// What `run`, `extract` and `sheet` share.
 #[derive(Args)]
 pub struct StartArgs {
@@ -152,7 +172,7 @@ pub struct RunArgs {
     /// What to do, in plain words. {{NAME}} stands for that environment variable, and is kept secret
     #[arg(long, required_unless_present_any = ["steps", "recipe"], conflicts_with_all = ["steps", "recipe"])]
     pub goal: Option<String>,
-    /// In place of a goal: a recipe's file, or the name of one in the sidebar
+    /// In place of a goal: the file of a recipe or a job, or its name in the sidebar
     #[arg(conflicts_with = "steps")]
     pub recipe: Option<String>,
     /// The value of one of its parameters. Give a secret as NAME={{VARIABLE}}, from the environment
@@ -170,8 +190,48 @@ pub struct RunArgs {
     /// The folder for the files of `download` steps
     #[arg(long, value_name = "FOLDER")]
     pub downloads: Option<PathBuf>,
+    /// Write the steps of a verified run to this file, as a recipe with its values as parameters
+    #[arg(long, value_name = "FILE", conflicts_with = "dry_run")]
+    pub save_recipe: Option<PathBuf>,
+    /// For a job, once you have looked: its rows in doubt or changed are done, or those in doubt are to be sent again
+    #[arg(long, value_enum, requires = "recipe")]
+    pub settle: Option<Settle>,
+    /// Keep a job's journal in this file [default: the sidebar's; with a throwaway profile, one in ~/.foxpaw]
+    #[arg(long, value_name = "PATH", requires = "recipe")]
+    pub journal: Option<PathBuf>,
     #[command(flatten)]
     pub start: StartArgs,
+    #[command(flatten)]
+    pub model: ModelArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Settle {
+    Done,
+    Again,
+}
+
+impl From<Settle> for foxpaw_bridge::Settle {
+    fn from(settle: Settle) -> Self {
+        [Self::Done, Self::Again][settle as usize]
+    }
+}
+
+#[derive(Args)]
+pub struct WriteJobArgs {
+    /// What the job is to do, in plain words
+    #[arg(long)]
+    pub goal: String,
+    /// The first page of one of its sites. Give it once for each
+    #[arg(long, required = true, value_parser = web_url)]
+    pub url: Vec<Url>,
+    /// The file to write, which also names the job
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub browser: BrowserArgs,
+    #[command(flatten)]
+    pub model: ModelArgs,
 }
 
 #[derive(Args)]
@@ -179,9 +239,9 @@ pub struct ExtractArgs {
     /// The list's name, if it is not the page's main one
     #[arg(long, value_name = "NAME")]
     pub list: Option<String>,
-    /// Only rows with this cell
-    #[arg(long = "where", value_name = "COLUMN=TEXT", value_parser = pair)]
-    pub only: Vec<(String, String)>,
+    /// Only rows with this cell. In place of = write !=, >, >=, <, <=, or ~ for "contains"
+    #[arg(long = "where", value_name = "COLUMN=TEXT", value_parser = crate::extract::condition)]
+    pub only: Vec<(String, serde_json::Value)>,
     /// A JSON file of steps that lead to the list, or - for stdin
     #[arg(long, value_name = "FILE")]
     pub steps: Option<PathBuf>,
@@ -253,6 +313,9 @@ pub struct SheetArgs {
     /// Send these rows again too. Rows that failed before they were sent always are
     #[arg(long, value_enum)]
     pub retry: Vec<Retry>,
+    /// Show the first rows as they would be written, and how many are new, changed or the same. No page is opened
+    #[arg(long, conflicts_with = "out")]
+    pub dry_run: bool,
     /// Forget what was sent to this form, and send every row
     #[arg(long)]
     pub again: bool,
@@ -261,6 +324,8 @@ pub struct SheetArgs {
     pub journal: Option<PathBuf>,
     #[command(flatten)]
     pub start: StartArgs,
+    #[command(flatten)]
+    pub model: ModelArgs,
 }
 
 fn pair(text: &str) -> Result<(String, String), &'static str> {

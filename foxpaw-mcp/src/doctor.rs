@@ -22,7 +22,10 @@ fn registration() -> Result<String> {
     let manifest: Value = serde_json::from_slice(&bytes).unwrap_or_default();
     let named = manifest["path"].as_str().map(PathBuf::from);
     let named = named.with_context(|| format!("{} is damaged: run `foxpaw install`", path.display()))?;
-    let is_this = fs::canonicalize(&named).ok() == fs::canonicalize(env::current_exe()?).ok();
+    let own = env::current_exe()?;
+    // From npm's cache, a copy is registered.
+    let is_this =
+        fs::canonicalize(&named).ok() == fs::canonicalize(&own).ok() || fs::read(&named).ok() == Some(fs::read(own)?);
     ensure!(is_this, "Firefox starts {}, not this program: run `foxpaw install`", named.display());
     Ok(format!("The native host is registered in {}", path.display()))
 }

@@ -30,11 +30,11 @@ fn registry_key(name: &str) -> String {
     format!(r"Software\Mozilla\NativeMessagingHosts\{name}")
 }
 
-pub fn register(home: &Path, name: &str) -> Result<PathBuf> {
+pub fn register(home: &Path, name: &str, program: &Path) -> Result<PathBuf> {
     let manifest = json!({
         "name": name,
         "description": "Lets agents ask foxlend for a loan",
-        "path": env::current_exe()?,
+        "path": program,
         "type": "stdio",
         "allowed_extensions": [EXTENSION_ID],
     });
@@ -60,9 +60,28 @@ pub fn extension_path() -> Result<PathBuf> {
     Ok(socket::home()?.join("foxlend.xpi"))
 }
 
+fn copy_path() -> Result<PathBuf> {
+    Ok(socket::home()?.join(format!("foxpaw{}", env::consts::EXE_SUFFIX)))
+}
+
+/// This program, where it will stay. npm may empty its cache at any time, so from there it is copied.
+fn lasting_program() -> Result<PathBuf> {
+    let (own, copy) = (env::current_exe()?, copy_path()?);
+    if own.components().all(|part| part.as_os_str() != "node_modules") {
+        return Ok(own);
+    }
+    // A host that is running keeps the file that it was started from.
+    let draft = copy.with_added_extension("new");
+    fs::copy(own, &draft)
+        .and_then(|_| fs::rename(draft, &copy))
+        .with_context(|| format!("could not write {}", copy.display()))?;
+    Ok(copy)
+}
+
 pub fn install() -> Result<()> {
-    let (manifest, extension) = (register(&user_home()?, HOST_NAME)?, extension_path()?);
     socket::make_private(&socket::home()?)?;
+    let program = lasting_program()?;
+    let (manifest, extension) = (register(&user_home()?, HOST_NAME, &program)?, extension_path()?);
     fs::write(&extension, EXTENSION)?;
     eprintln!("Registered the host in {}.", manifest.display());
     eprintln!("If Firefox does not have foxlend yet, load {} at about:debugging.", extension.display());
@@ -75,7 +94,7 @@ pub fn install() -> Result<()> {
     }
     eprintln!("Open foxlend's sidebar once, and give your MCP client this configuration.");
     eprintln!("Add \"--downloads\" or \"--uploads\" and a folder to its args to let the agent save or send files.\n");
-    println!("{:#}", json!({ "mcpServers": { "foxpaw": { "command": env::current_exe()?, "args": ["mcp"] } } }));
+    println!("{:#}", json!({ "mcpServers": { "foxpaw": { "command": program, "args": ["mcp"] } } }));
     Ok(())
 }
 
@@ -84,6 +103,7 @@ pub fn uninstall() -> Result<()> {
     let home = socket::home()?;
     let was_registered = unregister(&user_home()?, HOST_NAME)?;
     _ = fs::remove_file(extension_path()?);
+    _ = fs::remove_file(copy_path()?);
     for sandbox in Sandbox::ALL {
         _ = fs::remove_file(sandbox.extension_path(&user_home()?));
     }

@@ -16,10 +16,14 @@ pub struct Journal(File);
 
 /// Forms whose names come out alike only share a file: each row's digest covers its form's whole address.
 pub fn usual_path(form: &Url) -> Result<PathBuf> {
+    path_for(&format!("{}{}", form.authority(), form.path()))
+}
+
+/// Likewise, for a job: each digest covers its whole name.
+pub fn path_for(name: &str) -> Result<PathBuf> {
     let folder = socket::home()?.join("journals");
     socket::make_private(&folder)?;
-    let name =
-        format!("{}{}", form.authority(), form.path()).replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "_");
+    let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "_");
     Ok(folder.join(format!("{name:.150}.jsonl")))
 }
 
@@ -29,7 +33,9 @@ impl Journal {
         let shown = path.display();
         let opened = OpenOptions::new().read(true).append(true).create(true).open(path);
         let mut file = opened.with_context(|| format!("could not open the journal {shown}"))?;
-        file.try_lock().ok().with_context(|| format!("another foxpaw is entering rows into this form ({shown})"))?;
+        file.try_lock().ok().with_context(|| {
+            format!("another foxpaw is entering rows into this form, or running this job ({shown})")
+        })?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
         // A line that a crash cut short was never confirmed, so nothing was sent on the strength of it.

@@ -16,6 +16,7 @@ use serde_json::Value;
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio_util::codec::{FramedRead, FramedWrite, LinesCodec};
 
+use crate::model::Model;
 use crate::socket::{self, MAX_LINE};
 
 const HELLO_TIME: Duration = Duration::from_secs(15);
@@ -73,6 +74,8 @@ type Calls = Arc<Mutex<Option<HashMap<u64, UnboundedSender<Line>>>>>;
 
 pub struct Link {
     pub greeting: Greeting,
+    /// Answers the prompts of its calls.
+    pub model: Option<Model>,
     lines: UnboundedSender<String>,
     calls: Calls,
     last_id: AtomicU64,
@@ -121,7 +124,7 @@ impl Link {
             tokio::select! { () = writing => {}, () = reading => {} }
             own.lock().map(|mut calls| calls.take()).ok();
         });
-        let mut link = Self { greeting: Greeting::default(), lines, calls, last_id: AtomicU64::new(0) };
+        let mut link = Self { greeting: Greeting::default(), model: None, lines, calls, last_id: AtomicU64::new(0) };
         let greeting = tokio::time::timeout(HELLO_TIME, link.greet(name, false)).await;
         link.greeting = greeting.context("the extension does not answer")?.context(Mismatch)?;
         ensure!(link.greeting.protocol == Some(PROTOCOL), Mismatch);
@@ -135,6 +138,16 @@ impl Link {
 
     pub fn is_open(&self) -> bool {
         with_calls(&self.calls, |_| ()).is_some()
+    }
+
+    /// On a thread of its own, so that the call can be cancelled meanwhile.
+    fn answer(&self, id: u64, prompt: Value) {
+        let (model, lines) = (self.model.clone(), self.lines.clone());
+        std::thread::spawn(move || {
+            let outcome = model.context("no model has been named").and_then(|own| own.ask(prompt));
+            let (reply, error) = (outcome.as_ref().ok().map(spelled), outcome.err().map(|own| own.to_string()));
+            lines.send(spelled(&FromClient::Answered { answered: id, reply, error }).to_string())
+        });
     }
 
     /// A call that needs no watching.
@@ -167,6 +180,7 @@ impl Link {
                         say(FromClient::Stored { stored: id, name: None });
                     }
                     Line { file: Some(file), .. } => say(FromClient::Stored { stored: id, name: listener.save(&file) }),
+                    Line { prompt: Some(prompt), .. } => self.answer(id, prompt),
                     Line { error: Some(message), .. } => bail!(message),
                     Line { result, .. } => return Ok(result.unwrap_or_default()),
                 }
@@ -187,14 +201,22 @@ impl Link {
     }
 }
 
-/// JavaScript's defaults apply to what is absent, not to `null`.
+/// JavaScript's defaults apply to what is absent, not to `null`. In a plan, `null` is an empty value, and stays.
 pub fn drop_nulls(value: &mut Value) {
     match value {
         Value::Object(members) => {
             members.retain(|_, member| !member.is_null());
-            members.values_mut().for_each(drop_nulls);
+            let others = members.iter_mut().filter(|(name, _)| !matches!(name.as_str(), "steps" | "ran" | "targets"));
+            others.for_each(|(_, member)| drop_nulls(member));
         }
         Value::Array(items) => items.iter_mut().for_each(drop_nulls),
         _ => {}
     }
+}
+
+#[test]
+fn an_empty_value_in_a_plan_reaches_the_extension() {
+    let steps = serde_json::json!([{ "each": { "Owner": null }, "do": [{ "set": { "Note": null } }] }]);
+    let task = foxpaw_bridge::Task { steps: serde_json::from_value(steps.clone()).ok(), ..Default::default() };
+    assert_eq!(spelled(&Call::RunTask(task))["params"], serde_json::json!({ "steps": steps }));
 }

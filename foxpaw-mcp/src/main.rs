@@ -11,18 +11,20 @@ mod firefox;
 mod folders;
 mod host;
 mod install;
+mod job;
 mod journal;
 mod keeper;
 mod leftovers;
 mod link;
-mod marionette;
 mod mcp;
+mod model;
 mod plan;
 mod recipe;
 mod report;
 mod run;
 mod sandbox;
 mod sheet;
+mod sideload;
 mod socket;
 mod throwaway;
 
@@ -48,7 +50,7 @@ fn main() -> ExitCode {
             ending
         });
     let exit = ending.unwrap_or_else(|error: anyhow::Error| {
-        eprintln!("error: {}", report::plain(&format!("{error:#}")));
+        report::tell(&format!("error: {error:#}"));
         Exit::Error
     });
     ExitCode::from(exit as u8)
@@ -70,6 +72,7 @@ async fn perform() -> Result<Exit> {
         Command::Run(args) => run::run(*args).await,
         Command::Extract(args) => extract::extract(*args).await,
         Command::Sheet(args) => sheet::enter(*args).await,
+        Command::WriteJob(args) => job::write(*args).await,
         Command::Schema => plan::schema().map(|schema| println!("{schema}")).map(|()| Exit::Verified),
         Command::Loans(args) => run::loans(args).await,
         Command::Revoke { loan, all: _, listing } => run::revoke(loan, listing).await,

@@ -10,20 +10,25 @@ use crate::browser::Browser;
 use crate::cli::StartArgs;
 use crate::plan;
 
+pub async fn file_of(name: &str, start: &StartArgs) -> Result<String> {
+    if Path::new(name).is_file() || name.ends_with(".json") {
+        return plan::text_of(name.as_ref()).with_context(|| name.to_owned());
+    }
+    ensure!(!start.browser.wants_throwaway(), "{name} is no file, and a throwaway Firefox keeps no recipes");
+    let browser = Browser::find(start.browser.profile.as_deref(), "foxpaw").await?;
+    Ok(serde_json::from_value::<RecipeFile>(browser.link.ask(Call::Recipe(OfRecipe { name: name.into() })).await?)?
+        .file)
+}
+
 /// With `--url`, the recipe starts there, as on another copy of its application.
-pub async fn named(name: &str, start: &StartArgs) -> Result<Recipe> {
-    let is_file = Path::new(name).is_file() || name.ends_with(".json");
-    let text = if is_file {
-        plan::text_of(name.as_ref()).with_context(|| name.to_owned())?
-    } else {
-        ensure!(!start.browser.wants_throwaway(), "{name} is no file, and a throwaway Firefox keeps no recipes");
-        let browser = Browser::find(start.browser.profile.as_deref(), "foxpaw").await?;
-        serde_json::from_value::<RecipeFile>(browser.link.ask(Call::Recipe(OfRecipe { name: name.into() })).await?)?
-            .file
-    };
-    let mut recipe = Recipe::from_json(&text).with_context(|| name.to_owned())?;
+pub fn read(file: &str, start: &StartArgs) -> Result<Recipe> {
+    let mut recipe = Recipe::from_json(file)?;
     recipe.url = start.url.clone().map_or(recipe.url, String::from);
     Ok(recipe)
+}
+
+pub async fn named(name: &str, start: &StartArgs) -> Result<Recipe> {
+    read(&file_of(name, start).await?, start).with_context(|| name.to_owned())
 }
 
 /// The least scope that will do. Signing in is a write.

@@ -18,6 +18,11 @@ pub fn plain(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
+/// A line on stderr. A terminal that has been closed is no reason to stop, as `eprintln!` would.
+pub fn tell(text: &str) {
+    _ = writeln!(std::io::stderr(), "{}", plain(text));
+}
+
 /// A closed pipe is no reason to lose the exit code.
 pub fn print(as_json: bool, result: &Value, lines: impl FnOnce(&Value) -> Vec<String>) {
     let text = if as_json {
@@ -52,14 +57,7 @@ pub fn run_lines(result: &Value) -> Vec<String> {
         let refused = step["reason"].as_str().map(|reason| format!(" (refused: {reason})")).unwrap_or_default();
         format!("{}. {} \"{}\"{typed}{refused}", step["step"], text(&step["operation"]), text(&step["action"]))
     });
-    let checks = items(&result["checks"]).map(|check| {
-        format!(
-            "{} {} — {}",
-            if check["ok"] == true { '✓' } else { '✗' },
-            text(&check["part"]),
-            text(&check["evidence"])
-        )
-    });
+    let checks = items(&result["checks"]).map(check_line);
     let reason = reason_of(result);
     let verdict = match result["verified"] == true {
         true => format!("Verified in {} ms.", result["totalMs"]),
@@ -70,19 +68,47 @@ pub fn run_lines(result: &Value) -> Vec<String> {
         .then(|| "The form may have gone through: check before you run it again.".into());
     let is_unverified = result["verified"] != true;
     let writes = items(&result["writes"]).filter(|write| is_unverified || !write["record"].is_null()).map(write_line);
-    let plan = plan_lines(result).filter(|_| !result["advice"].is_null());
+    let plan = plan_lines(result).filter(|_| !result["advice"].is_null() && result["model"].is_null());
+    let answer = result["answer"]["text"].as_str().map(|text| format!("Answer: {text}"));
+    let used = result["model"].as_object().map(|own| {
+        format!(
+            "The model used {} calls, {} prompt tokens and {} reply tokens.",
+            own["calls"], own["promptTokens"], own["replyTokens"]
+        )
+    });
     let tables = items(&result["data"]).flat_map(table_lines);
     let advice = result["advice"].as_str().map(String::from);
+    let targets = items(&result["targets"]).map(|target| format!("Perhaps: {target}"));
     let receipts = items(&result["receipts"]).map(receipt_line);
     plan.chain(steps)
         .chain(tables)
         .chain(checks)
         .chain(writes)
         .chain(receipts)
+        .chain(used)
+        .chain(answer)
         .chain([verdict])
         .chain(advice)
+        .chain(targets)
         .chain(caution)
         .collect()
+}
+
+pub fn job_lines(result: &Value) -> Vec<String> {
+    let verdict = format!(
+        "{}. {}",
+        if result["verified"] == true { "Verified" } else { "Not verified" },
+        text(&result["summary"])
+    );
+    items(&result["data"])
+        .flat_map(table_lines)
+        .chain(items(&result["checks"]).map(check_line))
+        .chain([verdict])
+        .collect()
+}
+
+fn check_line(check: &Value) -> String {
+    format!("{} {} — {}", if check["ok"] == true { '✓' } else { '✗' }, text(&check["part"]), text(&check["evidence"]))
 }
 
 fn plan_lines(result: &Value) -> impl Iterator<Item = String> {
@@ -146,22 +172,32 @@ pub fn run_exit(result: &Value) -> Exit {
 }
 
 pub fn sheet_lines(result: &Value) -> Vec<String> {
-    let word = |status: &str| if status == "doubt" { "in doubt".into() } else { status.to_owned() };
+    let word = |status: &str| match status {
+        "doubt" => "in doubt".into(),
+        "earlier" => "sent before".into(),
+        _ => status.to_owned(),
+    };
     let rows = items(&result["rows"]).map(|row| {
-        format!(
-            "Row {} ({}): {}, {}",
-            row["line"],
-            text(&row["title"]),
-            word(text(&row["status"])),
-            text(&row["reason"])
-        )
+        let status = if row["status"] == "earlier" { String::new() } else { word(text(&row["status"])) + ", " };
+        format!("Row {} ({}): {status}{}", row["line"], text(&row["title"]), text(&row["reason"]))
     });
-    let statuses = ["sent", "pending", "doubt", "rejected", "failed", "skipped"].into_iter();
+    let statuses = ["sent", "pending", "doubt", "rejected", "failed", "skipped", "unchanged", "earlier"].into_iter();
     let counts = statuses.filter(|status| *status == "sent" || result["tally"][status] != 0);
     let counts: Vec<String> = counts.map(|status| format!("{} {}", result["tally"][status], word(status))).collect();
-    let before = (result["sentBefore"] != 0)
-        .then(|| format!("{} of those had been sent before, and did not go again.", result["sentBefore"]));
-    rows.chain([counts.join(", ") + "."]).chain(before).chain(result["paused"].as_str().map(String::from)).collect()
+
+    rows.chain([counts.join(", ") + "."]).chain(result["paused"].as_str().map(String::from)).collect()
+}
+
+pub fn outlook_lines(outlook: &Value) -> Vec<String> {
+    let row = |own: &Value| {
+        let fields: Vec<String> = items(&own[1]).map(|field| format!("{} ← {}", text(&field[0]), field[1])).collect();
+        format!("Row {}: {}", own[0], fields.join(", "))
+    };
+    let counts = format!(
+        "{} new, {} changed, {} the same. Nothing was sent.",
+        outlook["new"], outlook["changed"], outlook["same"]
+    );
+    items(&outlook["first"]).map(row).chain([counts]).collect()
 }
 
 pub fn sheet_exit(result: &Value) -> Exit {

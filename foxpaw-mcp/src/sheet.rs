@@ -54,7 +54,8 @@ fn request(args: &SheetArgs, terms: Start, recipe: Option<&Recipe>, journal: Opt
         [json!(args.dates), json!(args.decimal)].into_iter().filter(|way| !way.is_null()).collect();
     let retried =
         |status: &cli::Retry| if matches!(status, cli::Retry::Doubt) { Retry::Doubt } else { Retry::Rejected };
-    Ok(Call::Sheet(Box::new(SheetErrand {
+    let call = if args.dry_run { Call::PreviewSheet } else { Call::Sheet };
+    Ok(call(Box::new(SheetErrand {
         start: Start { reason: Some(format!("Enter the rows of {name}")), ..terms },
         name,
         base64: folders::encoded(&args.file, MAX_SHEET_MB)?,
@@ -63,6 +64,7 @@ fn request(args: &SheetArgs, terms: Start, recipe: Option<&Recipe>, journal: Opt
         journal,
         retry: args.retry.iter().map(retried).chain([Retry::Failed]).collect(),
         forget: args.again,
+        model: args.model.terms(None),
     })))
 }
 
@@ -80,7 +82,7 @@ impl Listener for Keeper {
         }
         match rows.is_some() && !self.bar.is_hidden() {
             true => self.bar.set_message(report::plain(&text)),
-            false => self.bar.suspend(|| eprintln!("{}", report::plain(&text))),
+            false => self.bar.suspend(|| report::tell(&text)),
         }
     }
 
@@ -106,11 +108,20 @@ pub async fn enter(args: SheetArgs) -> Result<Exit> {
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} rows, {eta} left  {msg}")?;
     let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
     let mut result = start
-        .call("sheet", request(&args, terms, recipe.as_ref(), kept)?, &mut Keeper { journal, bar })
+        .call(
+            "sheet",
+            request(&args, terms.clone(), recipe.as_ref(), kept)?,
+            args.model.model(&[&terms.url])?,
+            &mut Keeper { journal, bar },
+        )
         .await
         .map_err(with_flags)?;
+    if args.dry_run {
+        report::print(start.json, &result, report::outlook_lines);
+        return Ok(Exit::Verified);
+    }
     if let Some((mappings, new)) = mappings.zip(result.as_object_mut().and_then(|members| members.remove("mapping"))) {
-        mappings.add(serde_json::from_value(new)?).unwrap_or_else(|error| eprintln!("warning: {error:#}"));
+        mappings.add(serde_json::from_value(new)?).unwrap_or_else(|error| report::tell(&format!("warning: {error:#}")));
     }
     let Some(Value::String(csv)) = result.as_object_mut().and_then(|members| members.remove("csv")) else {
         return Ok(run::conclude(start.json, &result));

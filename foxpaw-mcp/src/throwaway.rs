@@ -1,5 +1,7 @@
 //! A Firefox of our own, on a profile and a home folder that are removed with it.
 
+mod prefs;
+
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -11,35 +13,13 @@ use tempfile::TempDir;
 
 use crate::cli::{BrowserArgs, RunScope};
 use crate::link::Link;
-use crate::{EXTENSION, firefox, install, keeper, marionette, socket};
+use crate::{EXTENSION, firefox, install, keeper, sideload, socket};
 
 /// Set for the host of a throwaway profile, which ends with its one client.
 pub const MARK: &str = "FOXPAW_THROWAWAY";
 
 const PREFIX: &str = "foxpaw-throwaway-";
 const START_TIME: Duration = Duration::from_secs(90);
-/// Marionette applies its own quiet settings, but only after these have taken effect.
-const PREFS: [(&str, &str); 17] = [
-    ("marionette.port", "0"),
-    ("app.normandy.enabled", "false"),
-    ("app.update.disabledForTesting", "true"),
-    ("browser.newtabpage.enabled", "false"),
-    ("browser.region.network.url", ""),
-    ("browser.shell.checkDefaultBrowser", "false"),
-    ("browser.startup.homepage_override.mstone", "ignore"),
-    ("browser.startup.page", "0"),
-    ("datareporting.policy.dataSubmissionEnabled", "false"),
-    ("network.captive-portal-service.enabled", "false"),
-    ("network.connectivity-service.enabled", "false"),
-    // Firefox would send a POST again if its connection closed before the answer. That also rules out the three
-    // features below, each of which falls back by starting a request again.
-    ("network.http.request.max-attempts", "1"),
-    ("network.dns.use_https_rr_as_altsvc", "false"),
-    ("network.http.http3.enable", "false"),
-    ("security.tls.enable_0rtt_data", "false"),
-    ("services.settings.server", "data:,#remote-settings-dummy/v1"),
-    ("termsofuse.bypassNotification", "true"),
-];
 
 pub struct Throwaway {
     /// Firefox's keeper.
@@ -71,16 +51,6 @@ fn sweep() {
     }
 }
 
-fn write_profile(profile: &Path, more: &[(String, String)]) -> Result<()> {
-    let all = PREFS.into_iter().chain(more.iter().map(|(name, value)| (name.as_str(), value.as_str())));
-    let line = |(name, text): (&str, &str)| {
-        let typed = serde_json::from_str(text).ok().filter(|value: &Value| value.is_boolean() || value.is_i64());
-        format!("user_pref({}, {});\n", json!(name), typed.unwrap_or_else(|| text.into()))
-    };
-    fs::create_dir(profile)?;
-    Ok(fs::write(profile.join("user.js"), all.map(line).collect::<String>())?)
-}
-
 fn unpack_extension(folder: &Path, host_name: &str, scope: Option<RunScope>) -> Result<()> {
     zip::ZipArchive::new(std::io::Cursor::new(EXTENSION))?.extract(folder)?;
     let path = folder.join("manifest.json");
@@ -106,13 +76,13 @@ impl Throwaway {
         lock.lock()?;
         let host_name = format!("foxpaw_throwaway_{}", std::process::id());
         let (profile, extension) = (root.join("profile"), root.join("extension"));
-        write_profile(&profile, &args.pref)?;
+        prefs::write_profile(&profile, &args.pref)?;
         unpack_extension(&extension, &host_name, args.scope)?;
-        install::register(&root, &host_name)?;
+        install::register(&root, &host_name, &std::env::current_exe()?)?;
 
         let mut command = Command::new(std::env::current_exe()?);
         command.arg(keeper::FLAG).args([&root, &program]);
-        command.args(["--marionette", "--no-remote", "--profile"]).arg(&profile);
+        command.args(sideload::arguments(&profile)).args(["--no-remote", "--profile"]).arg(&profile);
         command.args(args.watch.then_some("--new-instance").or(Some("--headless")));
         command.args(cfg!(windows).then_some("--wait-for-browser"));
         // Firefox looks for native hosts under the home folder, so it gets one of its own.
@@ -131,10 +101,7 @@ impl Throwaway {
 
         let mut own = Self { firefox, host_name, lock: Some(lock), folder };
         let starting = async {
-            let port = own
-                .until(|| fs::read_to_string(profile.join("MarionetteActivePort")).ok()?.trim().parse().ok())
-                .await?;
-            marionette::install(port, &extension).await?;
+            sideload::install(own.until(|| sideload::connect(&profile)).await?, &profile, &extension).await?;
             Link::open(&own.until(|| socket::all(&root).pop()).await?, name).await
         };
         let link = tokio::time::timeout(START_TIME, starting).await.context("Firefox did not start within 90 s")??;

@@ -20,37 +20,48 @@ fn stage<T: Serialize + 'static>(operation: Operation<T>) -> Stage {
     }
 }
 
+/// `abilities` names the options that are on.
+pub fn options_of(resume: &str, abilities: &str) -> Thrown<RunOptions> {
+    let (mut options, has) = (RunOptions::default(), |name| abilities.split(' ').any(|own| own == name));
+    (options.approve, options.approve_all, options.approve_plan) =
+        (has("approve"), has("approveAll"), has("approvePlan"));
+    (options.supervised, options.downloads, options.resume) =
+        (has("supervisor"), has("downloader"), read(resume, "resume")?);
+    options.milestones = has("onMilestone");
+    Ok(options)
+}
+
 /// An operation under way. Its result is `{ Ok }` or `{ Err }`, except a run's, which is the result itself.
 #[wasm_bindgen]
 pub struct Job(Stage);
 
+impl Job {
+    pub fn of<T: Serialize + 'static>(operation: Operation<T>) -> Self {
+        Self(stage(operation))
+    }
+}
+
 #[wasm_bindgen]
 impl Job {
-    /// `abilities` names the options that are on.
     pub fn run(setup: &str, resume: &str, abilities: &str) -> Thrown<Job> {
-        let (mut options, has) = (RunOptions::default(), |name| abilities.split(' ').any(|own| own == name));
-        (options.approve, options.approve_all, options.approve_plan) =
-            (has("approve"), has("approveAll"), has("approvePlan"));
-        (options.supervised, options.downloads, options.resume) =
-            (has("supervisor"), has("downloader"), read(resume, "resume")?);
-        Ok(Self(stage(foxpaw_core::run_task(Setup::state(setup)?, options))))
+        Ok(Self::of(foxpaw_core::run_task(Setup::state(setup)?, options_of(resume, abilities)?)))
     }
 
     pub fn preview(setup: &str, page: &str) -> Thrown<Job> {
-        Ok(Self(stage(foxpaw_core::preview(Setup::state(setup)?, read(page, "page")?))))
+        Ok(Self::of(foxpaw_core::preview(Setup::state(setup)?, read(page, "page")?)))
     }
 
     pub fn decide(state: &str, page: &str) -> Thrown<Job> {
-        Ok(Self(stage(foxpaw_core::decide(read::<RunState>(state, "state")?, read(page, "page")?))))
+        Ok(Self::of(foxpaw_core::decide(read::<RunState>(state, "state")?, read(page, "page")?)))
     }
 
     pub fn act(control: &str, request: &str, page: &str, today: &str) -> Thrown<Job> {
-        Ok(Self(stage(foxpaw_core::act(
+        Ok(Self::of(foxpaw_core::act(
             read(control, "control")?,
             read(request, "request")?,
             read(page, "page")?,
             date(today)?,
-        ))))
+        )))
     }
 
     /// The effect to carry out, if the job has not ended.

@@ -8,7 +8,10 @@ import type { Snapshot } from "./page-data.ts";
 
 /** Something that a person did, and its frame as it was just before. A password's text is never in it. */
 export interface Gesture {
-  kind: "look" | "press" | "enter";
+  /** `drop` says that the last press has been a drag, and `download` that it brings a file. */
+  kind: "look" | "press" | "enter" | "drop" | "download" | "copy";
+  /** What has been copied. */
+  text?: string;
   /** The nodes that it has hit, innermost first. */
   nodes: number[];
   /** The fields that have been typed or chosen in since the last one, with their whole texts. */

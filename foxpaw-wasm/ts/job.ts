@@ -1,20 +1,36 @@
 // Steps one of the core's operations to its end.
 
 import type { Job } from "../generated/core.js";
+import type { Prompt } from "../generated/data.ts";
 import { modeOf, spansIn } from "./choosers.ts";
 import { isoDay, json } from "./core.ts";
 import type { Batch } from "./page/protocol.ts";
 import type { Control } from "./page-data.ts";
 import type { PlanInput } from "./plan-data.ts";
-import type { Attempt, Chooser, GoalInput, GoalValue, Press, Requirement, RunOptions, StepRecord } from "./run-data.ts";
+import type {
+  Attempt,
+  Chooser,
+  GoalInput,
+  GoalValue,
+  Milestone,
+  Press,
+  Requirement,
+  RunOptions,
+  StepRecord,
+} from "./run-data.ts";
+
+export type ModelEffect =
+  { kind: "prompt"; of: Prompt } | { kind: "intent"; of: string[] } | { kind: "misfit"; of: string };
 
 export type Effect =
+  | ModelEffect
   | { kind: "read" }
   | { kind: "perform"; of: Batch & { frameId: number } }
   | { kind: "watch"; of: { frameId: number; ms: number } }
   | { kind: "go"; of: string }
   | { kind: "choose"; of: { requirement: Requirement; controls: Control[] } }
   | { kind: "approve"; of: Press }
+  | { kind: "milestone"; of: Milestone }
   | { kind: "attempt"; of: Attempt }
   | { kind: "download"; of: "expect" | "collect" | { link: string } }
   | { kind: "hear"; of: { last: boolean } }

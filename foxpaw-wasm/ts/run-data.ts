@@ -14,12 +14,17 @@ import type {
 import type { ActRequest, Control, ScriptingApi, Snapshot } from "./page-data.ts";
 
 export type {
+  Answer,
   Attempt,
+  Cause,
   Change,
+  ChangedField,
   Check,
   Choice,
+  Edit,
   FormPlan,
   Goal,
+  ModelUse,
   PlannedField,
   PlannedWrite,
   Press,
@@ -71,6 +76,18 @@ export type Attachment = File | { name: string; type?: string; data: string | Bu
 /** Lets a run go on after a handover. It is plain data, and holds no secret. */
 export type Resume = { readonly goal: number };
 
+/** A run has made a write, and has more to make. */
+export interface Milestone {
+  /** What it has made so far. */
+  writes: RunOutcome["writes"];
+  /** The page that it goes on from. */
+  url: string;
+  /** Has a later run of the same plan, on that page, do only the rest. Absent where the address is not enough. */
+  resume?: Resume;
+  /** None of those writes has yet to be read back. */
+  isReadBack: boolean;
+}
+
 /** What shapes the reading of a goal. */
 export interface PreviewOptions {
   chooser?: Chooser | undefined;
@@ -85,13 +102,17 @@ export interface PreviewOptions {
 
 /** Watches a run from outside the page, as foxlend's `wire` does. Under one, a search needs no approval. */
 export interface Supervisor {
-  /** Asked before each action. `false` stops the run, and `"follow"` has a link's address loaded in place of a click. */
-  attempt(attempt: Attempt): Promise<boolean | "follow">;
+  /**
+   * Asked before each action, and each address that is loaded. `false` stops the run, `"follow"` has a link's address
+   * loaded in place of a click, and `"changed"` has the page read again first.
+   */
+  attempt(attempt: Attempt): Promise<boolean | "follow" | "changed">;
   /**
    * Called after each reading of the page, and once more at the `last`. It waits for held requests, and gives all of
-   * the run's receipts. With `changed`, the page is read again.
+   * the run's receipts. With `changed`, the page is read again. With `drafts`, the page's requests are not waited for.
+   * With `socket`, no press counts as unsent.
    */
-  hear(last: boolean): Promise<{ receipts: readonly Receipt[]; changed: boolean }>;
+  hear(last: boolean): Promise<{ receipts: readonly Receipt[]; changed: boolean; drafts?: boolean; socket?: boolean }>;
 }
 
 /** Saves the files of `download` steps. `fetch` and `collect` give the file's name, or reject with why there is none. */
@@ -127,6 +148,8 @@ export interface RunOptions extends PreviewOptions {
   files?: readonly Attachment[] | undefined;
   /** From the result of a run of the same goal that handed over to a person. */
   resume?: Resume | undefined;
+  /** Awaited after each write that others follow, so that a run which is killed need not repeat it. */
+  onMilestone?: ((milestone: Milestone) => unknown) | undefined;
   supervisor?: Supervisor | undefined;
 }
 

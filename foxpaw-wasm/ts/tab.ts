@@ -1,10 +1,11 @@
 // Calls into a tab's page script, installing it where a document does not have it yet.
 
+import { Alarms } from "./alarms.ts";
 import { json } from "./core.ts";
 import { type Answer, type Effect, messageOf } from "./job.ts";
 import callPage from "./page/call.page.ts";
 import installPage from "./page/install.page.ts";
-import type { Batch, Call, FileData, Report, Response } from "./page/protocol.ts";
+import type { Activity, Batch, Call, FileData, Report, Response } from "./page/protocol.ts";
 import type { ScriptingApi } from "./page-data.ts";
 import type { Attachment } from "./run-data.ts";
 
@@ -12,6 +13,8 @@ const ANSWER_MS = 4500;
 const SETTLE_MS = 2800;
 const FRAME_MS = 1500;
 const BUSY_MS = 30;
+/** Firefox keeps a tab warm for two seconds. */
+const WARM_MS = 700;
 /** A document that is being replaced cannot be read either, but not for this long. */
 const BROKEN_MS = 1000;
 const LOADING_MS = 10_000;
@@ -24,7 +27,6 @@ interface Injected {
   result?: Response | null;
   error?: { message?: string };
 }
-type Target = { frameIds: number[] } | { allFrames: true };
 
 const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -61,8 +63,11 @@ export class Tab {
   readonly #id: number;
   readonly #api: ScriptingApi;
   readonly #files: readonly Attachment[];
+  readonly #began = performance.now();
   /** Whether the top document is believed to have the script. */
   #installed = false;
+  #warmUntil = 0;
+  readonly #alarms = new Alarms(async (frameId, call) => (await this.#execute(frameId, callPage, call))[0]?.result);
   /** The origins of the pages that have been read. */
   readonly #origins = new Set<string | undefined>();
 
@@ -72,30 +77,35 @@ export class Tab {
     this.#files = files;
   }
 
-  async #inject(target: Target, func: typeof callPage, call: Call): Promise<Injected[]> {
-    const injection = { target: { tabId: this.#id, ...target }, func, args: [call], injectImmediately: true };
+  async #execute(frameId: number, func: typeof callPage, call: Call): Promise<Injected[]> {
+    const injection = { target: { tabId: this.#id, frameIds: [frameId] }, func, args: [call], injectImmediately: true };
     return ((await this.#api.scripting.executeScript(injection as never)) as (Injected | null)[]).filter(
       (frame) => frame !== null,
     );
   }
 
-  async #call(target: Target, call: Call, installed: boolean): Promise<Injected[]> {
-    const frames = installed ? await this.#inject(target, callPage, call) : [];
-    return frames.length > 0 && frames.every(({ result }) => result) ? frames : this.#inject(target, installPage, call);
+  #inject(frameId: number, func: typeof callPage, call: Call): Promise<Injected[]> {
+    return this.#alarms.during(frameId, this.#execute(frameId, func, call));
+  }
+
+  async #call(frameId: number, call: Call, installed: boolean): Promise<Injected[]> {
+    const frames = installed ? await this.#inject(frameId, callPage, call) : [];
+    return frames.length > 0 && frames.every(({ result }) => result)
+      ? frames
+      : this.#inject(frameId, installPage, call);
   }
 
   /** Every readable frame's report, as JSON. Asking a page that has the script is far cheaper than sending it again. */
   async reports(textLimit: number, mayHaveScript = this.#installed): Promise<string> {
     const call: Call = { op: "read", textLimit };
-    const [top] = (await within(ANSWER_MS, this.#call({ frameIds: [0] }, call, mayHaveScript))) ?? [];
+    const [top] = (await within(ANSWER_MS, this.#call(0, call, mayHaveScript))) ?? [];
     const report = top?.result?.report;
     if (!top || !report) throw new Error(`the page could not be read: ${top?.error?.message ?? "it does not answer"}`);
     this.#installed = true;
     this.#origins.add(URL.parse(report.frame.url)?.origin);
     // One frame that never answers must not hold the others up, so each is asked by itself.
     const visit = async (frameId: number): Promise<string[]> => {
-      const [frame] =
-        (await within(FRAME_MS, this.#call({ frameIds: [frameId] }, call, true)).catch(() => undefined)) ?? [];
+      const [frame] = (await within(FRAME_MS, this.#call(frameId, call, true)).catch(() => undefined)) ?? [];
       return frame?.result?.report ? withChildren(frame, frame.result.report) : [];
     };
     const withChildren = async (frame: Injected, own: Report): Promise<string[]> => [
@@ -113,17 +123,24 @@ export class Tab {
     }
   }
 
-  /** No extension may read Firefox's error page, which stands under the address that failed. */
-  async #showsError(error: unknown): Promise<boolean> {
+  /** While a document is being replaced, Firefox speaks of a missing permission too. */
+  async #mayEnter(): Promise<boolean> {
     const { status, url = "" } = (await this.#state()) ?? {};
     const { permissions } = this.#api as unknown as Partial<typeof browser>;
     const site = URL.parse(url);
-    if (!/host permission/i.test(messageOf(error)) || status !== "complete" || !site?.protocol.startsWith("http"))
-      return false;
+    if (status === "loading") return true;
+    if (!site?.protocol.startsWith("http")) return false;
     return (
-      this.#origins.has(site.origin) &&
-      ((await permissions?.contains({ origins: [`${site.protocol}//${site.hostname}/*`] })) ?? true)
+      (await permissions?.contains({ origins: [`${site.protocol}//${site.hostname}/*`] })) ??
+      this.#origins.has(site.origin)
     );
+  }
+
+  /** No extension may read Firefox's error page, which stands under the address that failed. */
+  async #showsError(error: unknown): Promise<boolean> {
+    const { status, url = "" } = (await this.#state()) ?? {};
+    const isMissing = /host permission/i.test(messageOf(error)) && status === "complete";
+    return isMissing && this.#origins.has(URL.parse(url)?.origin) && this.#mayEnter();
   }
 
   /** Tries `read` until the tab has a page to give. */
@@ -164,19 +181,21 @@ export class Tab {
     return this.#observe(frameId, { op: "perform", batch, files, textLimit }, ANSWER_MS);
   }
 
+  /** A background tab that is warmed draws its frames in time, on which transitions and scrolled lists depend. */
+  async #warm(): Promise<void> {
+    if (performance.now() < this.#warmUntil) return;
+    this.#warmUntil = performance.now() + WARM_MS;
+    await (this.#api.tabs as Partial<typeof browser.tabs> | undefined)?.warmup?.(this.#id).catch(() => undefined);
+  }
+
   async #observe(frameId: number, call: Call, limit: number): Promise<Answer> {
     const start = performance.now();
+    await this.#warm();
     const [frame] =
-      (await within(limit, this.#inject({ frameIds: [frameId] }, callPage, call)).catch(async (error) => {
+      (await within(limit, this.#inject(frameId, callPage, call)).catch(async (error) => {
         await this.#state();
         if (/Invalid tab ID/.test(messageOf(error))) throw new Error("the tab was closed");
-        // While a document is being replaced, Firefox also speaks of a missing permission.
-        if (
-          call.op === "perform" &&
-          /permission/i.test(messageOf(error)) &&
-          (await this.#state())?.status !== "loading"
-        )
-          throw error;
+        if (call.op === "perform" && /permission/i.test(messageOf(error)) && !(await this.#mayEnter())) throw error;
       })) ?? [];
     // A document without our script is a new one, in which nothing was done.
     const untouched: Response =
@@ -184,7 +203,7 @@ export class Tab {
         ? { results: [{ ok: false, reason: "navigated", detail: "the page has been replaced" }] }
         : {};
     const { results = [], activity, report, leaving } = frame?.result ?? untouched;
-    if (!frame?.result || leaving) this.#installed = false;
+    if (!frame?.result || leaving) [this.#installed, this.#warmUntil] = [false, 0];
     // A navigation that ends in a download or a 204 leaves the document where it is.
     if (
       leaving &&
@@ -197,8 +216,20 @@ export class Tab {
       activity.busy = false;
     const reports =
       frame && report && frameId === 0 && report.children.length === 0 ? `[${spliced(frame, report)}]` : undefined;
-    const { posts, bodies, questions, fetching, ...rest } = activity ?? {};
-    const observed = { results, activity: rest, posts, bodies, questions, fetching, ms: performance.now() - start };
+    const [{ posts, bodies, questions, fetching, ...rest }, now] = [
+      activity ?? ({} as Partial<Activity>),
+      performance.now(),
+    ];
+    const observed = {
+      results,
+      activity: rest,
+      posts,
+      bodies,
+      questions,
+      fetching,
+      ms: now - start,
+      now: now - this.#began,
+    };
     return { reply: { observed }, reports };
   }
 
@@ -220,6 +251,6 @@ export class Tab {
   }
 
   async settle(frameId: number, listFor: number | undefined): Promise<void> {
-    await within(SETTLE_MS, this.#call({ frameIds: [frameId] }, { op: "settle", listFor }, true));
+    await within(SETTLE_MS, this.#call(frameId, { op: "settle", listFor }, true));
   }
 }

@@ -1,14 +1,14 @@
 // What the way from an MCP client to the extension adds to a call.
 
 import { startAgent } from "../harness/agent.ts";
-import { startDesktop } from "../harness/desktop.ts";
+import { startDesk } from "../harness/desk.ts";
 import { interleaved, type Row } from "./measure.ts";
 
 const CALLS = 100;
 
 export async function agents(): Promise<Row[]> {
   console.error("==> Timing the bridge");
-  const desk = await startDesktop();
+  const desk = await startDesk();
   await desk.sees(/Agents can ask/);
   const agent = await startAgent(desk.home);
   async function ours(): Promise<number> {

@@ -51,11 +51,14 @@ function summary(way: string, scores: Score[]): string {
 
 /** `CHORES` is a pattern for the names to run, such as `gitea/`. Gives whether nothing went wrong unnoticed. */
 export async function apps(corpus: string): Promise<boolean> {
-  const [worded, stepped, ratios]: [Score[], Score[], number[]] = [[], [], []];
+  const [worded, stepped]: [Score[], Score[]] = [[], []];
+  const ratios: Record<"worded" | "stepped", number[]> = { worded: [], stepped: [] };
   const [wanted, harness] = [new RegExp(process.env.CHORES ?? ""), await startHarness({ loopback: true })];
   const told = (own?: Score): string => (own ? `${own.mark}, ${Math.round(own.ms)} ms` : "");
   mkdirSync(CACHE, { recursive: true });
-  console.log("| Chore | As worded | As steps | Puppeteer | Ratio, as worded |\n|---|---|---|---|---|");
+  console.log(
+    "| Chore | As worded | As steps | Puppeteer | Ratio, as worded | Ratio, as steps |\n|---|---|---|---|---|---|",
+  );
   try {
     for (const app of await applications(corpus)) {
       const server = new Server(app);
@@ -68,12 +71,15 @@ export async function apps(corpus: string): Promise<boolean> {
           await score(trials, chore, chore.goal),
         ];
         const script = await baseline(trials, app.base, chore, name);
-        const ratio = script && words.mark === "passed" ? words.ms / script : undefined;
+        const [ratio, bySteps] = [words, steps].map((own) =>
+          script && own?.mark === "passed" ? own.ms / script : undefined,
+        );
         worded.push(words);
         if (steps) stepped.push(steps);
-        if (ratio) ratios.push(ratio);
+        if (ratio) ratios.worded.push(ratio);
+        if (bySteps) ratios.stepped.push(bySteps);
         console.log(
-          `| ${name} | ${told(words)} | ${told(steps)} | ${script ? `${Math.round(script)} ms` : ""} | ${ratio?.toFixed(2) ?? ""} |`,
+          `| ${name} | ${told(words)} | ${told(steps)} | ${script ? `${Math.round(script)} ms` : ""} | ${ratio?.toFixed(2) ?? ""} | ${bySteps?.toFixed(2) ?? ""} |`,
         );
       }
       await server.stop();
@@ -83,7 +89,8 @@ export async function apps(corpus: string): Promise<boolean> {
   }
   console.log(`\n${summary("As worded", worded)}`);
   if (stepped.length > 0) console.log(summary("As steps", stepped));
-  if (ratios.length > 0)
-    console.log(`Median ratio to Puppeteer: ${median(ratios).toFixed(2)}, over ${ratios.length} chores`);
+  for (const [way, all] of Object.entries(ratios))
+    if (all.length > 0)
+      console.log(`Median ratio to Puppeteer, ${way}: ${median(all).toFixed(2)}, over ${all.length} chores`);
   return [...worded, ...stepped].every(({ mark }) => mark !== "WRONG WRITE" && mark !== "FALSE VERIFIED");
 }

@@ -7,7 +7,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { startAgent } from "../harness/agent.ts";
-import { startDesktop } from "../harness/desktop.ts";
+import { startDesk } from "../harness/desk.ts";
 import { oblige } from "../harness/obliging.ts";
 import { scratch } from "../scripts/firefox.ts";
 import { Server } from "./apps/application.ts";
@@ -63,7 +63,7 @@ export async function peers(): Promise<Row[]> {
   const [server, folder] = [new Server(invoices), scratch()];
   await server.install();
   await server.restore();
-  const [desk, theirs] = [await startDesktop(), await startPlaywright()];
+  const [desk, theirs] = [await startDesk(), await startPlaywright()];
   const asked = await oblige(desk);
   await desk.sees(/Agents can ask/);
   const agent = await startAgent(desk.home, ["--downloads", folder]);

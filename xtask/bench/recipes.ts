@@ -20,15 +20,15 @@ interface RecipeFile {
   steps: unknown[];
 }
 
-type Desktop = Firefox & { tab: Page };
+type Desk = Firefox & { tab: Page };
 
 /** It has one window, as a date field takes keys only in the one that has the focus. */
-async function startDesktop(): Promise<Desktop> {
+async function startDesk(): Promise<Desk> {
   const firefox = await launch({ extension: resolve("target/extension/foxpaw") });
   return { ...firefox, tab: await firefox.browser.newPage() };
 }
 
-async function signIn({ tab }: Desktop, { base, signIn }: Application): Promise<void> {
+async function signIn({ tab }: Desk, { base, signIn }: Application): Promise<void> {
   if (!signIn) return;
   await tab.browser().deleteCookie(...(await tab.browser().cookies()));
   await tab.goto(base + signIn.url);
@@ -39,7 +39,7 @@ async function signIn({ tab }: Desktop, { base, signIn }: Application): Promise<
 }
 
 /** Shows the chore, has just the values that will differ vary, and gives the recipe. */
-async function record(desk: Desktop, app: Application, chore: Chore, { moves, other }: Showing): Promise<RecipeFile> {
+async function record(desk: Desk, app: Application, chore: Chore, { moves, other }: Showing): Promise<RecipeFile> {
   await signIn(desk, app);
   await desk.tab.goto(app.base + chore.url);
   await desk.tab.bringToFront();
@@ -84,7 +84,7 @@ async function replay(
 
 /** For each chore, its marks as it is and in disguise. */
 async function measure(app: Application, chores: [Chore, Showing][]): Promise<Mark[][]> {
-  const [server, disguise, desk] = [new Server(app), await startDisguise(app.base), await startDesktop()];
+  const [server, disguise, desk] = [new Server(app), await startDisguise(app.base), await startDesk()];
   const harness = await startHarness({ prefs: disguise.prefs });
   const [trials, marks] = [new Trials(harness, app, server), [] as Mark[][]];
   desk.tab.on("dialog", (dialog) => dialog.accept());

@@ -7,7 +7,7 @@ import { rampage } from "./apps/rampage.ts";
 import { readThrough } from "./apps/reads.ts";
 import { applications } from "./apps.ts";
 
-/** `CHORES` is a pattern for the applications to run. Gives whether only GETs wrote, and every reading worked. */
+/** `CHORES` is a pattern for the applications to run. Gives whether nothing was written, and every reading worked. */
 export async function scope(corpus: string): Promise<boolean> {
   const isWanted = ({ name }: Application): boolean => new RegExp(process.env.CHORES ?? "").test(name);
   let hasHeld = true;

@@ -1,6 +1,6 @@
 // A sheet of 10,000 rows through the sidebar. `ROWS_ENTERED` says how many are sent.
 
-import { startDesktop } from "../harness/desktop.ts";
+import { startDesk } from "../harness/desk.ts";
 import { until } from "../scripts/firefox.ts";
 import { html, serve } from "../sites/server.ts";
 import { extensionMemory, firefoxMemory, type Row } from "./measure.ts";
@@ -20,7 +20,7 @@ export async function sheet(): Promise<Row[]> {
     if (++posts % 100 === 0) console.error(`==> Row ${posts} of ${ENTERED}`);
     return html("Saved", "<h1>Thank you</h1>");
   });
-  const desk = await startDesktop({ edition: "foxpaw" });
+  const desk = await startDesk({ edition: "foxpaw" });
   const rows = Array.from({ length: ROWS }, (_, n) => `Person ${n},p${n}@example.com,Town ${n % 50}`);
   async function pauseAfter(count: number): Promise<void> {
     for (let seen = posts; posts < Math.min(count, ROWS - 50); seen = posts) {

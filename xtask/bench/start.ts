@@ -13,8 +13,8 @@ const PAGE = `<label>City <input oninput="fetch('/typed')"></label><script>onloa
 
 /** The throwaway profile's own preferences, which turn Firefox's services off. */
 const quietPrefs = (): string[][] =>
-  [...readFileSync("foxpaw-mcp/src/throwaway.rs", "utf8").matchAll(/^ {4}\("([\w.-]+)", "(.*)"\),$/gm)].map((found) =>
-    found.slice(1),
+  [...readFileSync("foxpaw-mcp/src/throwaway/prefs.rs", "utf8").matchAll(/^ {4}\("([\w.-]+)", "(.*)"\),$/gm)].map(
+    (found) => found.slice(1),
   );
 
 export async function start(): Promise<Row[]> {
@@ -50,7 +50,7 @@ export async function start(): Promise<Row[]> {
   }
   async function bare(): Promise<number> {
     const profile = scratch();
-    const spelled = (text = ""): string => (/^(true|false|\d+)$/.test(text) ? text : JSON.stringify(text));
+    const spelled = (text = ""): string => (/^(true|false|-?\d+)$/.test(text) ? text : JSON.stringify(text));
     const lines = [...quietPrefs(), ...loopback].map(([name, value]) => `user_pref("${name}", ${spelled(value)});`);
     writeFileSync(join(profile, "user.js"), lines.join("\n"));
     const env = { ...process.env, HOME: profile, MOZ_REMOTE_SETTINGS_DEVTOOLS: "1" };

@@ -1,9 +1,10 @@
 // Turns an imported wasm file into the text that `foxlend-wasm/ts/embedded.ts` reads, or, with `?zstd` after
-// its name, into Zstandard as base64.
+// its name, into Zstandard as base64. The add-ons have it as a file.
 
 import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { constants, zstdCompressSync } from "node:zlib";
-import type { Plugin } from "esbuild";
+import type { OnLoadResult, Plugin } from "esbuild";
 import type { Packed } from "../../foxlend-wasm/ts/embedded.ts";
 
 /** The characters that no kind of string literal has to escape. */
@@ -26,12 +27,25 @@ function pack(wasm: Uint8Array): Packed {
 const deflate = (wasm: Uint8Array): string =>
   zstdCompressSync(wasm, { params: { [constants.ZSTD_c_compressionLevel]: 19 } }).toString("base64");
 
+/** A module whose default export calls `name` of the file at `path`. */
+const calling = (name: string, path: string, argument: unknown): OnLoadResult => ({
+  contents: `import { ${name} } from ${JSON.stringify(resolve(path))}; export default () => ${name}(${JSON.stringify(argument)});`,
+  resolveDir: ".",
+});
+
 export const packedWasm: Plugin = {
   name: "packed-wasm",
   setup(bundler) {
-    bundler.onLoad({ filter: /\.wasm$/ }, ({ path, suffix }) => ({
-      contents: JSON.stringify((suffix === "?zstd" ? deflate : pack)(readFileSync(path))),
-      loader: "json",
-    }));
+    bundler.onLoad({ filter: /\.wasm$/ }, ({ path, suffix }) =>
+      suffix === "?zstd"
+        ? calling("inflate", "foxpaw-wasm/ts/inflate.ts", deflate(readFileSync(path)))
+        : calling("unpack", "foxlend-wasm/ts/embedded.ts", pack(readFileSync(path))),
+    );
   },
 };
+
+/** Has a package read its wasm from the add-on's file `name`. */
+export const wasmAsFile = (name: string): Plugin => ({
+  name: "wasm-as-file",
+  setup: (bundler) => bundler.onLoad({ filter: /\.wasm$/ }, () => calling("wasmFile", "extension/wasm-file.ts", name)),
+});

@@ -8,10 +8,13 @@ import { test } from "node:test";
 const MAY_USE = {
   base: [],
   loans: ["base"],
-  runs: ["base"],
-  recipes: ["base", "runs"],
-  sheets: ["base", "runs", "recipes"],
-  agents: ["base", "loans", "runs", "recipes", "sheets"],
+  model: ["base"],
+  history: ["base"],
+  runs: ["base", "model", "history"],
+  recipes: ["base", "model", "history", "runs"],
+  sheets: ["base", "model", "history", "runs", "recipes"],
+  jobs: ["base", "loans", "model", "history", "runs", "recipes", "sheets", "agents"],
+  agents: ["base", "loans", "model", "history", "runs", "recipes", "sheets"],
 };
 
 const imports = globSync("{extension,foxlend-wasm,foxpaw-wasm}/**/*.{ts,tsx}").flatMap((file) =>
@@ -35,6 +38,8 @@ test("a feature of the extension imports only those below it", () => {
     if (!from.startsWith("extension") || !["background", "sidebar"].includes(otherSide)) return false;
     // The sidebar knows the types of the background page's answers.
     if (side !== otherSide) return !(isType && side === "sidebar");
+    // In the sidebar, a job is one of the recipes.
+    if (side === "sidebar" && own === "recipes" && other === "jobs") return false;
     return file !== undefined && own !== other && !MAY_USE[own].includes(other);
   }
   assert.deepEqual(among(isUpward), []);

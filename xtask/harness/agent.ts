@@ -5,7 +5,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import { FOXPAW } from "./desktop.ts";
+import { FOXPAW } from "./desk.ts";
 
 /** Keeps a throwaway Firefox's traffic on this machine. */
 export const LOOPBACK = ["--pref", "network.dns.forceResolve=127.0.0.1", "--pref", "dom.security.https_first=false"];

@@ -3,21 +3,21 @@
 import type { TestContext } from "node:test";
 import { until } from "../scripts/firefox.ts";
 import { type Agent, startAgent } from "./agent.ts";
-import type { Desktop } from "./desktop.ts";
+import type { Desk } from "./desk.ts";
 
 /** The reference of the first control with this label, in a tool's result. */
 export const refOf = ({ page }: { page?: unknown }, label: string): string | undefined =>
   new RegExp(`\\[(\\S+)\\] \\w+ "${label}"`).exec(String(page))?.[1];
 
 /** An agent that goes when the test ends. */
-export async function connect(t: TestContext, { home }: Desktop, args: string[], name?: string): Promise<Agent> {
+export async function connect(t: TestContext, { home }: Desk, args: string[], name?: string): Promise<Agent> {
   const agent = await startAgent(home, args, name);
   t.after(() => agent.client.close());
   return agent;
 }
 
 /** Clicks each of `buttons` while `call` waits for it, and lets its card go, so that no click is spent on that. */
-export async function answer<Result>(desk: Desktop, buttons: string[], call: Promise<Result>): Promise<Result> {
+export async function answer<Result>(desk: Desk, buttons: string[], call: Promise<Result>): Promise<Result> {
   const firstCard = (): Promise<string | null | undefined> =>
     desk.inside.evaluate(() => document.querySelector(".question h2")?.id);
   async function clicking(): Promise<void> {

@@ -10,7 +10,7 @@ import { build } from "esbuild";
 import { idOf } from "../../extension/manifest.ts";
 import { scratch, until, withDeadProxy } from "../scripts/firefox.ts";
 import { deadPort, serve } from "../sites/server.ts";
-import { FOXPAW } from "./desktop.ts";
+import { FOXPAW } from "./desk.ts";
 import type { Order } from "./everyday.page.ts";
 
 export interface Everyday {

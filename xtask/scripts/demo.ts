@@ -1,4 +1,5 @@
-// `cargo xtask demo`: lend a login, do a task with it, prove it, take it back; then repeat a chore that was shown once.
+// `cargo xtask demo`: lend a login, do a task with it, prove it, take it back; then repeat a chore that was shown once, and
+// do a job across two sites.
 // Every claim is observed, in the browser or in a server's record.
 
 import { randomUUID } from "node:crypto";
@@ -7,13 +8,15 @@ import { isDeepStrictEqual } from "node:util";
 import type { Loan } from "foxlend";
 import type { RunResult } from "foxpaw";
 import type { Page } from "puppeteer-core";
-import type { Summary } from "../../extension/background/base/core.ts";
+import type { JobReport, Summary } from "../../extension/background/base/core.ts";
 import type { Question } from "../../extension/background/base/questions.ts";
+import type { JobView } from "../../extension/background/jobs/commands.ts";
 import type { BlockedHost } from "../../extension/background/loans/blocked-log.ts";
 import { show } from "../harness/person.ts";
 import { LEAK_ATTEMPTS, startBank } from "../sites/bank.ts";
 import { depot, SETTING_A_FEE } from "../sites/depot.ts";
 import { deadPort, serve } from "../sites/server.ts";
+import { invoiceJob, JOB_IN_WORDS, startTrade } from "../sites/trade.ts";
 import { command, type Firefox, hasDisplay, launch, main, until, withDeadProxy } from "./firefox.ts";
 import { plain, printRun } from "./print.ts";
 
@@ -47,7 +50,7 @@ async function repeatAChore(firefox: Firefox, tab: Page): Promise<void> {
   for (const sentence of sentences) console.log(plain(`     ${sentence}`));
 
   console.log("7. foxpaw repeats it with another value, on another record.");
-  const running = command<RunResult>(firefox, "runRecipe", "Set a fee", { record: "Sander", daily_fee: "9" }, id);
+  const running = command<RunResult>(firefox, "runRecipe", "Set a fee", { tool: "Sander", daily_fee: "9" }, id);
   await command(firefox, "answer", (await nextQuestion(firefox)).id, true);
   claim((await running).verified, "foxpaw verified every step.");
   claim(
@@ -55,6 +58,38 @@ async function repeatAChore(firefox: Firefox, tab: Page): Promise<void> {
     "The site's own record shows your change and foxpaw's.",
   );
   site.close();
+}
+
+async function doAJob(firefox: Firefox, tab: Page): Promise<void> {
+  const trade = await startTrade();
+  console.log(`8. A whole job: ${JOB_IN_WORDS}`);
+  for (const origin of [trade.supplier, trade.books]) await tab.goto(`${origin}/enter`);
+  const job = invoiceJob(trade);
+  await command(firefox, "importRecipe", JSON.stringify(job));
+  const approve = async (): Promise<Question> => {
+    const question = await nextQuestion(firefox);
+    await command(firefox, "answer", question.id, true);
+    return question;
+  };
+  const scheduling = command(firefox, "schedule", job.name, {}, { every: "month", day: 1, time: "09:00" });
+  const [question] = await Promise.all([approve(), scheduling]);
+  for (const { from, to, values } of (question.kind === "job" && question.job.job?.flows) || [])
+    console.log(plain(`     You approve that ${values.join(", ")} go from ${from} to ${to}, and nothing else.`));
+  const { schedules } = await command<JobView>(firefox, "jobView");
+  claim(Boolean(schedules[0]?.next.endsWith("-01T09:00")), `It is scheduled ${schedules[0]?.times}.`);
+
+  console.log("9. It runs now, and again once the supplier has one more invoice.");
+  for (const isAgain of [false, true]) {
+    if (isAgain) trade.issue(1);
+    const [report] = await Promise.all([command<JobReport>(firefox, "runJob", job.name, {}), approve()]);
+    claim(report.verified, plain(report.summary));
+    claim(
+      isDeepStrictEqual(trade.bills, trade.due()),
+      `The books hold each of last month's ${trade.due().length} invoices once, with its file.`,
+    );
+  }
+  await command(firefox, "unschedule", job.name);
+  trade.close();
 }
 
 await main(async () => {
@@ -129,6 +164,7 @@ await main(async () => {
     await own.reload();
     claim((await heading()) === "Signed in as Ana", "Your own tab is still signed in.");
     await repeatAChore(firefox, own);
+    await doAJob(firefox, own);
     console.log(allHeld ? "Everything held." : "Something did not hold.");
     return allHeld;
   } finally {

@@ -2,20 +2,21 @@
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import type { Loan } from "foxlend";
-import { type Desktop, startDesktop } from "../harness/desktop.ts";
+import { type Desk, startDesk } from "../harness/desk.ts";
 import { show } from "../harness/person.ts";
 import { startClub } from "../sites/club.ts";
 import { depot, SETTING_A_FEE } from "../sites/depot.ts";
 import { startPortal } from "../sites/portal.ts";
 import { serve } from "../sites/server.ts";
-import { command, main } from "./firefox.ts";
+import { invoiceJob, startTrade } from "../sites/trade.ts";
+import { command, main, scratch } from "./firefox.ts";
 
 const [club, portal] = [await startClub(), await startPortal()];
 const form = `http://club.test:${club.port}/new`;
-const save = async (desk: Desktop, name: string): Promise<void> =>
+const save = async (desk: Desk, name: string): Promise<void> =>
   writeFileSync(`docs/images/${name}.png`, await desk.picture());
 
-async function recipe(desk: Desktop): Promise<void> {
+async function recipe(desk: Desk): Promise<void> {
   const { routes } = depot();
   const site = await serve((visit, response) => routes[visit.path]?.(visit, response));
   await desk.tab.goto(`http://depot.test:${site.port}/`);
@@ -27,7 +28,7 @@ async function recipe(desk: Desktop): Promise<void> {
   site.close();
 }
 
-async function loans(desk: Desktop): Promise<void> {
+async function loans(desk: Desk): Promise<void> {
   await desk.tab.goto(`${portal.origin}/login`);
   await desk.tab.goto(portal.origin);
   await desk.sees(/cdn.test/);
@@ -40,7 +41,7 @@ async function loans(desk: Desktop): Promise<void> {
   await save(desk, "loans");
 }
 
-async function run(desk: Desktop): Promise<void> {
+async function run(desk: Desk): Promise<void> {
   await desk.tab.goto(form);
   await desk.click("Run");
   await desk.type("What should be done?", "name: Ana Ruiz, postcode: 01234, plan: Senior, fee: 12.50");
@@ -53,7 +54,7 @@ async function run(desk: Desktop): Promise<void> {
   await desk.sees(/^Verified/m);
 }
 
-async function sheet(desk: Desktop): Promise<void> {
+async function sheet(desk: Desk): Promise<void> {
   await desk.tab.goto(form);
   await desk.click("Sheet");
   const rows = ["Ana Ruiz", "Bo Lind", "Cy Okafor", "Di Novak", "Ed Sato"].map(
@@ -68,10 +69,36 @@ async function sheet(desk: Desktop): Promise<void> {
   await save(desk, "sheet");
 }
 
+/** A job's approval and its result, side by side. */
+async function job(desk: Desk): Promise<void> {
+  const trade = await startTrade();
+  for (const origin of [trade.supplier, trade.books]) await desk.tab.goto(`${origin}/enter`);
+  await command(desk, "importRecipe", JSON.stringify(invoiceJob(trade)));
+  for (const button of ["Recipes", "Run Enter invoices"]) await desk.click(button);
+  await desk.inside.waitForSelector(".question .primary:enabled");
+  const approval = await desk.picture();
+  await desk.click("Approve the job");
+  await desk.sees(/Verified. Rows: 3 done/, 60_000);
+  const halves = [approval, await desk.picture()].map(
+    (own) => `<img src="data:image/png;base64,${Buffer.from(own).toString("base64")}" style="border: 1px solid #bbb">`,
+  );
+  await desk.tab.setContent(
+    `<p style="display: flex; gap: 24px; width: max-content; align-items: start">${halves.join("")}`,
+  );
+  await desk.tab.bringToFront();
+  await (await desk.tab.$("p"))?.screenshot({ path: "docs/images/job.png" });
+  trade.close();
+}
+
 await main(async () => {
   mkdirSync("docs/images", { recursive: true });
-  for (const scene of [recipe, loans, run, sheet]) {
-    const desk = await startDesktop({ dark: scene === run });
+  for (const scene of [recipe, loans, run, sheet, job]) {
+    const prefs = {
+      "browser.download.folderList": 2,
+      "browser.download.dir": scratch(),
+      "browser.download.alwaysOpenPanel": false,
+    };
+    const desk = await startDesk({ dark: scene === run, prefs });
     await scene(desk).finally(desk.close);
   }
   for (const site of [club, portal]) site.close();

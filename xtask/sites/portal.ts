@@ -34,7 +34,7 @@ export async function startPortal(): Promise<Portal> {
     "/key": `<label>Reference <input id="key" size="80"></label>
       <script>key.value = "k3y-".repeat(200); document.cookie = "key=" + key.value</script>`,
     "/busy": `<h1>Report</h1><script>setTimeout(() => {
-      navigator.sendBeacon("/freezing"); setTimeout(() => { for (const end = Date.now() + 4000; Date.now() < end; ); });
+      fetch("/freezing"); setTimeout(() => { for (const end = Date.now() + 4000; Date.now() < end; ); });
     }, 700)</script>`,
     "/find": `<form action="/found"><label>Search <input type="search" name="q"></label><button>Search</button></form>`,
     "/found": "<h1>Results for lamp</h1><p>Desk lamp</p>",

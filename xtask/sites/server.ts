@@ -1,5 +1,6 @@
 // Loopback servers that keep a record of what reaches them.
 
+import { hash } from "node:crypto";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { createServer as createSecureServer } from "node:https";
 import { type AddressInfo, createServer as createTcpServer, type Server } from "node:net";
@@ -52,6 +53,26 @@ export async function serve(handle: Handler, tls?: { key: string; cert: string }
   };
   const server = tls ? createSecureServer(tls, answer) : createServer(answer);
   server.on("connection", () => contacts++);
+  // A WebSocket is a visit with the method SOCKET, and each time that frames come is one with FRAME.
+  server.on("upgrade", ({ url = "", headers }, socket) => {
+    const note = (method: string): unknown =>
+      visits.push({
+        method,
+        host: headers.host?.replace(/:\d+$/, "") ?? "",
+        path: url,
+        query: new URLSearchParams(),
+        cookie: "",
+        body: "",
+      });
+    const accept = hash("sha1", `${headers["sec-websocket-key"]}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`, "base64");
+    note("SOCKET");
+    socket
+      .on("error", () => undefined)
+      .on("data", (data: Buffer) => (data[0] === 0x81 ? note("FRAME") : socket.destroy()));
+    socket.write(
+      `HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept}\r\n\r\n`,
+    );
+  });
   return {
     port: await listening(server),
     visits,

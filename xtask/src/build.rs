@@ -14,12 +14,12 @@ use zip::write::SimpleFileOptions;
 use crate::process::{command, progress, root, run};
 use crate::toolchain::{Toolchain, WASM};
 
-/// Each wasm crate, and the folder whose TypeScript imports it.
-const WASM_CRATES: [(&str, &str); 4] = [
-    ("foxgate-wasm", "foxlend-wasm/gate"),
-    ("foxlend-wasm", "foxlend-wasm"),
-    ("foxpaw-wasm", "foxpaw-wasm"),
-    ("extension-core", "extension"),
+/// Each wasm crate, and the folder whose TypeScript imports it. Those of one group turn the same features on.
+const WASM_CRATES: [&[(&str, &str)]; 4] = [
+    &[("foxpaw-wasm", "foxpaw-wasm"), ("foxpaw-model-wasm", "foxpaw-wasm/model")],
+    &[("foxlend-wasm", "foxlend-wasm")],
+    &[("foxgate-wasm", "foxlend-wasm/gate")],
+    &[("extension-core", "extension")],
 ];
 /// The two extensions.
 pub const EDITIONS: [&str; 2] = ["foxlend", "foxpaw"];
@@ -32,11 +32,24 @@ pub fn everything(tools: &Toolchain) -> Result<()> {
         run(tools.npm()?.arg("ci"))
     })?;
     progress("Compiling to wasm");
-    // One at a time, so that the features which one crate turns on do not grow another.
-    for (name, folder) in WASM_CRATES {
-        run(tools.wasm_cargo().args(["build", "--locked", "--profile", "wasm", "--target", WASM, "--package", name]))?;
-        bind(tools, name, folder)?;
-    }
+    // One group at a time, so that the features which one crate turns on do not grow another. Each module is bound while
+    // the next compiles.
+    std::thread::scope(|scope| {
+        let mut binding = Vec::new();
+        for group in WASM_CRATES {
+            let packages = group.iter().flat_map(|(name, _)| ["--package", name]);
+            // The extension's crate is a library for its tests, and Cargo links one of both kinds with no LTO.
+            let verb: &[&str] =
+                if group[0].1 == "extension" { &["rustc", "--crate-type", "cdylib"] } else { &["build"] };
+            run(tools
+                .wasm_cargo()
+                .args(verb)
+                .args(["--locked", "--profile", "wasm", "--target", WASM])
+                .args(packages))?;
+            binding.extend(group.iter().map(|(name, folder)| scope.spawn(|| bind(tools, name, folder))));
+        }
+        binding.into_iter().try_for_each(|own| own.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })?;
     crate::typescript::write()?;
     when_changed(&BUNDLE_INPUTS, "target/npm/.bundled", || {
         progress("Bundling the packages and the extensions");
@@ -96,7 +109,7 @@ fn bind(tools: &Toolchain, name: &str, folder: &str) -> Result<()> {
             .web(true)?
             .typescript(true)
             .omit_default_module_path(true)
-            .remove_name_section(true)
+            .remove_name_section(folder == "extension")
             .remove_producers_section(true)
             .generate(root().join(folder).join("generated"))?;
         // Only the npm packages have a size to keep to.
@@ -104,7 +117,10 @@ fn bind(tools: &Toolchain, name: &str, folder: &str) -> Result<()> {
             return Ok(());
         }
         let module = format!("{folder}/generated/core_bg.wasm");
-        run(tools.node().args(["node_modules/binaryen/bin/wasm-opt", "-Oz", "--strip-debug", &module, "-o", &module]))
+        // Functions that stay apart, in the order of their names, lie near their like and so compress better.
+        let passes =
+            ["-Oz", "--one-caller-inline-max-function-size=20", "--reorder-functions-by-name", "--strip-debug"];
+        run(tools.node().arg("node_modules/binaryen/bin/wasm-opt").args(passes).args([&module, "-o", &module]))
     })
 }
 

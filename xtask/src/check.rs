@@ -20,7 +20,7 @@ struct Counts {
 /// `cargo xtask test`.
 pub fn everything() -> Result<ExitCode> {
     let (firefox, tools) = (toolchain::firefox()?, Toolchain::find()?);
-    package::write(&tools)?;
+    package::write(&tools, "dev")?;
     let mut counts = Counts::default();
     counts.step("rustfmt", command("cargo").args(["fmt", "--all", "--check"]))?;
     let clippy = ["clippy", "--locked", "--workspace", "--all-targets", "--", "--deny", "warnings"];
@@ -44,7 +44,7 @@ pub fn everything() -> Result<ExitCode> {
 /// `cargo xtask e2e`.
 pub fn end_to_end_only(file: Option<&str>, name: Option<&str>) -> Result<ExitCode> {
     let (firefox, tools) = (toolchain::firefox()?, Toolchain::find()?);
-    package::write(&tools)?;
+    package::write(&tools, "dev")?;
     let mut counts = Counts::default();
     end_to_end(&mut counts, &tools, &firefox, file, name)?;
     Ok(counts.close())

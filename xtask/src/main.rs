@@ -65,10 +65,11 @@ enum Task {
     /// Measure speed, or accuracy on a corpus of forms or of chores
     Bench {
         /// The suite to run; by default foxlend, foxpaw, agents, start and packages
-        #[arg(value_parser = ["foxlend", "foxpaw", "packages", "agents", "sheet", "forms", "snapshots", "apps", "reading", "scope", "peers", "recipes", "start"])]
+        #[arg(value_parser = ["foxlend", "foxpaw", "packages", "agents", "sheet", "forms", "snapshots", "apps", "reading", "scope", "peers", "recipes", "start", "model", "jobs"])]
         suite: Option<String>,
-        /// The folder that holds cases.json; for apps, the one whose folders hold a file for each application
-        #[arg(long, required_if_eq_any([("suite", "forms"), ("suite", "snapshots")]))]
+        /// The folder that holds cases.json; for apps, the one whose folders hold a file for each application; for
+        /// model, a GGUF file
+        #[arg(long, required_if_eq_any([("suite", "forms"), ("suite", "snapshots"), ("suite", "model")]))]
         corpus: Option<PathBuf>,
     },
 }
@@ -106,7 +107,7 @@ impl Task {
                 build::everything(&tools?).map(|()| ExitCode::SUCCESS)
             }
             Self::Signing => signing::prepare().map(|()| ExitCode::SUCCESS),
-            Self::Package => package::write(&Toolchain::find()?).map(|()| ExitCode::SUCCESS),
+            Self::Package => package::write(&Toolchain::find()?, "release").map(|()| ExitCode::SUCCESS),
             Self::Screenshots => script("xtask/scripts/screenshots.ts", Vec::new()),
             Self::Record => script("xtask/scripts/record.ts", Vec::new()),
             Self::Test => check::everything(),
@@ -114,7 +115,8 @@ impl Task {
             Self::Bench { suite, corpus } => {
                 let mut args: Vec<String> = suite.into_iter().collect();
                 if let Some(corpus) = corpus {
-                    let is_chores = args.iter().any(|suite| ["apps", "scope", "recipes"].contains(&suite.as_str()));
+                    let is_chores =
+                        args.iter().any(|suite| ["apps", "scope", "recipes", "jobs"].contains(&suite.as_str()));
                     ensure!(corpus.is_dir(), "{} is no folder", corpus.display());
                     ensure!(
                         is_chores || corpus.join("cases.json").is_file(),

@@ -41,10 +41,11 @@ fn notes() -> serde_json::Value {
     let notes = format!(
         "To rebuild: on {} {}, install rustup, Node 24 and a C linker, unpack the source, and run `cargo {}`. That \
          fetches Rust {PINNED_RUST} and the locked dependencies, and writes the same bytes to target/extension/*.xpi.\n\
-         core.wasm is extension/core. The long strings in background.js are the wasm of foxlend-wasm and foxpaw-wasm, \
-         written as text by xtask/bundle/packed-wasm.ts. No code is fetched at run time.\n\
+         core.wasm is extension/core; foxgate.wasm, foxlend.wasm and foxpaw.wasm are foxlend-wasm/gate, foxlend-wasm and \
+         foxpaw-wasm/model. No code is fetched at run time.\n\
          Data: foxlend hands the content and addresses of an agent's own tabs to the native application `foxpaw` \
-         (foxpaw-mcp), if the user has installed it. The foxpaw extension hands nothing on. Neither has a server.",
+         (foxpaw-mcp), if the user has installed it. Either sends pages to a model, with its key, only if the user \
+         sets one up and grants the optional permission. Neither has a server.",
         std::env::consts::ARCH,
         std::env::consts::OS,
         REBUILD.join(" ")

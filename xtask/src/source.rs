@@ -10,7 +10,9 @@ use crate::process::root;
 /// The top-level items of each file under the crate's `src`.
 pub fn items(folder: &str) -> Result<Vec<Item>> {
     let mut items = Vec::new();
-    for path in files_under(&root().join(folder).join("src")) {
+    for path in
+        files_under(&root().join(folder).join("src")).into_iter().filter(|own| own.extension() == Some("rs".as_ref()))
+    {
         let file = syn::parse_file(&std::fs::read_to_string(&path)?).with_context(|| path.display().to_string())?;
         items.extend(file.items);
     }

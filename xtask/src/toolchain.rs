@@ -62,7 +62,8 @@ impl Toolchain {
         let mut cargo = command(&self.cargo);
         cargo.env("RUSTC", &self.rustc).env("CARGO_TARGET_DIR", root().join("target/wasm"));
         // `opt-level = "s"` still inlines much that is marked `#[inline]`; "z" would halve the speed of matching.
-        let mut flags = OsString::from("-Cllvm-args=--inlinehint-threshold=30");
+        // And one `memory.copy` is shorter than the loads and stores that LLVM would spell a copy in.
+        let mut flags = OsString::from("-Cllvm-args=--inlinehint-threshold=30 --max-store-memcpy=1");
         for (folder, name) in self.source_folders() {
             flags.extend(["\x1f--remap-path-prefix=".into(), folder.into_os_string(), format!("={name}").into()]);
         }

@@ -26,9 +26,10 @@ const PACKAGES: [Package; 4] = [
         folder: "extension",
         crates: &[BRIDGE],
         exports: "Call Answer FromClient Numbered Line FromHost Introduction Addressed Nothing Hello RequestLoan OfLoan \
-                  OfTab Upload Task Open Look Act ReadPage Download Revoke SignIn Start Errand KeptJournal SheetErrand \
+                  OfTab Upload Task Open Look Act ReadPage Download Revoke SignIn Start Keep ModelTerms Errand KeptJournal SheetErrand \
                   Format Greeting Loan Loans Tab Tabs Page Receipt Check Outcome Export Picture File Failure \
-                  Downloaded BlockedHost Blocked RunRecipe SaveRecipe OfRecipe RecipeFacts Recipes RecipeFile",
+                  Downloaded BlockedHost Blocked RunRecipe RunJob JobErrand JobWish \
+                  SaveRecipe OfRecipe RecipeFacts Recipes RecipeFile",
     },
     Package {
         folder: "foxlend-wasm/gate",
@@ -45,12 +46,13 @@ const PACKAGES: [Package; 4] = [
         folder: "foxpaw-wasm",
         crates: &["foxpaw-core"],
         exports: "SelectOption Control FrameState Region Snapshot Write Receipt Attempt Table Op=Operation ActRequest Refusal ActResult Requirement Goal \
-                  Choice StepRecord RefusalRecord Check Verdict PlannedField PlannedWrite Selection Press FormPlan Change RunResult=RunOutcome",
+                  Choice StepRecord RefusalRecord Check Verdict PlannedField PlannedWrite ChangedField Selection Press FormPlan Change \
+            Cause Edit Prompt ModelReply ModelUse Answer RunResult=RunOutcome",
     },
 ];
 
 /// Members whose promise to callers is not what Rust's type says: narrower, or optional in data that callers build.
-const MEMBERS: [(&str, &str); 12] = [
+const MEMBERS: [(&str, &str); 13] = [
     ("Addressed.message", ": Line"),
     ("Rule.scope", r#": "read" | "submit""#),
     ("StepRecord.operation", r#": "CLICK" | "TYPE_TEXT" | "SELECT" | "CHECK" | "SET_DATE" | "PRESS_ENTER""#),
@@ -59,6 +61,7 @@ const MEMBERS: [(&str, &str); 12] = [
     ("FormPlan.plan", "?: string[]"),
     ("RunResult.plan", "?: string[]"),
     ("RunResult.ran", r#"?: import("../ts/plan-data.ts").Step[]"#),
+    ("RunResult.targets", r#"?: import("../ts/plan-data.ts").Target[]"#),
     ("RunResult.writes", "?: Write[]"),
     ("FormPlan.parts", "?: number[][]"),
     ("RunResult.delivery", r#"?: "unsent" | "sent" | "rejected" | "unknown""#),

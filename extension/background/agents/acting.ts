@@ -9,11 +9,14 @@ import { wipeAutofill } from "../loans/autofill.ts";
 import { boundsOf } from "../loans/bounds.ts";
 import type { Call, Seat } from "./agent.ts";
 import { approved, attachments } from "./approving.ts";
+import { SentCall } from "./sent-calls.ts";
 import { lastPage, read, show } from "./sight.ts";
 import { Traffic } from "./traffic.ts";
 
 interface Extras {
   files?: Upload[] | undefined;
+  /** Press even though an equal press may have gone through. */
+  again?: boolean | undefined;
   /** Called once the action is allowed, and once it has been done. The second takes the place of waiting for the page. */
   around?: { before(): Promise<void>; after(): Promise<void> };
 }
@@ -22,17 +25,27 @@ interface Scene extends Extras {
   call: Call;
   seat: Seat;
   bounds: Bounds;
+  /** Set once a press that may write is on record. */
+  sent?: SentCall;
 }
 
 /** How long the requests and timers that an action has started are waited for. */
 const WORK_MS = 30_000;
 
-async function permit({ call, seat, bounds }: Scene, { needs, press }: Ruling): Promise<void> {
+async function permit(scene: Scene, { needs, press }: Ruling): Promise<void> {
+  const { call, seat, bounds, again } = scene;
   const why = await bounds.shortfall(needs);
   if (why) throw new Error(seat.loan ? `${why}. Ask for it with request_loan, naming the loan` : why);
-  if (!press || (await approved(call, seat.tab, press))) return;
-  bounds.denied(press.label);
-  throw new Error("the user did not approve that press");
+  if (!press) return;
+  const sent = new SentCall(call, press.url, [press.label, press.record, press.fields, press.selection?.names]);
+  const objection = again ? undefined : await sent.objection();
+  if (objection) throw new Error(objection);
+  if (!(await approved(call, seat.tab, press))) {
+    bounds.denied(press.label);
+    throw new Error("the user did not approve that press");
+  }
+  scene.sent = sent;
+  await sent.begin();
 }
 
 /** Gives nothing where a link's address was loaded. */
@@ -64,20 +77,23 @@ async function perform(
 export async function doAct(call: Call, seat: Seat, asked: AgentAct, extras: Extras): Promise<Page> {
   const { agent, signal } = call;
   const [page, bounds] = [lastPage(agent, seat), await boundsOf(seat.tab)];
-  const traffic = new Traffic(seat.tab);
+  const [traffic, scene]: [Traffic, Scene] = [new Traffic(seat.tab), { call, seat, bounds, ...extras }];
   try {
-    const result = await perform({ call, seat, bounds, ...extras }, page, asked, false);
+    const result = await perform(scene, page, asked, false);
     await bounds.hear(false, signal);
     if ((await browser.tabs.get(seat.tab)).status === "loading")
       await arrival(seat.tab, page.url, signal).catch(() => undefined);
-    // What a page sends by itself is left out.
-    const heard = (await bounds.hear(true, signal)).receipts.filter(({ reason }) => reason !== "site");
-    const receipts = bounds.isHeld ? heard : traffic.writes();
-    const hasPosted = receipts.some(({ sent }) => sent);
+    const { receipts: heard } = await bounds.hear(true, signal);
+    const receipts = bounds.isHeld ? [...heard] : traffic.writes();
+    const posts = receipts.filter((own) => own.sent && own.reason !== "site" && !("idle" in own));
+    const hasPosted = posts.length > 0;
+    await scene.sent?.end(!hasPosted ? "unsent" : posts.every(({ status }) => status) ? "sent" : "unknown");
     const sight = await show(agent, seat, (now) =>
       result ? change(json(page), now, asked.ref, hasPosted) : outline(now, {}),
     );
-    const isBlocked = heard.some(({ sent, type }) => !sent && type !== "ping" && type !== "csp_report");
+    const isBlocked = heard.some(
+      ({ sent, idle, step, type }) => !sent && step !== undefined && (!idle || type === "beacon"),
+    );
     const refusal = isBlocked ? "blocked" : result?.reason;
     return { ok: !isBlocked && (result?.ok ?? true), refusal, ...(receipts.length > 0 && { receipts }), ...sight };
   } finally {

@@ -2,6 +2,7 @@
 
 import type { Loan } from "foxlend";
 import type { Resume, RunResult, Snapshot } from "foxpaw";
+import type { ModelReply, Prompt } from "foxpaw/model";
 import type { File, Line } from "../../generated/data.ts";
 import { json, mayCallPerson, route } from "../base/core.ts";
 import { load, openTab } from "../base/navigation.ts";
@@ -9,11 +10,12 @@ import { ask } from "../base/questions.ts";
 import { changed } from "../base/serve.ts";
 import { settings } from "../base/settings.ts";
 import { refuseIfAssociated } from "../base/tabs.ts";
-import { noteTerms } from "../loans/activity.ts";
+import { explained, noteTerms } from "../loans/activity.ts";
 import { type Container, hold, makeClean, release } from "../loans/containers.ts";
 import { holders, lender } from "../loans/lender.ts";
 import { allowSaving, stopSaving } from "../loans/saving.ts";
 import { CookieMask } from "./cookie-mask.ts";
+import type { SentCall } from "./sent-calls.ts";
 
 /** One request of an agent's. */
 export interface Call {
@@ -25,6 +27,8 @@ export interface Call {
   store(entries: unknown[]): Promise<void>;
   /** Has the client save a file, and gives the name that it got. */
   save(file: File): Promise<string>;
+  /** Has the client put a prompt to its model. */
+  prompt(prompt: Prompt): Promise<ModelReply>;
 }
 
 /** One of an agent's tabs. */
@@ -37,7 +41,7 @@ export interface Seat {
 interface Memory {
   /** The reading that the agent's refs belong to. */
   page?: Snapshot;
-  handover?: { goal: string; resume: Resume } | undefined;
+  handover?: { goal: string; resume: Resume; sent: SentCall | undefined } | undefined;
   /** The last run, if it was verified, and the page that it began on. */
   proven?: { url: string; steps: unknown; result: RunResult } | undefined;
   /** Withdraws the call for a person. */
@@ -74,12 +78,17 @@ export class Agent {
   }
 
   /** Its clean containers end, as they have no fence and it could carry what it reads into them. */
+  async noteBorrowing(): Promise<void> {
+    if (settings.throwaway) return;
+    this.hasBorrowed = true;
+    await Promise.all(this.#clean().map((clean) => this.end(clean)));
+  }
+
   async borrow(loan: Loan): Promise<void> {
     const { id: loanId, cookieStoreId: store = "" } = loan;
-    this.hasBorrowed = true;
     holders.set(loanId, this.name);
     noteTerms(loan);
-    await Promise.all(this.#clean().map((clean) => this.end(clean)));
+    await this.noteBorrowing();
     await this.#take(await hold({ store, loanId }));
     changed();
   }
@@ -165,10 +174,17 @@ export class Agent {
   async open(url: string, signal: AbortSignal, within?: Seat): Promise<Seat> {
     if (!settings.throwaway) await refuseIfAssociated(url);
     const store = await this.containerFor(url, signal, within);
-    if (within) return load(within.tab, url, signal).then(() => within);
+    if (within) return this.loading(store, () => load(within.tab, url, signal)).then(() => within);
+
     for (const tab of this.#memories.keys()) await this.seat(tab).catch(() => undefined);
     // A tab that came to the front would take whatever the user was typing.
-    return this.seat(await openTab(url, store, Boolean(settings.throwaway), signal));
+    return this.seat(await this.loading(store, () => openTab(url, store, Boolean(settings.throwaway), signal)));
+  }
+
+  /** Loads something in one of its containers. If the wire blocks that, the error says so. */
+  loading<Result>(store: string, work: () => Promise<Result>): Promise<Result> {
+    const [since, ids] = [Date.now(), [store, this.#containers.get(store)?.loanId]];
+    return work().catch((error) => Promise.reject(explained(error, since, ids)));
   }
 
   /** Calls the user to a tab, and says whether they have dealt with it. */

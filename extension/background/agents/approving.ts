@@ -10,7 +10,12 @@ import type { Call } from "./agent.ts";
 export const attachments = (files: Upload[] = []): Attachment[] =>
   files.map(({ base64, ...file }) => ({ ...file, data: Uint8Array.fromBase64(base64) }));
 
-export function approved({ agent, signal, report }: Call, tabId: number, press: Press): Promise<boolean> {
+export function approved(
+  { agent, signal, report }: Call,
+  tabId: number,
+  press: Press,
+  drafts?: string[],
+): Promise<boolean> {
   if (!settings.throwaway) report("Waiting for the user to approve a press", { waits: true });
-  return askAboutPress(press, tabId, signal, agent.name);
+  return askAboutPress(press, { tabId, signal, drafts, by: agent.name });
 }

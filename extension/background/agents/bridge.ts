@@ -14,6 +14,7 @@ import { TOOLS } from "./tools.ts";
 interface Pending {
   stopper: AbortController;
   stored?: (name: string) => void;
+  answered?: (reply: unknown, error: string | undefined) => void;
 }
 
 interface Client {
@@ -39,6 +40,7 @@ async function perform({ agent, calls }: Client, line: string, say: (line: Line)
   const message: FromClient = JSON.parse(line);
   if ("cancel" in message) return calls.get(message.cancel)?.stopper.abort();
   if ("stored" in message) return calls.get(message.stored)?.stored?.(String(message.name ?? ""));
+  if ("answered" in message) return calls.get(message.answered)?.answered?.(message.reply, message.error);
   const { id, method, params } = message;
   const own: Pending = { stopper: new AbortController() };
   const hand = (what: Pick<Line, "store" | "file">): Promise<string> =>
@@ -58,6 +60,12 @@ async function perform({ agent, calls }: Client, line: string, say: (line: Line)
     report: (progress, facts) => say({ id, progress, ...facts }),
     store: async (store) => void (await hand({ store })),
     save: (file) => hand({ file }),
+    prompt: (prompt) =>
+      new Promise((resolve, reject) => {
+        own.answered = (reply, error) =>
+          reply ? resolve(reply as never) : reject(new Error(`the model failed: ${error}`));
+        say({ id, prompt });
+      }),
   };
   calls.set(id, own);
   try {
@@ -102,6 +110,12 @@ async function profileId(): Promise<string> {
   return profile;
 }
 
+/** A throwaway Firefox gets the extension before its window has loaded, and until then no tab can be opened. */
+async function windowShown(): Promise<void> {
+  while (settings.throwaway && (await browser.tabs.query({})).length === 0)
+    await new Promise((resolve) => setTimeout(resolve, 10));
+}
+
 /** Starts the native host, if it is installed and not yet running. An open port also keeps this page loaded. */
 export function connect(): void {
   if (port) return;
@@ -117,7 +131,7 @@ export function connect(): void {
     if (settings.throwaway)
       browser.windows.getAll().then((all) => all.map(({ id = -1 }) => browser.windows.remove(id)));
   });
-  Promise.all([profileId(), leftoversEnded]).then(
+  Promise.all([profileId(), leftoversEnded, windowShown()]).then(
     ([profile]) => port === own && own.postMessage({ profile } satisfies Introduction),
   );
 }

@@ -13,17 +13,18 @@ import { lastPage } from "./sight.ts";
 const MOST_FILES = 200;
 
 export class Files {
-  readonly #call: Call;
+  readonly #call: Pick<Call, "agent" | "signal">;
   readonly #seat: Seat;
   #catcher: Catcher | undefined;
 
-  constructor(call: Call, seat: Seat) {
+  constructor(call: Pick<Call, "agent" | "signal">, seat: Seat) {
     [this.#call, this.#seat] = [call, seat];
   }
 
   readonly #fetch = async (url: string): Promise<Caught> => {
     const { agent, signal } = this.#call;
-    return fetchFile(url, await agent.containerFor(url, signal, this.#seat), signal);
+    const store = await agent.containerFor(url, signal, this.#seat);
+    return agent.loading(store, () => fetchFile(url, store, signal));
   };
 
   async #noted(file: File): Promise<File> {

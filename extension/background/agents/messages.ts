@@ -11,5 +11,6 @@ export type Handlers<Names extends Method = Method> = {
   [Name in Names]: (call: Call, params: Params<Name>) => Promise<Result<Name>>;
 };
 
-export type ShellMethod = "loans" | "recipe" | "revoke" | "run" | "preview" | "sheet";
+export type ShellMethod =
+  "loans" | "recipe" | "revoke" | "run" | "preview" | "sheet" | "preview_sheet" | "job" | "write_job";
 export type ToolMethod = Exclude<Method, ShellMethod>;

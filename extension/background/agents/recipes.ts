@@ -4,10 +4,12 @@ import { bindRecipe } from "foxpaw";
 import { describeRecipe, json, RecipeDraft, route } from "../base/core.ts";
 import { ask } from "../base/questions.ts";
 import { settings } from "../base/settings.ts";
-import { keepRecipe, recipeFile, recipes } from "../recipes/store.ts";
+import { keepRecipe, recipeFile, recipes, understood } from "../recipes/store.ts";
 import { requestLoan } from "./borrowing.ts";
+import { jobFor, textsOf } from "./jobs.ts";
 import type { Handlers } from "./messages.ts";
-import { runTask } from "./tasks.ts";
+import { SentCall } from "./sent-calls.ts";
+import { heldBack, runTask, taskOf } from "./tasks.ts";
 
 export const RECIPE_TOOLS: Handlers<"list_recipes" | "run_recipe" | "save_recipe"> = {
   /** An example or a step may hold the user's own data, so neither is told before a loan. */
@@ -26,18 +28,25 @@ export const RECIPE_TOOLS: Handlers<"list_recipes" | "run_recipe" | "save_recipe
     ),
   }),
 
-  async run_recipe(call, { recipe, values = {}, saves, timeout }) {
+  async run_recipe(call, { recipe, values = {}, saves, timeout, again }) {
     const [{ agent }, file] = [call, await recipeFile(recipe)];
+    if (describeRecipe(file).job) return jobFor(call, { file, values, saves, timeout });
     const [{ url, steps, secrets }, { scope }] = [
-      bindRecipe(file, values as Record<string, string>),
+      bindRecipe(file, understood(file, textsOf(values))),
       describeRecipe(file),
     ];
+    const objection = again ? undefined : await new SentCall(call, url, taskOf({ steps })).objection();
+    if (objection) return heldBack(objection);
     const way = route(url, json((await agent.loans()).map((loan) => [loan.cookieStoreId, loan])), true, Date.now());
     const loan =
       way.kind === "loan"
         ? undefined
         : await requestLoan(call, { site: url, scope, reason: `To run the recipe “${recipe}”` });
-    const result = await runTask(call, { ...(loan ? { tab: loan.tabId } : { url }), steps, secrets, saves, timeout });
+    const result = await runTask(
+      call,
+      { ...(loan ? { tab: loan.tabId } : { url }), steps, secrets, saves, timeout, again, title: recipe },
+      url,
+    );
     if (!loan || result.needs) return result;
     await agent.end(loan.cookieStoreId ?? "");
     return { ...result, tab: undefined };

@@ -1,7 +1,7 @@
 // `foxpaw sheet`: the sidebar's job, for a client that may keep the journal itself.
 
 import type { RunResult } from "foxpaw";
-import type { SheetErrand } from "../../generated/data.ts";
+import type { ModelTerms, SheetErrand } from "../../generated/data.ts";
 import { type Entry, type Reading, type RowStatus, Table, type Terms } from "../base/core.ts";
 import { load } from "../base/navigation.ts";
 import { ask } from "../base/questions.ts";
@@ -9,16 +9,32 @@ import { boundsOf } from "../loans/bounds.ts";
 import { SheetJob } from "../sheets/job.ts";
 import { headersOf, type Journal, journalOf, keepMapping, keptMapping } from "../sheets/store.ts";
 import type { Call, Seat } from "./agent.ts";
+import { plannerOf } from "./planner.ts";
 import { prepare } from "./shell-start.ts";
 
 const TROUBLES_TOLD = 1000;
 
-async function enter(call: Call, job: SheetJob, { tab }: Seat): Promise<string | undefined> {
+async function enter(
+  call: Call,
+  job: SheetJob,
+  { tab }: Seat,
+  model: ModelTerms | undefined,
+): Promise<string | undefined> {
   const [{ agent, signal, report }, total] = [call, job.batch.tally().pending];
   const onRow = (line: number, status: RowStatus): void =>
-    report(`Row ${line}: ${status}`, { rows: [total - job.batch.tally().pending, total] });
+    report(`Row ${line}: ${status === "earlier" ? "sent before" : status}`, {
+      rows: [total - job.batch.tally().pending, total],
+    });
   const mask = (result: RunResult): Promise<RunResult> => agent.mask.apply(result);
-  const place = { tabId: tab, boundsOf, signal, by: agent.name, onRow, mask };
+  const place = {
+    tabId: tab,
+    boundsOf,
+    signal,
+    by: agent.name,
+    onRow,
+    mask,
+    planner: model && plannerOf(call, tab, model),
+  };
   for (const column of await job.check(place)) report(`Column "${column}" has no field on the form's first page.`);
   const pause = await job.work(place, () => job.batch.stage() !== "trial");
   if (pause || !job.batch.task()) return pause;
@@ -44,22 +60,45 @@ async function fieldsFor(
 /** Each row's latest entry. */
 const latest = ({ entries }: Journal): Entry[] => [...new Map(entries.map((entry) => [entry.row, entry])).values()];
 
-export async function sheet(given: Call, errand: SheetErrand): Promise<unknown> {
-  const { name, base64, reading, terms: _, journal, retry, forget, ...start } = errand;
-  const timeouts = start.timeout ? [AbortSignal.timeout(start.timeout * 1000)] : [];
-  const call = { ...given, signal: AbortSignal.any([given.signal, ...timeouts]) };
-  const [{ url, allowHosts, secrets }, { agent, signal }] = [start, call];
+async function opened(call: Call, errand: SheetErrand) {
+  const { name, base64, reading, journal, forget, url, allowHosts, secrets } = errand;
   const kept = journal
     ? { key: journal.key, entries: journal.entries as Entry[], write: call.store }
     : await journalOf(url);
   const table = new Table(Uint8Array.fromBase64(base64), reading as Reading);
   const headers = headersOf(table.outline());
-  const terms = { ...(errand.terms as Terms), url, fields: await fieldsFor(call, errand, headers), corrections: [] };
+  const terms = {
+    ...(errand.terms as Terms),
+    url,
+    fields: await fieldsFor(call, errand, headers),
+    corrections: [],
+    since: Date.now(),
+  };
   const job = new SheetJob(
     { name, reading: reading as Reading, terms, allowHosts, secrets },
     table,
     forget ? { ...kept, entries: [] } : kept,
   );
+  return { job, kept, headers, terms };
+}
+
+export async function previewSheet(call: Call, errand: SheetErrand): Promise<unknown> {
+  const { job } = await opened(call, errand);
+  try {
+    for (const status of errand.retry) job.batch.settle(status, undefined, false);
+    for (const note of job.batch.notes()) call.report(note);
+    return job.batch.outlook();
+  } finally {
+    job.close();
+  }
+}
+
+export async function sheet(given: Call, errand: SheetErrand): Promise<unknown> {
+  const { name, base64: _base64, reading: _reading, terms: _terms, journal, retry, forget, model, ...start } = errand;
+  const timeouts = start.timeout ? [AbortSignal.timeout(start.timeout * 1000)] : [];
+  const call = { ...given, signal: AbortSignal.any([given.signal, ...timeouts]) };
+  const [{ url }, { agent, signal }] = [start, call];
+  const { job, kept, headers, terms } = await opened(call, errand);
   try {
     const { batch } = job;
     // A retry changes the journal only as its row gets its turn.
@@ -76,14 +115,16 @@ export async function sheet(given: Call, errand: SheetErrand): Promise<unknown> 
       if (failed) return { ...failed, stage: "sign-in" };
       const seat = await (tab === undefined ? agent.open(url, signal) : agent.seat(tab));
       if (start.signIn) await load(seat.tab, url, signal);
-      await job.write(forgotten.map((entry) => ({ ...entry, status: "pending", reason: "" })));
-      paused = await enter(call, job, seat);
+      await job.write(
+        forgotten.map(({ sent: _, made: __, ...entry }) => ({ ...entry, status: "pending", reason: "" })),
+      );
+      paused = await enter(call, job, seat, model);
     } else if (journal) await job.write([]);
-    const hasSent = batch.tally().sent > before.sent;
+    const hasSent = batch.tally().sent > 0;
     if (hasSent && !journal) await keepMapping(url, headers, terms);
     const rows = batch.troubles(TROUBLES_TOLD).map(({ cells: _, ...row }) => row);
     const mapping = hasSent && journal ? { [headers]: terms.fields } : undefined;
-    return { tally: batch.tally(), sentBefore: before.sent, rows, paused, csv: batch.export(), mapping };
+    return { tally: batch.tally(), sentBefore: batch.tally().earlier, rows, paused, csv: batch.export(), mapping };
   } finally {
     job.close();
   }

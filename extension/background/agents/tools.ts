@@ -11,10 +11,11 @@ import { doAct } from "./acting.ts";
 import type { Call } from "./agent.ts";
 import { requestLoan } from "./borrowing.ts";
 import { download } from "./files.ts";
+import { JOB_TOOLS } from "./jobs.ts";
 import type { Handlers, ToolMethod } from "./messages.ts";
 import { RECIPE_TOOLS } from "./recipes.ts";
 import { read, readDrawn, show } from "./sight.ts";
-import { runTask, type TaskRequest } from "./tasks.ts";
+import { runTask, startOf, type TaskRequest } from "./tasks.ts";
 
 const WHOLE_TEXT = { maxText: 1_000_000 };
 const NAME_CHARS = 60;
@@ -59,7 +60,7 @@ const BARE_TOOLS: Handlers<ToolMethod> = {
   list_loans: async ({ agent }) => ({ loans: (await agent.loans()).map(loanSummary) }),
 
   async run_task(call, { secrets: _, ...request }: TaskRequest) {
-    const [{ agent }, result] = [call, await runTask(call, request)];
+    const [{ agent }, result] = [call, await runTask(call, request, await startOf(call, request))];
     const seat = result.tab === undefined ? undefined : await agent.seat(result.tab).catch(() => undefined);
     if (seat) agent.callPerson(seat, result.url, result.needs);
     if (!seat || result.verified || result.needs || call.signal.aborted) return result;
@@ -81,9 +82,9 @@ const BARE_TOOLS: Handlers<ToolMethod> = {
   snapshot: async ({ agent }, { tab, ...narrowing }) =>
     show(agent, await agent.seat(tab), (page) => outline(page, narrowing)),
 
-  async act(call, { tab, files, ref, op, value }) {
+  async act(call, { tab, files, ref, op, value, again }) {
     const seat = await call.agent.seat(tab);
-    return exclusively(tab, () => doAct(call, seat, { ref, op, value }, { files }));
+    return exclusively(tab, () => doAct(call, seat, { ref, op, value }, { files, again }));
   },
 
   async read_page({ agent }, { tab, from = 0 }) {
@@ -101,6 +102,7 @@ const BARE_TOOLS: Handlers<ToolMethod> = {
 
   download,
   ...RECIPE_TOOLS,
+  ...JOB_TOOLS,
 
   async blocked({ agent }) {
     const own = new Set((await agent.loans()).map(({ id }) => id));

@@ -11,3 +11,6 @@ export const json = (value: unknown): string =>
   JSON.stringify(value, (_, part) => (typeof part === "string" ? part.toWellFormed() : part));
 
 export const messageOf = (error: unknown): string => String((error as Error | undefined)?.message ?? error);
+
+/** What the user's clock shows, as `YYYY-MM-DDTHH:MM`. */
+export const localTime = (): string => Temporal.Now.plainDateTimeISO().toString({ smallestUnit: "minute" });

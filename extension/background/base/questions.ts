@@ -2,7 +2,16 @@
 
 import { type Action, createFoxgate, type Scope, visibleValue } from "foxgate";
 import type { HeldWrite } from "foxlend";
-import { effectsOf, json, type Press, type Suggestion, type Summary, type Target } from "./core.ts";
+import {
+  effectsOf,
+  json,
+  type Outlook,
+  type Press,
+  type Settling,
+  type Suggestion,
+  type Summary,
+  type Target,
+} from "./core.ts";
 import { changed, onChanged } from "./serve.ts";
 import { settings } from "./settings.ts";
 
@@ -31,15 +40,29 @@ export interface Terms {
 
 /** `by` is the name that an agent gives itself. */
 export type Subject = { by?: string | undefined; url: string } & (
-  | { kind: "press"; press: Press; effects: string[]; tabId: number }
-  | { kind: "rows"; file: string; count: number; presses: string[] }
+  | { kind: "press"; press: Press; effects: string[]; drafts: string[]; tabId: number }
+  | { kind: "rows"; file: string; count: number; presses: string[]; outlook: Outlook }
   | { kind: "recipe"; recipe: Summary }
+  | {
+      kind: "job";
+      job: Summary;
+      /** For each of its sites, what would be copied, and the hosts that may serve its assets. */
+      surveys: Survey[];
+      assets: string[][];
+      given: { label: string; value: string }[];
+      /** The times at which it is to run by itself. */
+      when?: string;
+      settle?: Settling | undefined;
+    }
   | { kind: "again"; file: string; count: number }
   | { kind: "loan"; reason: string; survey: Survey; terms: Terms }
   | { kind: "hosts"; reason: string; allow: string[]; assets: string[] }
   | { kind: "scope"; reason: string; held: Scope; scope: Scope }
-  | { kind: "write"; write: HeldWrite }
+  | { kind: "write"; writes: HeldWrite[] }
+  | { kind: "misfit"; misfit: string; tabId: number }
+  | { kind: "model"; site: string; host: string }
   | { kind: "clean" }
+  | { kind: "nearby" }
   | { kind: "person"; needs: string; tabId: number }
 );
 
@@ -81,7 +104,8 @@ function hear(question: Question, signal: AbortSignal): Promise<Consent | undefi
   const { host } = new URL(question.url);
   if (question.kind === "write")
     notify(question.id, "A lent page wants to write", `It is on ${host}. Click to answer.`);
-  else if (question.by) notify(question.id, "An agent needs you", `It asks about ${host}. Click to answer.`);
+  else if (question.by || question.kind === "nearby")
+    notify(question.id, "An agent needs you", `It asks about ${host}. Click to answer.`);
   changed();
   return promise.finally(() => {
     clearTimeout(timer);
@@ -94,7 +118,7 @@ function hear(question: Question, signal: AbortSignal): Promise<Consent | undefi
 
 /** Waits for a yes. A no, ten minutes of silence and an abort all give `undefined`. */
 export async function ask(subject: Subject, signal: AbortSignal): Promise<Consent | undefined> {
-  if (settings.throwaway) return subject.kind === "person" ? undefined : {};
+  if (settings.throwaway) return subject.kind === "person" || subject.kind === "misfit" ? undefined : {};
   if (open.size >= MOST_OPEN) throw new Error("too many questions are waiting for the user");
   // foxgate names no IPv6 address.
   const domain = new URL(subject.url).hostname.replace(/^\[.*/, "ipv6.invalid");
@@ -116,8 +140,18 @@ export async function ask(subject: Subject, signal: AbortSignal): Promise<Consen
   return (await gate.redeem(await host.approve(ruling.requestId), action)).decision === "allow" ? consent : undefined;
 }
 
-export const askAboutPress = async (press: Press, tabId: number, signal: AbortSignal, by?: string): Promise<boolean> =>
-  Boolean(await ask({ kind: "press", url: press.url, press, effects: effectsOf(json(press)), tabId, by }, signal));
+export interface Occasion {
+  tabId: number;
+  signal: AbortSignal;
+  /** The form's previews and autosaves that a yes lets through. */
+  drafts?: string[] | undefined;
+  by?: string | undefined;
+}
+
+export const askAboutPress = async (press: Press, { tabId, signal, drafts = [], by }: Occasion): Promise<boolean> =>
+  Boolean(
+    await ask({ kind: "press", url: press.url, press, effects: effectsOf(json(press)), drafts, tabId, by }, signal),
+  );
 
 /** The toolbar badge calls for a waiting question, and otherwise shows `count`. */
 export function showBadge(count: () => Promise<number | string>): void {

@@ -95,6 +95,13 @@ export const clearActivity = (): Promise<void> =>
 /** The latest writes that were blocked in these loans or confined containers. */
 export const blockedWrites = (ids: string[]): Receipt[] => blocked.filter(({ loanId }) => ids.includes(loanId));
 
+/** Says why an address did not load, if that is because it plainly acts. */
+export function explained(error: unknown, since: number, ids: (string | undefined)[]): unknown {
+  const own = blocked.findLast(({ at, type, loanId }) => at >= since && type === "main_frame" && ids.includes(loanId));
+  const why = own?.reason === "denied" ? "the user said no" : "it was not allowed";
+  return own ? new Error(`${own.url} was not loaded: that address may write, and ${why}`) : error;
+}
+
 onLoan((loan, isRescoped) => {
   noteTerms(loan);
   if (isRescoped) note(loan.id, { kind: "scope", scope: loan.scope });

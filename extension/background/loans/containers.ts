@@ -4,6 +4,7 @@
 import { settings } from "../base/settings.ts";
 import { associatedStore, canAssociate } from "../base/tabs.ts";
 import { lender, wire } from "./lender.ts";
+import { guardNetwork } from "./nearby.ts";
 
 /** A loan's container, or a clean one that holds no login. */
 export interface Container {
@@ -13,7 +14,8 @@ export interface Container {
 
 const PREFIX = "agent-container:";
 
-const held = new Set<string>();
+/** Each container, with the functions that end its guards. */
+const held = new Map<string, (() => void)[]>();
 export const isAgents = (store: string): boolean => held.has(store);
 
 /** Firefox would load a site that the user has tied to a container with that container's login, whoever asks. */
@@ -24,7 +26,8 @@ async function keepInside(request: browser.webRequest._OnBeforeRequestDetails): 
 }
 
 export async function hold(container: Container): Promise<Container> {
-  held.add(container.store);
+  const { store, loanId } = container;
+  held.set(store, loanId || settings.throwaway ? [] : [wire.sendOnce(store), guardNetwork(store)]);
   const filter: browser.webRequest.RequestFilter = { urls: ["<all_urls>"], types: ["main_frame"] };
   // A loan's own fence does the same.
   if (canAssociate && !container.loanId && !settings.throwaway)
@@ -54,6 +57,7 @@ export async function release({ store, loanId }: Container): Promise<void> {
   await (loanId ? lender.revoke(loanId) : removeContainer(store));
   wire.confine(store, undefined);
   await browser.storage.local.remove(PREFIX + store);
+  for (const end of held.get(store) ?? []) end();
   held.delete(store);
   if (held.size === 0) browser.webRequest.onBeforeRequest.removeListener(keepInside);
 }

@@ -24,9 +24,16 @@ const MINUTE = 60_000;
 /** Agents' names, by loan. */
 export const holders = new Map<string, string>();
 
-const askAboutWrite: AskAboutWrite = async (write, signal) => {
-  const consent = await ask({ kind: "write", url: write.url, by: holders.get(write.loanId), write }, signal);
-  return consent ? (consent.always ? "always" : "once") : "no";
+const askTheUser: AskAboutWrite = async (write, signal, others) => {
+  const [writes, url] = [[write, ...others], write.url.replace(/^ws/, "http")];
+  const consent = await ask({ kind: "write", url, by: holders.get(write.loanId), writes }, signal);
+  return writes.map(() => (consent ? (consent.always ? "always" : "once") : "no"));
+};
+
+/** Nobody can be asked. With `submit`, the address that a command names is loaded, as each of its presses is made. */
+const allowVisits: AskAboutWrite = async ({ method, type, step }) => {
+  if (method !== "GET" || type !== "main_frame" || step !== undefined) throw new Error("there is nobody to ask");
+  return "once";
 };
 
 export const lender = createFoxlend({
@@ -34,7 +41,7 @@ export const lender = createFoxlend({
   host: grantHost,
   deadProxy: settings.deadProxy,
   enforceScope: true,
-  askAboutWrite: settings.throwaway ? undefined : askAboutWrite,
+  askAboutWrite: !settings.throwaway ? askTheUser : /submit|pay/.test(settings.scope ?? "") ? allowVisits : undefined,
 });
 export const wire = lender.wire as Wire;
 

@@ -1,7 +1,7 @@
 // Keeps recipes by name, each as the text of its file.
 
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
-import { describeRecipe, messageOf, type Summary } from "../base/core.ts";
+import { describeRecipe, json, localTime, messageOf, type Summary, understand } from "../base/core.ts";
 import { changed } from "../base/serve.ts";
 
 interface Schema extends DBSchema {
@@ -40,14 +40,22 @@ async function change(work: (db: IDBPDatabase<Schema>) => Promise<unknown>): Pro
   changed();
 }
 
-/** It takes another's place only with `replaces`. */
-export function keepRecipe(file: string, replaces = false): Promise<void> {
+/** It takes the place of the one that `replaces` names, and of no other. */
+export function keepRecipe(file: string, replaces?: string): Promise<void> {
   const { name } = describeRecipe(file);
   return change(async (db) => {
-    if (!replaces && (await db.getKey("recipes", name)))
+    const { store, done } = db.transaction("recipes", "readwrite");
+    if (name !== replaces && (await store.getKey(name)))
       throw new Error(`there is a recipe called "${name}" already: rename one, or delete it`);
-    await db.put("recipes", file, name);
+    await Promise.all([replaces && store.delete(replaces), store.put(file, name), done]);
   });
 }
 
 export const dropRecipe = (name: string): Promise<void> => change((db) => db.delete("recipes", name));
+
+/** What a recipe's parameters are given. */
+export type Values = Record<string, string>;
+
+/** The values, with a date or a number in words spelled as its parameter's example is. */
+export const understood = (file: string, values: Values): Values =>
+  JSON.parse(understand(file, json(values), localTime().slice(0, 10), browser.i18n.getUILanguage()));

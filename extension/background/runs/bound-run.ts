@@ -10,16 +10,18 @@ import {
   runTask,
   type Supervisor,
 } from "foxpaw";
+import { type ModelOptions, runWithModel } from "foxpaw/model";
 import type { BoundsOf } from "../base/bounds.ts";
 import { type Press, scopeOfPress } from "../base/core.ts";
-import { withoutReuse } from "./connections.ts";
 
 export interface BoundOptions extends Omit<RunOptions, "approve" | "supervisor"> {
   boundsOf: BoundsOf;
+  /** The model that may take over. */
+  planner?: ModelOptions | undefined;
   /** The agent that runs it, if it is not the user. */
   by?: string | undefined;
-  /** Asked about each press that the scope allows. */
-  approve(press: Press): Promise<boolean>;
+  /** Asked about each press that the scope allows. A yes also lets its form's `drafts` through. */
+  approve(press: Press, drafts: string[]): Promise<boolean>;
 }
 
 const busy = new Set<number>();
@@ -28,13 +30,13 @@ const busy = new Set<number>();
 export async function exclusively<Result>(tabId: number, work: () => Promise<Result>): Promise<Result> {
   if (busy.has(tabId)) throw new Error("something else is running in that tab: wait for it to end");
   busy.add(tabId);
-  return withoutReuse(tabId, work).finally(() => busy.delete(tabId));
+  return work().finally(() => busy.delete(tabId));
 }
 
 export async function runBound(
   tabId: number,
   goal: GoalInput | PlanInput,
-  { boundsOf, approve, by, ...options }: BoundOptions,
+  { boundsOf, approve, by, planner, ...options }: BoundOptions,
 ): Promise<RunResult> {
   const bounds = await boundsOf(tabId);
   const { signal = new AbortController().signal } = options;
@@ -44,21 +46,29 @@ export async function runBound(
     return !refusal;
   }
   const supervisor: Supervisor = {
-    async attempt({ step, action, edits, approved, follows }) {
+    async attempt({ step, action, edits, approved, follows, fills }) {
       if (!(await may(edits ? "fill" : "read", `A run is about to use “${action}”.`))) return false;
-      const way = await bounds.begin({ number: step, action, approved: approved || (edits && bounds.trustsEdits) });
+      const way = await bounds.begin({
+        number: step,
+        action,
+        fills,
+        approved: approved || (edits && bounds.trustsEdits),
+      });
+      if (way.changed) return "changed";
+
       return follows && way.follows ? "follow" : true;
     },
     hear: (last) => bounds.hear(last, signal),
   };
-  const result = await runTask(tabId, goal, {
+  const run: typeof runTask = planner ? (tab, own, terms) => runWithModel(tab, own, { ...terms, ...planner }) : runTask;
+  const result = await run(tabId, goal, {
     ...options,
     supervisor,
     approveAll: options.approveAll || bounds.isHeld,
     allowHosts: [...(options.allowHosts ?? []), ...bounds.hosts],
     async approve(press) {
       if (!(await may(scopeOfPress(press), `A run is about to press “${press.label}”.`))) return false;
-      const isApproved = await approve(press);
+      const isApproved = await approve(press, bounds.drafts());
       if (!isApproved) bounds.denied(press.label);
       return isApproved;
     },

@@ -17,6 +17,7 @@ import {
 } from "../base/core.ts";
 import { load, openTab } from "../base/navigation.ts";
 import { changed, holdAwake } from "../base/serve.ts";
+import { plannerFor } from "../model/planner.ts";
 import { recipeFile } from "../recipes/store.ts";
 import { exclusively } from "../runs/bound-run.ts";
 import { SheetJob } from "./job.ts";
@@ -49,6 +50,8 @@ export interface SheetView {
   /** Absent where the file must be picked again. */
   tally?: RowCounts;
   troubles?: RowReport[];
+  /** The name of the recipe that each row runs. */
+  recipe?: string | undefined;
   running?: boolean;
   stage?: Stage;
   note?: string | undefined;
@@ -131,6 +134,7 @@ export function sheetCommands(boundsOf: BoundsOf) {
   return {
     draft,
     pauseSheet: (): void => stopper?.abort(),
+    sheetRows: (from: number, most: number): RowReport[] => job?.batch.rows(from, most) ?? [],
     exportSheet: (): string | undefined => job?.batch.export(),
 
     async sheetView(): Promise<SheetView | undefined> {
@@ -141,6 +145,7 @@ export function sheetCommands(boundsOf: BoundsOf) {
       return {
         name: sheet.name,
         url: sheet.terms.url,
+        recipe: sheet.terms.recipe ? describeRecipe(sheet.terms.recipe).name : undefined,
         ...progress,
         stage: batch.stage(),
         note,
@@ -148,7 +153,11 @@ export function sheetCommands(boundsOf: BoundsOf) {
     },
 
     openSheet: idle(async (_, tabId: number, given: Sheet) => {
-      const sheet = { ...given, store: (await browser.tabs.get(tabId)).cookieStoreId };
+      const sheet = {
+        ...given,
+        terms: { ...given.terms, since: Date.now() },
+        store: (await browser.tabs.get(tabId)).cookieStoreId,
+      };
       const { batch } = await open(sheet);
       await keepSheet(batch.holdsSecrets() ? { ...sheet, bytes: undefined } : sheet);
       await keepMapping(sheet.terms.url, headers, sheet.terms);
@@ -162,11 +171,11 @@ export function sheetCommands(boundsOf: BoundsOf) {
       if (forget && url) await forgetJournal(url);
     }),
 
-    settleRows: idle(async (_, from: RowStatus, only: number | undefined, wasSent: boolean) =>
-      job?.write(job.batch.settle(from, only, wasSent)),
+    settleRows: idle(async (_, from: RowStatus, only: number[] | undefined, wasSent: boolean) =>
+      job?.write((only ?? [undefined]).flatMap((index) => job?.batch.settle(from, index, wasSent) ?? [])),
     ),
 
-    skipRow: idle(async (_, index: number) => job?.write([job.batch.skip(index)])),
+    skipRows: idle(async (_, rows: number[]) => job?.write(rows.flatMap((index) => job?.batch.skip(index) ?? []))),
 
     correctRow: idle(async (_, { index, line }: RowReport, cells: [string, string][]) => {
       const [own, { sheet }] = [job, await keptSheet()];
@@ -188,7 +197,7 @@ export function sheetCommands(boundsOf: BoundsOf) {
       if (!own || !(isTrial || (await own.approveRest({ signal })))) return;
       await keepTrust(own.batch.trust);
       const tabId = await tabFor(own.sheet, offered, signal);
-      const place = { tabId, boundsOf, signal, onRow: changed };
+      const place = { tabId, boundsOf, signal, onRow: changed, planner: await plannerFor({ tabId, signal }) };
       // A recipe opens its own pages, and its parameters are known without one.
       if (isTrial && !own.sheet.terms.recipe)
         await exclusively(tabId, () => load(tabId, own.sheet.terms.url, signal).then(() => own.check(place)));

@@ -1,10 +1,11 @@
 // Carries a batch out: a fresh form, a run and a journal entry for each row.
 
-import { type GoalInput, type RunResult, settle, snapshot } from "foxpaw";
+import { type GoalInput, type Milestone, type RunResult, settle, snapshot } from "foxpaw";
 import type { BoundsOf } from "../base/bounds.ts";
 import { Batch, type Entry, json, messageOf, type Press, type RowStatus, type Table, type Task } from "../base/core.ts";
 import { load, refresh } from "../base/navigation.ts";
 import { ask, askAboutPress } from "../base/questions.ts";
+import { Logbook } from "../history/store.ts";
 import { type BoundOptions, exclusively, runBound } from "../runs/bound-run.ts";
 import { formOf, type Journal, type Sheet } from "./store.ts";
 
@@ -15,6 +16,8 @@ export interface Workplace {
   signal: AbortSignal;
   /** The agent that asks, if it is not the user. */
   by?: string;
+  /** The model that may plan a row of a sheet in words. The rows after it take the same steps. */
+  planner?: BoundOptions["planner"];
   onRow(line: number, status: RowStatus): unknown;
   /** Applied to each result before any of it is stored. */
   mask?(result: RunResult): Promise<RunResult>;
@@ -31,6 +34,7 @@ export class SheetJob {
   readonly sheet: Sheet;
   readonly #write: Journal["write"];
   #turns = 0;
+  #logbook: Logbook | undefined;
 
   /** Uses the table up. */
   constructor({ bytes: _, ...sheet }: Sheet, table: Table, { key, entries, write }: Journal) {
@@ -51,7 +55,7 @@ export class SheetJob {
     return all.length > 0 ? this.#write(all) : Promise.resolve();
   }
 
-  #run(tabId: number, { goal, errand }: Task, submit: boolean, options: BoundOptions): Promise<RunResult> {
+  #run(tabId: number, { goal, errand, made }: Task, submit: boolean, options: BoundOptions): Promise<RunResult> {
     const { allowHosts, secrets: all = {} } = this.sheet;
     const secrets = Object.fromEntries(Object.entries(all).filter(([name]) => goal.secrets.includes(name)));
     if (errand) {
@@ -63,6 +67,7 @@ export class SheetJob {
         approveAll: true,
         allowHosts,
         secrets: { ...secrets, ...own },
+        resume: made?.resume ? JSON.parse(made.resume) : undefined,
       });
     }
     const values: GoalInput = { text: goal.text, blank: goal.blank, values: Object.fromEntries(goal.values), submit };
@@ -91,8 +96,11 @@ export class SheetJob {
   }
 
   /** Enters one row, and gives the reason to pause, if there is one. */
-  async #enter(task: Task, { tabId, boundsOf, signal, by, onRow, mask }: Workplace): Promise<string | undefined> {
-    const [{ index, line }, url] = [task, task.errand?.url ?? this.sheet.terms.url];
+  async #enter(
+    task: Task,
+    { tabId, boundsOf, signal, by, onRow, mask, planner }: Workplace,
+  ): Promise<string | undefined> {
+    const [{ index, line }, url] = [task, task.made?.url ?? task.errand?.url ?? this.sheet.terms.url];
     if (++this.#turns % ROWS_IN_A_PROCESS === 0) await refresh(tabId, url, signal);
     const objection = this.batch.objectionTo(await load(tabId, url, signal));
     if (objection) return objection;
@@ -100,9 +108,14 @@ export class SheetJob {
     const early = new AbortController();
     const stopEarly = (): unknown => isSending || early.abort();
     signal.addEventListener("abort", stopEarly);
-    let refusal: string | undefined;
-    const approve = async (press: Press): Promise<boolean> => {
-      if (!this.batch.covers(press) && !(await askAboutPress(press, tabId, signal, by))) {
+    let [refusal, spared]: [string?, (Entry | undefined)?] = [];
+    this.batch.begin(index);
+    const onMilestone = (milestone: Milestone): Promise<unknown> =>
+      this.write([this.batch.reach(index, json(milestone)) ?? []].flat());
+    const approve = async (press: Press, drafts: string[]): Promise<boolean> => {
+      spared = this.batch.spare(index, press);
+      if (spared) return false;
+      if (!this.batch.covers(press) && !(await askAboutPress(press, { tabId, signal, drafts, by }))) {
         refusal = `Row ${line} was not approved.`;
         return false;
       }
@@ -110,13 +123,23 @@ export class SheetJob {
       await this.write([this.batch.sending(index, press)]);
       return true;
     };
-    const running = this.#run(tabId, task, true, { boundsOf, by, approve, signal: early.signal }).finally(() =>
-      signal.removeEventListener("abort", stopEarly),
-    );
+    const running = this.#run(tabId, task, true, {
+      boundsOf,
+      by,
+      approve,
+      onMilestone,
+      signal: early.signal,
+      planner: this.sheet.terms.text && !task.errand ? planner : undefined,
+    }).finally(() => signal.removeEventListener("abort", stopEarly));
     const result = await running.then(mask);
-    const { entry, pause } = this.batch.record(index, json(refusal ? { ...result, status: "stopped" } : result));
+    if (result.verified && result.model) this.batch.learn(index, json(result.ran));
+    const { entry, pause } = spared
+      ? { entry: spared, pause: undefined }
+      : this.batch.record(index, json(refusal ? { ...result, status: "stopped" } : result));
     await this.write([entry]);
-    await onRow(line, entry.status);
+    this.#logbook ??= new Logbook({ title: this.sheet.name, by });
+    this.#logbook.add(result, tabId);
+    await onRow(line, this.batch.statusOf(index));
     return refusal ?? pause;
   }
 
@@ -139,7 +162,15 @@ export class SheetJob {
   async approveRest({ signal, by }: Pick<Workplace, "signal" | "by">): Promise<boolean> {
     const { name: file, terms } = this.sheet;
     const presses = (this.batch.trust.presses ?? []).map(({ label }) => label);
-    const rows = { kind: "rows", url: terms.url, file, count: this.batch.tally().pending, presses, by } as const;
+    const rows = {
+      kind: "rows",
+      url: terms.url,
+      file,
+      count: this.batch.tally().pending,
+      presses,
+      outlook: this.batch.outlook(),
+      by,
+    } as const;
     if (this.batch.stage() === "tried" && (await ask(rows, signal))) this.batch.approve();
     return this.batch.stage() === "approved";
   }

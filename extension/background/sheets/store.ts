@@ -20,16 +20,16 @@ export interface Sheet {
 /** Where the columns of files with the same headers went, in one form. */
 export type Remembered = Pick<Terms, "fields" | "text">;
 
-/** One form's journal. */
-export interface Journal {
+/** The journal of one form, or of one job. */
+export interface Journal<Own = Entry> {
   key: string;
-  entries: Entry[];
+  entries: Own[];
   /** Resolves once the entries are on disk. */
-  write(entries: Entry[]): Promise<unknown>;
+  write(entries: Own[]): Promise<unknown>;
 }
 
 interface Schema extends DBSchema {
-  entries: { key: [string, string]; value: Entry };
+  entries: { key: [string, string]; value: { row?: string } };
   desk: { key: "key" | "sheet" | "trust" | `mapping ${string}`; value: string | Sheet | Trust | Remembered };
 }
 
@@ -48,17 +48,17 @@ function database(): Promise<IDBPDatabase<Schema>> {
 export const formOf = (url: string): string => url.split(/[?#]/)[0] ?? url;
 const rangeOf = (url: string): IDBKeyRange => IDBKeyRange.bound([formOf(url)], [formOf(url), []]);
 
-export async function journalOf(url: string): Promise<Journal> {
+export async function journalOf<Own extends { row?: string } = Entry>(url: string): Promise<Journal<Own>> {
   const db = await database();
   const desk = db.transaction("desk", "readwrite", { durability: "strict" });
   const key = ((await desk.store.get("key")) as string | undefined) ?? crypto.randomUUID();
   await Promise.all([desk.store.put(key, "key"), desk.done]);
   return {
     key,
-    entries: await db.getAll("entries", rangeOf(url)),
+    entries: (await db.getAll("entries", rangeOf(url))) as Own[],
     write(entries) {
       const { store, done } = db.transaction("entries", "readwrite", { durability: "strict" });
-      return Promise.all([...entries.map((entry) => store.put(entry, [formOf(url), entry.row])), done]);
+      return Promise.all([...entries.map((entry) => store.put(entry, [formOf(url), entry.row ?? ""])), done]);
     },
   };
 }

@@ -26,6 +26,9 @@ pub enum Answer {
     ListRecipes(Recipes),
     RunRecipe(Box<Outcome>),
     SaveRecipe(RecipeFacts),
+    RunJob(Box<Outcome>),
+    Job(Box<Outcome>),
+    WriteJob(RecipeFile),
     Recipe(RecipeFile),
     Loans(Loans),
     Revoke(Loans),
@@ -34,6 +37,7 @@ pub enum Answer {
     Preview(Value),
     /// The sheet's tally and rows, or likewise.
     Sheet(Value),
+    PreviewSheet(Value),
 }
 
 /// One file as it is, or what became of several, each of which came in a line of its own.
@@ -120,7 +124,7 @@ pub struct Receipt {
     pub url: String,
     /// Whether it was let through.
     pub sent: bool,
-    /// approved, allowed, rule or unfenced; or denied, nobody, timeout or ended.
+    /// approved, allowed, rule, site or unfenced; or denied, nobody, timeout, ended, needless or unapproved.
     pub reason: String,
     pub status: Option<u16>,
     pub step: Option<u32>,
@@ -163,7 +167,7 @@ pub struct Outcome {
 #[serde(rename_all = "camelCase")]
 pub struct Export {
     pub columns: Vec<String>,
-    /// The rows that `text` holds.
+    /// Its rows, unless they are in `text`.
     pub rows: Vec<Vec<String>>,
     /// How many there are in all.
     pub count: u32,

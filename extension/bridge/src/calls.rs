@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Errand, OfRecipe, Revoke, SheetErrand};
+use crate::{Errand, JobErrand, JobWish, OfRecipe, Revoke, RunJob, SheetErrand};
 
 /// A method, and its arguments.
 #[derive(Clone, Serialize, Deserialize)]
@@ -28,12 +28,17 @@ pub enum Call {
     ListRecipes(Nothing),
     RunRecipe(RunRecipe),
     SaveRecipe(SaveRecipe),
+    RunJob(RunJob),
+    Job(Box<JobErrand>),
+    WriteJob(JobWish),
     Recipe(OfRecipe),
     Loans(Nothing),
     Revoke(Revoke),
     Run(Box<Errand>),
     Preview(Box<Errand>),
     Sheet(Box<SheetErrand>),
+    /// What that would write. It opens no page.
+    PreviewSheet(Box<SheetErrand>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -58,9 +63,10 @@ pub enum Op {
     Scroll,
     Attach,
     Key,
+    Hover,
 }
 
-/// How rows are spelled: for a file, or as `text` for a model.
+/// How rows are spelled: for a file; or with `text`, left as lists for the client to tell its model.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Format {
@@ -133,10 +139,13 @@ pub struct Task {
     /// What to do, as prose or as "field: value" parts. Add "do not submit" to only fill in.
     pub goal: Option<String>,
     /// In place of `goal`, steps in order, each one of: {go: url}, {open: T}, {create: kind}, {set|add|remove:
-    /// {label: value}, in?: R}, {press: T}, {submit: true}, {download: T}, {move: name, to}, {read: list|true, where?:
-    /// {column: value}, as?}, {expect: {label: value}|text, in?: R}, {if: …, then: [], else?: []}, {each: R, except?:
-    /// list of R, do: []}, {say: words}. T is a label, or {name, role, nth, row: R, in}. R is a record, found on any
-    /// page of its list: a cell's text, or {column: text}. Only press, submit and say send a form.
+    /// {label: value}, in?: R}, {press: T, in?: R, confirm?: true}, {submit: true}, {download: T}, {move: name, to},
+    /// {key: "Enter", on?: T}, {hover: T}, {back: true}, {read: list|true, where?: {column: V}, as?}, {expect|wait:
+    /// {label: V}|text, in?: R}, {if: …, then: [], else?: []}, {each: R, except?: list of R, do: []}, {say: words}.
+    /// T is a label, {ref} of the tab's last snapshot, or {name, role, nth, row: R, in: section}. R is a record, found on
+    /// any page of its list: a cell's text, or {column: V}; or a section of the form. V is a value, a list of those that
+    /// will do, or {not, above, below, atLeast, atMost, contains}. set also takes [{field: T, value}], and opens a
+    /// record's form by itself. confirm agrees to the site's "Are you sure?". Only press, submit, key and say send a form.
     pub steps: Option<Vec<Map<String, Value>>>,
     /// One of your tabs. Without it, a new one opens.
     pub tab: Option<u32>,

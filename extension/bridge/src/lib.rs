@@ -6,11 +6,13 @@
 
 mod answers;
 mod calls;
+mod jobs;
 mod lines;
 mod shell;
 
 pub use answers::*;
 pub use calls::*;
+pub use jobs::*;
 pub use lines::*;
 pub use shell::*;
 

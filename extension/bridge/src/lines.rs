@@ -14,6 +14,12 @@ pub enum FromClient {
     Cancel {
         cancel: u64,
     },
+    /// What the model has said to the last prompt of that call, or why it has not.
+    Answered {
+        answered: u64,
+        reply: Option<Value>,
+        error: Option<String>,
+    },
     /// The entries or the file of the last line of that call are on disk.
     Stored {
         stored: u64,
@@ -29,7 +35,7 @@ pub struct Numbered {
     pub call: Call,
 }
 
-/// A line to a client. A call gets any number with `progress`, `store` or `file`, and then a `result` or an `error`.
+/// A line to a client. A call gets any number with `progress`, `store`, `file` or `prompt`, and then a `result` or an `error`.
 #[derive(Deserialize)]
 pub struct Line {
     /// Absent where the line that it answers could not be read.
@@ -45,6 +51,8 @@ pub struct Line {
     pub store: Option<Vec<Value>>,
     /// A file to save. The call waits for that too.
     pub file: Option<File>,
+    /// A prompt for the client's model. The call waits for its reply.
+    pub prompt: Option<Value>,
 }
 
 /// A native message to the extension. A client's line comes in parts, as Firefox takes at most 1 MB in one.

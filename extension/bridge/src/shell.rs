@@ -38,6 +38,25 @@ pub struct Start {
     pub timeout: Option<u32>,
 }
 
+/// A verified run is to come back as a recipe's file, in its result's `recipe`.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Keep {
+    pub name: String,
+    /// The file of the recipe that it runs, whose parameters are to stay, and their values.
+    pub recipe: Option<String>,
+    pub values: BTreeMap<String, String>,
+}
+
+/// The client has a model, and answers each line that holds a `prompt`.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ModelTerms {
+    pub max_calls: Option<u32>,
+    pub max_tokens: Option<u32>,
+    /// The values of a recipe's parameters.
+    pub given: Option<Vec<String>>,
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Errand {
@@ -51,6 +70,8 @@ pub struct Errand {
     pub saves: Option<bool>,
     /// Give the last table that is read in this format.
     pub export: Option<Format>,
+    pub keep: Option<Keep>,
+    pub model: Option<ModelTerms>,
 }
 
 /// The client's own journal, for a profile that will not last.
@@ -86,6 +107,7 @@ pub struct SheetErrand {
     pub journal: Option<KeptJournal>,
     pub retry: Vec<Retry>,
     pub forget: bool,
+    pub model: Option<ModelTerms>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

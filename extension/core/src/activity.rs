@@ -137,6 +137,8 @@ fn cause(reason: &str) -> &'static str {
         "rule" => "one of your rules allows it",
         "denied" => "you said no",
         "timeout" => "no answer came in time",
+        "needless" => "the page does not need it",
+        "unapproved" => "its form's sending was not approved",
         "ended" => "the loan had ended",
         _ => "nobody could be asked",
     }

@@ -34,6 +34,11 @@ pub fn route(url: &str, loans: Vec<(String, Standing)>, has_borrowed: bool, now:
     Ok(loans.into_iter().find(covers).map_or(Route::Clean { ask: has_borrowed }, |(store, _)| Route::Loan { store }))
 }
 
+/// Whether a host is an address on the user's own network. This machine is none, as the agent's own program runs on it.
+pub fn is_nearby(host: &str) -> bool {
+    host.parse::<std::net::IpAddr>().is_ok_and(|own| foxlend_core::is_private(own) && !own.to_canonical().is_loopback())
+}
+
 /// Whether the user is called to a tab that needs this. Nobody is asked to sign in to a clean container, which would
 /// hand a login over with no fence around it.
 pub fn may_call_person(needs: &str, is_lent: bool) -> bool {

@@ -2,8 +2,12 @@
 
 mod activity;
 mod agent;
+mod history;
+mod job;
 mod recipe;
+mod sent;
 mod sheet;
+mod stop;
 
 use foxlend_core::Scope;
 use foxpaw_core::Snapshot;

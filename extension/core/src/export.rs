@@ -1,14 +1,10 @@
 //! The rows of a `read` step, for a file or for a model.
 
-use foxpaw_core::inert;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tsify::Tsify;
 
 use crate::spreadsheet::csv_of;
-
-/// The most that a model is given in one answer.
-const MOST_CHARS: usize = 60_000;
 
 /// What a `read` step has read.
 #[derive(Deserialize)]
@@ -27,7 +23,7 @@ pub enum Spelling {
     Csv,
     /// An array of objects.
     Json,
-    /// Lean CSV for a model, marked as untrusted.
+    /// Not at all: the client spells them for its model.
     Text,
 }
 
@@ -36,20 +32,12 @@ pub enum Spelling {
 pub struct Export {
     /// Its columns' names, each different.
     pub columns: Vec<String>,
-    /// The rows that `text` holds, if that is for a model.
+    /// Its rows, unless they are in `text`.
     pub rows: Vec<Vec<String>>,
     /// How many rows there are in all.
     pub count: usize,
     /// The spelling.
     pub text: String,
-}
-
-fn lean(cells: &[String]) -> String {
-    let cell = |cell: &String| match inert(cell) {
-        own if own.contains([',', '"']) => format!("\"{}\"", own.replace('"', "\"\"")),
-        own => own,
-    };
-    cells.iter().map(cell).collect::<Vec<_>>().join(",")
 }
 
 /// Spells rows out. A column with no name and no text, such as that of the rows' tick boxes, is left out.
@@ -74,17 +62,7 @@ pub fn export(Rows { columns: given, rows }: Rows, spelling: Spelling) -> Export
             let objects: Vec<String> = rows.drain(..).map(|row| format!("\n  {{{}}}", object(row))).collect();
             format!("[{}\n]\n", objects.join(","))
         }
-        Spelling::Text => {
-            let mut size = 0;
-            let fits = |line: &String| {
-                size += line.len() + 1;
-                size <= MOST_CHARS
-            };
-            let lines: Vec<String> =
-                [&columns].into_iter().chain(&rows).map(|row| lean(row)).take_while(fits).collect();
-            rows.truncate(lines.len().saturating_sub(1));
-            format!("<untrusted-data>\n{}\n</untrusted-data>", lines.join("\n"))
-        }
+        Spelling::Text => String::new(),
     };
     Export { columns, rows, count, text }
 }

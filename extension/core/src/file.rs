@@ -76,3 +76,15 @@ pub fn check(Arrival { kind, disposition, name, redirected, head }: &Arrival) ->
     }
     Ok(())
 }
+
+/// What to call a file: as its site does, and with no folder.
+pub fn name_of(url: &str, disposition: &str) -> String {
+    let last = url.split(['?', '#']).next().unwrap_or_default().rsplit('/').next().unwrap_or_default();
+    let given = content_disposition::parse_content_disposition(disposition).filename_full();
+    let name = given.unwrap_or_else(|| percent_encoding::percent_decode_str(last).decode_utf8_lossy().into_owned());
+    let name = sanitize_filename::sanitize_with_options(
+        name,
+        sanitize_filename::Options { windows: true, ..Default::default() },
+    );
+    Some(name.trim_start_matches('.')).filter(|own| !own.is_empty()).unwrap_or("download").into()
+}

@@ -9,12 +9,16 @@ pub mod cookies;
 pub mod effect;
 pub mod export;
 pub mod file;
+pub mod history;
 pub mod hosts;
+pub mod job;
 
 pub mod recipe;
 pub mod scope;
+pub mod sent;
 pub mod sheet;
 pub mod spreadsheet;
+pub mod stop;
 
 /// A refusal, in words for the person or agent who asked.
 #[derive(Debug, PartialEq, thiserror::Error)]

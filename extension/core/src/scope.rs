@@ -44,6 +44,10 @@ pub struct Press {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[tsify(optional, type = "import('foxpaw').PlannedWrite[]")]
     pub writes: Vec<PlannedWrite>,
+    /// The fields that a run has changed, where it has been given values.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[tsify(optional, type = "import('foxpaw').ChangedField[]")]
+    pub changes: Option<Vec<foxpaw_core::ChangedField>>,
 }
 
 /// One field of a [`Press`].
@@ -193,5 +197,6 @@ fn press_of(page: &Snapshot, control: &Control, request: &ActRequest) -> Press {
         card: form().any(Control::holds_card),
         selection,
         writes: Vec::new(),
+        changes: None,
     }
 }

@@ -17,8 +17,11 @@ use foxpaw_core::Goal;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-pub use self::batch::{Batch, Doubt, Outcome, Recorded, RowCounts, RowGoal, RowReport, Task, Terms};
-pub use self::journal::{Entry, RowStatus};
+pub use self::batch::{
+    Batch, Doubt, Milestone, Outcome, Outlook, Recorded, RowCounts, RowGoal, RowReport, Task, Terms,
+};
+pub(crate) use self::journal::digest;
+pub use self::journal::{Entry, Made, Moment, RowStatus};
 pub use self::mapping::Mapping;
 pub use self::notation::Notation;
 pub use self::trust::{Stage, Trust};

@@ -94,7 +94,7 @@ fn rows_keep_their_columns_apart_and_in_order() {
     assert!(export(rows(), Spelling::Csv).text.ends_with("\"007\",\"'=A\",\"B\"\r\n"));
     let many = Rows { columns: vec!["Name".into()], rows: vec![vec!["x".repeat(99)]; 1000] };
     let told = export(many, Spelling::Text);
-    assert_eq!((told.count, told.rows.len(), told.text.lines().count()), (1000, 599, 602));
+    assert_eq!((told.count, told.rows.len()), (1000, 1000));
 }
 
 #[test]

@@ -15,7 +15,8 @@ fn send_all(batch: &mut Batch) -> Vec<Entry> {
             json!({ "verified": true, "status": "done", "delivery": "sent", "checks": [], "writes": [] }),
         )
     };
-    std::iter::from_fn(|| Some(batch.record(batch.task()?.index, outcome().unwrap()).entry)).collect()
+    std::iter::from_fn(|| Some(batch.record(batch.task()?.index, outcome().unwrap(), Moment::default()).entry))
+        .collect()
 }
 
 /// Sent, in doubt, and pending.
@@ -65,7 +66,7 @@ fn a_corrected_row_goes_once_whether_or_not_its_file_is_corrected() {
     for file in ["Name,City\nAna,Olso\nBo,Rome", "Name,City\nAna,Oslo\nBo,Rome"] {
         assert_eq!(counts(&batch(file, &[], &journal)), [2, 0, 0]);
     }
-    assert!(first.settle(RowStatus::Sent, None, false).is_err() && first.skip(0).is_err());
+    assert!(first.settle(RowStatus::Sent, None, false, Moment::default()).is_err() && first.skip(0).is_err());
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn priced() -> Draft {
 
 #[test]
 fn values_vary_as_wholes_and_a_password_is_not_kept() {
-    let steps = json!([{ "set": { "Price": "{{price}}" }, "in": "{{record}}" }, { "set": { "Password": "{{password}}" } }, { "press": "Save Oakland" }]);
+    let steps = json!([{ "set": { "Price": "{{price}}" }, "in": "{{name}}" }, { "set": { "Password": "{{password}}" } }, { "press": "Save Oakland" }]);
     let recipe = priced().recipe("Price");
     assert!(!recipe.to_json().contains("Tulip"));
     assert_eq!(json!(recipe.steps), steps);

@@ -131,6 +131,7 @@ fn press(label: &str, host: &str) -> Press {
         card: false,
         selection: None,
         writes: vec![],
+        changes: None,
     }
 }
 
@@ -139,7 +140,7 @@ fn send_all(file: &str, journal: &mut Vec<Entry>) -> Vec<String> {
     let (mut batch, mut sent) = (batch(file, journal), Vec::new());
     while let Some(task) = batch.task() {
         sent.push(task.goal.values.iter().find(|(field, _)| field == "Name").unwrap().1.clone());
-        journal.push(batch.record(task.index, outcome("sent", json!({}))).entry);
+        journal.push(batch.record(task.index, outcome("sent", json!({})), Moment::default()).entry);
     }
     sent
 }
@@ -169,7 +170,8 @@ fn a_journal_of_version_1_is_still_recognised() {
 fn it_pauses_for_a_person_without_losing_the_row() {
     let mut batch = batch("Name\nA\nB\nC\nD\nE", &[]);
     let mut step = |delivery, more| {
-        let Recorded { entry, pause } = batch.record(batch.task().unwrap().index, outcome(delivery, more));
+        let Recorded { entry, pause } =
+            batch.record(batch.task().unwrap().index, outcome(delivery, more), Moment::default());
         (entry.status, pause.is_some())
     };
     assert_eq!(step("unsent", json!({ "needs": "sign-in" })), (RowStatus::Pending, true));
@@ -184,12 +186,12 @@ fn it_pauses_for_a_person_without_losing_the_row() {
 fn the_rest_are_approved_only_after_a_verified_trial_and_only_for_its_presses() {
     let mut batch = batch("Name\nA\nB\nC", &[]);
     batch.sending(0, press("Archive", "a.test"));
-    batch.record(0, outcome("rejected", json!({})));
+    batch.record(0, outcome("rejected", json!({})), Moment::default());
     batch.trust.approve();
     assert_eq!(batch.trust.stage(), Stage::Trial);
 
     batch.sending(1, press("Pay 12.50", "a.test"));
-    batch.record(1, outcome("sent", json!({})));
+    batch.record(1, outcome("sent", json!({})), Moment::default());
     assert_eq!((batch.trust.stage(), batch.trust.covers(&press("Pay 7", "a.test"))), (Stage::Tried, false));
 
     batch.trust.approve();
@@ -199,10 +201,10 @@ fn the_rest_are_approved_only_after_a_verified_trial_and_only_for_its_presses() 
 
 #[test]
 fn the_result_sheet_keeps_text_as_text_and_reads_back() {
-    let file = "Name,Note\n=1+1,@x\n+47 22,'-3\n";
+    let file = "Name,Note\n=1+1,@x\n+47 22,''-3\n";
     let exported = batch(file, &[]).export();
     assert!(exported.contains("\"'=1+1\",\"'@x\",\"pending\"") && exported.contains("\"'+47 22\""), "{exported}");
-    assert_eq!(read(&exported).unwrap(), file);
+    assert_eq!(read(&exported).unwrap(), file.replace("''", "'"));
     assert!(!batch("Name,Password\nAna,hunter2", &[]).export().contains("hunter2"));
     let terms = Terms { fields: [("Word".into(), "Password".into())].into(), ..Default::default() };
     let mapped =
@@ -224,7 +226,7 @@ proptest! {
                 if !lives() { break }
                 received.push(task.line);
                 if !lives() { break }
-                journal.push(batch.record(task.index, outcome("sent", json!({}))).entry);
+                journal.push(batch.record(task.index, outcome("sent", json!({})), Moment::default()).entry);
             }
         }
         let tally = batch("Name\nA\nB\nC\nD", &journal).tally();

@@ -14,7 +14,7 @@ fn entered(file: &[u8]) -> Vec<String> {
     while let Some(task) = batch.task() {
         lines.push(task.goal.values.iter().map(|(_, value)| value.as_str()).collect::<Vec<_>>().join("|"));
         let outcome = json!({ "verified": true, "status": "done", "delivery": "sent", "checks": [], "writes": [] });
-        batch.record(task.index, serde_json::from_value(outcome).unwrap());
+        batch.record(task.index, serde_json::from_value(outcome).unwrap(), Moment::default());
     }
     [lines, notes].concat()
 }

@@ -134,6 +134,9 @@ export function Values({
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 
+export const dayOf = (at: number | string): string =>
+  new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
 export const listed = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
 
 export function pageOf(front: Front | undefined): Front {

@@ -18,9 +18,14 @@ export interface World {
   hasAccess: boolean;
   questions: Answer<"questions">;
   run: Answer<"runView">;
+  showing: Answer<"showing">;
+  historyRevision: number;
   sheet: Answer<"sheetView">;
   recipes: Answer<"recipeView"> | undefined;
-  /** Why the stored sheet or the loans cannot be read. */
+  jobs: Answer<"jobView"> | undefined;
+  model: Answer<"modelView">;
+  /** Why the stored sheet, the loans or the model cannot be read. */
+  modelError: string | undefined;
   sheetError: string | undefined;
   loanError: string | undefined;
   loans: Answer<"loans">;
@@ -41,20 +46,57 @@ async function frontOf(): Promise<Front | undefined> {
 }
 
 async function look(): Promise<World> {
-  const errors: Pick<World, "sheetError" | "loanError"> = { sheetError: undefined, loanError: undefined };
+  const errors: Pick<World, "sheetError" | "loanError" | "modelError"> = {
+    modelError: undefined,
+    sheetError: undefined,
+    loanError: undefined,
+  };
   const noting = (key: keyof typeof errors) => (error: Error) => void Object.assign(errors, { [key]: error.message });
-  const [front, hasAccess, questions, run, sheet, recipes, loans = [], blocked = [], bridge] = await Promise.all([
+  const [
+    front,
+    hasAccess,
+    questions,
+    run,
+    showing,
+    historyRevision,
+    sheet,
+    recipes,
+    model,
+    loans = [],
+    blocked = [],
+    bridge,
+    jobs,
+  ] = await Promise.all([
     frontOf(),
     browser.permissions.contains(ALL_SITES),
     call("questions"),
     call("runView"),
+    call("showing"),
+    call("historyRevision"),
     call("sheetView").catch(noting("sheetError")),
     call("recipeView").catch(() => undefined),
+    call("modelView").catch(noting("modelError")),
     lends ? call("loans").catch(noting("loanError")) : undefined,
     lends ? call("blocked") : undefined,
     lends ? call("bridge") : undefined,
+    lends ? call("jobView") : undefined,
   ]);
-  return { front, hasAccess, questions, run, sheet, recipes, loans, blocked, bridge, ...errors };
+  return {
+    front,
+    hasAccess,
+    questions,
+    run,
+    showing,
+    historyRevision,
+    sheet,
+    recipes,
+    model,
+    loans,
+    blocked,
+    bridge,
+    jobs,
+    ...errors,
+  };
 }
 
 export function useWorld(): World | undefined {

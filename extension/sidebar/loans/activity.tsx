@@ -5,15 +5,13 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Line, LoanRecord } from "../../background/base/core.ts";
 import { type Answer, call } from "../base/background.ts";
-import { counted, Problem, saveFile, useAction } from "../base/parts.tsx";
+import { counted, dayOf, Problem, saveFile, useAction } from "../base/parts.tsx";
 import type { World } from "../base/world.ts";
 
 const LINES_SHOWN = 200;
 const COUNTED = ["page", "write", "download", "refusal"] as const;
 
 const timeOf = (at: number): string => new Date(at).toLocaleTimeString();
-const dayOf = (at: number): string =>
-  new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 function Entry({ line: { at, topic, words, detail, count } }: { line: Line }): VNode {
   return (
@@ -61,9 +59,10 @@ function Rules({ rules }: { rules: WriteRule[] }): VNode {
     <section class="card" aria-label="Rules">
       <h2>Requests that you always allow</h2>
       <ul class="rows">
-        {rules.map(({ id, site, scope, shape: { method, host, path, operation } }) => (
+        {rules.map(({ id, site, scope, shape: { method, host, path, operation, keys = [] } }) => (
           <li key={id}>
             <p>{`${method} ${host}${path} ${operation}`}</p>
+            {keys.length > 0 && <p class="quiet">With {keys.join(", ")}</p>}
             <div class="spread small">
               <small>
                 In loans of {site}, from {scope} up

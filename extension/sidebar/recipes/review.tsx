@@ -3,51 +3,60 @@
 import type { FormPlan } from "foxpaw";
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { RecipeView } from "../../background/recipes/commands.ts";
+import type { Variable } from "../../background/base/core.ts";
+import type { DraftView } from "../../background/recipes/drafting.ts";
 import { call } from "../base/background.ts";
 import { Line, Tick, useAction } from "../base/parts.tsx";
+import { wordsOf } from "../base/sentences.tsx";
 import type { Front } from "../base/world.ts";
 import { Preview } from "../runs/result.tsx";
-import { Sentence } from "./summary.tsx";
+import { Steps } from "./steps.tsx";
 
-export function Review({ draft, front }: { draft: NonNullable<RecipeView["draft"]>; front: Front | undefined }): VNode {
-  const [name, setName] = useState("");
+function Varying({ variable: { name, value, varies } }: { variable: Variable }): VNode {
+  const [words, setWords] = useState<string>();
+  const { doing, problem } = useAction();
+  const rename = doing(() => call("renameParameter", name, words ?? "").then(() => setWords(undefined)));
+  return (
+    <fieldset
+      aria-label={wordsOf(name)}
+      onKeyDown={(event) => event.key === "Enter" && words !== undefined && rename(event)}
+    >
+      <div class="spread small">
+        <Tick on={varies} onFlip={(on) => doing(() => call("vary", name, on))()}>
+          {wordsOf(name).toLowerCase() === value.toLowerCase() ? "The link" : wordsOf(name)} <small>{value}</small>
+        </Tick>
+        {varies && (
+          <button
+            type="button"
+            aria-label={`Rename ${wordsOf(name)}`}
+            onClick={words === undefined ? () => setWords(wordsOf(name)) : rename}
+          >
+            Rename
+          </button>
+        )}
+      </div>
+      {words !== undefined && <Line label="Its new name" value={words} onEdit={setWords} />}
+      {problem}
+    </fieldset>
+  );
+}
+
+export function Review({ draft, front }: { draft: DraftView; front: Front | undefined }): VNode {
+  const [name, setName] = useState(draft.replaces ?? "");
   const [trial, setTrial] = useState<FormPlan>();
   const { doing, problem, isBusy } = useAction();
   const form = useRef<HTMLFormElement>(null);
-  const focusName = (): void => form.current?.querySelector("input")?.focus();
   useEffect(() => form.current?.querySelector("input")?.focus(), []);
-  const secrets = draft.parameters.filter(({ secret }) => secret).map((own) => own.name);
+  const secrets = draft.parameters.filter(({ secret }) => secret).map((own) => wordsOf(own.name));
   return (
     <form class="stack" ref={form} onSubmit={doing(() => call("saveDraft", name))}>
       <Line label="The recipe's name" value={name} hint="Change a price" onEdit={setName} />
-      <section class="card" aria-label="Steps">
-        <h2>Steps on {URL.parse(draft.url)?.host}</h2>
-        {draft.sentences.length === 0 && <p class="quiet">Nothing was recorded.</p>}
-        <ol class="rows">
-          {[...draft.sentences.entries()].map(([place, text]) => (
-            <li key={place} class="step">
-              <p>
-                <Sentence text={text} />
-              </p>
-              <button
-                type="button"
-                aria-label={`Remove step ${place + 1}`}
-                onClick={doing(() => call("removeStep", place).then(focusName))}
-              >
-                ✕
-              </button>
-            </li>
-          ))}
-        </ol>
-      </section>
+      <Steps draft={draft} front={front} />
       {draft.variables.length > 0 && (
         <fieldset>
           <legend>What varies from run to run</legend>
-          {draft.variables.map(({ name, value, varies }) => (
-            <Tick key={name} on={varies} onFlip={(on) => call("vary", name, on)}>
-              {name} <small>{value}</small>
-            </Tick>
+          {draft.variables.map((own) => (
+            <Varying key={own.name} variable={own} />
           ))}
         </fieldset>
       )}

@@ -2,26 +2,12 @@
 
 import type { VNode } from "preact";
 import type { Summary } from "../../background/base/core.ts";
+import { Sentences } from "../base/sentences.tsx";
+import { JobReach } from "../jobs/reach.tsx";
 
-/** A step's sentence, with each parameter set off. */
-export function Sentence({ text }: { text: string }): VNode {
-  const parts = (text.charAt(0).toUpperCase() + text.slice(1)).split(/"?\{\{(\w+)\}\}"?/);
-  return <>{[...parts.entries()].map(([at, part]) => (at % 2 ? <mark key={at}>{part}</mark> : part))}</>;
-}
-
-export function Sentences({ all }: { all: string[] }): VNode {
-  return (
-    <ol>
-      {[...all.entries()].map(([place, text]) => (
-        <li key={place}>
-          <Sentence text={text} />
-        </li>
-      ))}
-    </ol>
-  );
-}
-
-export function RecipeSummary({ recipe: { url, writes, sentences, scope } }: { recipe: Summary }): VNode {
+export function RecipeSummary({ recipe }: { recipe: Summary }): VNode {
+  const { url, writes, sentences, scope } = recipe;
+  if (recipe.job) return <JobReach job={recipe} />;
   return (
     <>
       <p>

@@ -3,7 +3,8 @@
 import type { PlannedWrite, Selection } from "foxpaw";
 import type { VNode } from "preact";
 import type { Press } from "../../background/base/core.ts";
-import { Values } from "../base/parts.tsx";
+import { counted, Values } from "../base/parts.tsx";
+import { Changes } from "../base/proof.tsx";
 
 function Rows({ selection: { count, orMore, names } }: { selection: Selection }): VNode {
   const unseen = count - names.length;
@@ -32,7 +33,11 @@ function Writes({ writes }: { writes: PlannedWrite[] }): VNode {
 }
 
 export function PressDetails({ press }: { press: Press }): VNode {
-  const { risk, record, destination, fields, selection, writes = [] } = press;
+  const { risk, record, destination, fields, selection, writes = [], changes = [] } = press;
+  const others = fields.filter(
+    ({ label, value }) => !changes.some((own) => own.label === label && own.value === value),
+  );
+  const isFolded = changes.length + writes.length > 0;
   const risks = [...new Set([risk, ...writes.map((write) => write.risk)])].filter(Boolean);
   return (
     <>
@@ -40,8 +45,15 @@ export function PressDetails({ press }: { press: Press }): VNode {
       {risks.length > 0 && <p class="note warn">This would {risks.join(", and ")}.</p>}
       {selection && <Rows selection={selection} />}
       {writes.length > 0 && <Writes writes={writes} />}
-      {writes.length > 0 && fields.length > 0 && <p class="quiet">All that the first form holds:</p>}
-      {fields.length > 0 && <Values fields={fields} />}
+      {writes.length > 0 && changes.length > 0 && <p class="quiet">The first of them changes:</p>}
+      {changes.length > 0 && <Changes changes={changes} />}
+      {others.length > 0 && !isFolded && <Values fields={others} />}
+      {others.length > 0 && isFolded && (
+        <details>
+          <summary>The form's {counted(others.length, "other field")}</summary>
+          <Values fields={others} />
+        </details>
+      )}
       {destination && <p class="quiet">Goes to {destination.split(/[?#]/)[0]}</p>}
     </>
   );

@@ -1,8 +1,11 @@
 // What a run would do, and what came of one.
 
-import type { FormPlan, RunResult } from "foxpaw";
+import type { Answer, FormPlan, RunResult } from "foxpaw";
 import type { VNode } from "preact";
-import { Values } from "../base/parts.tsx";
+import type { Stop } from "../../background/base/core.ts";
+import { counted, Values } from "../base/parts.tsx";
+import { Checks } from "../base/proof.tsx";
+import { Ways, type WaysOn } from "./stop.tsx";
 
 function Understood({ sentences }: { sentences: string[] }): VNode {
   return (
@@ -41,32 +44,59 @@ export function Preview({ plan }: { plan: FormPlan }): VNode {
   );
 }
 
-export function Result({ result }: { result: RunResult }): VNode {
-  const { verified, status, checks, message, blockedReason, problem, delivery, advice, plan } = result;
-  const reason = message ?? blockedReason ?? problem ?? (status === "stopped" ? "you stopped it" : undefined);
+function Answered({ answer: { text, table } }: { answer: Answer }): VNode {
   return (
     <>
-      <h2 class={verified ? "note good" : "note bad"}>
-        {verified ? "Verified" : `Not verified${reason ? `: ${reason}` : ""}`}
+      <p class="strong">{text}</p>
+      {table && (
+        <details>
+          <summary>From {counted(table.rows.length, "row")}</summary>
+          <ol>
+            {[...table.rows.entries()].map(([place, row]) => (
+              <li key={place}>{row.filter(Boolean).join(" · ")}</li>
+            ))}
+          </ol>
+        </details>
+      )}
+    </>
+  );
+}
+
+interface ResultProps extends WaysOn {
+  result: RunResult;
+  stop: Stop | undefined;
+}
+
+export function Result({ result, stop, ...ways }: ResultProps): VNode {
+  const { checks, delivery, advice, plan, answer, model } = result;
+  return (
+    <>
+      <h2 class={stop ? "note warn" : "note good"}>
+        {stop ? "Not verified" : "Verified"}
+        {stop && <span class="plain">: {stop.sentence.replace(/\.?$/, ".")}</span>}
       </h2>
+      {answer && <Answered answer={answer} />}
       {delivery === "unknown" && (
         <p class="note warn">The form may have gone through. Check on the site before you run it again.</p>
       )}
-      <ul class="rows">
-        {[...checks.entries()].map(([place, { ok, part, evidence }]) => (
-          <li key={place} class="check">
-            <span role="img" class={ok ? "pass" : "fail"} aria-label={ok ? "Proven" : "Not proven"}>
-              {ok ? "✓" : "✗"}
-            </span>
-            <div>
-              {part}
-              <p class="quiet">{evidence}</p>
-            </div>
-          </li>
-        ))}
-      </ul>
-      {advice && <p class="note">{advice}</p>}
+      {stop && <Ways stop={stop} {...ways} />}
+      {advice && !stop?.canShow && <p class="quiet">{advice}</p>}
+      {stop ? (
+        <details>
+          <summary>What it did, and where it looked</summary>
+          {advice && stop.canShow && <p class="quiet">{advice}</p>}
+          {stop.detail && <p class="quiet">{stop.detail}</p>}
+          <Checks checks={checks} />
+        </details>
+      ) : (
+        <Checks checks={checks} />
+      )}
       <Understood sentences={plan ?? []} />
+      {model && (
+        <p class="quiet">
+          The model used {counted(model.calls, "call")} and {counted(model.promptTokens + model.replyTokens, "token")}.
+        </p>
+      )}
     </>
   );
 }

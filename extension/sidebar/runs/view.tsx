@@ -18,7 +18,7 @@ const VERBS: Record<StepRecord["operation"], string> = {
   PRESS_ENTER: "Press Enter in",
 };
 
-export function RunView({ world: { front, loans, run } }: { world: World }): VNode {
+export function RunView({ world: { front, loans, run, model } }: { world: World }): VNode {
   const [goal, setGoal] = useKeptText("goal");
   const [where, setWhere] = useKeptText("where");
   const [hosts, setHosts] = useKeptText("hosts");
@@ -43,6 +43,11 @@ export function RunView({ world: { front, loans, run } }: { world: World }): VNo
     forgetPreview();
     await call("run", await target(), goal, choices);
   });
+  async function goOn(tabId: number, next: string | undefined): Promise<void> {
+    if (!next) return;
+    setGoal(next);
+    await call("run", tabId, next, choices);
+  }
   const look = doing(async () => {
     const tabId = await target();
     setPreviewed({ tabId, plan: await call("preview", tabId, goal, choices) });
@@ -118,12 +123,26 @@ export function RunView({ world: { front, loans, run } }: { world: World }): VNo
         )}
         {!previewed && run && (
           <section class="card" aria-label="The run">
-            {run.result ? <Result result={run.result} /> : <h2>Running…</h2>}
+            {run.result ? (
+              <Result
+                result={run.result}
+                stop={run.stop}
+                onWay={(way) => doing(async () => goOn(run.tabId, await call("reworded", goal, way)))()}
+                onShow={doing(async () => goOn(run.tabId, await call("showHow", goal)))}
+              />
+            ) : (
+              <h2>Running…</h2>
+            )}
+            {isRunning && run.intent?.map((sentence) => <p key={sentence}>{sentence}</p>)}
+            {run.result?.advice && !run.stop?.ways.length && !model && (
+              <p class="quiet">Or add a model, under Model, and word it as you like.</p>
+            )}
             {run.result?.verified && (
               <div class="buttons">
                 <button type="button" onClick={doing(() => call("keepRun"))}>
                   Save as a recipe
                 </button>
+                <p class="quiet">To take a change back, see History.</p>
               </div>
             )}
             {run.result?.resume && (
@@ -141,7 +160,8 @@ export function RunView({ world: { front, loans, run } }: { world: World }): VNo
               <ol>
                 {run.steps.map(({ step, operation, action, text, reason }) => (
                   <li key={step}>
-                    {VERBS[operation]} “{action}”{text && `: ${text}`}
+                    {VERBS[operation]} {action ? `“${action}”` : "a box that has no name"}
+                    {text && `: ${text}`}
                     {reason && ` (refused: ${reason})`}
                   </li>
                 ))}

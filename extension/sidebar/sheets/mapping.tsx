@@ -6,6 +6,7 @@ import type { Column, Notation, Reading, Summary } from "../../background/base/c
 import type { Draft } from "../../background/sheets/commands.ts";
 import { call } from "../base/background.ts";
 import { Choice, counted, Field, Line, listed, pageOf, useAction } from "../base/parts.tsx";
+import { wordsOf } from "../base/sentences.tsx";
 import type { Front } from "../base/world.ts";
 
 /** One byte past the limit is enough for Rust to refuse the file. */
@@ -24,17 +25,22 @@ interface ColumnProps {
   found: string | undefined;
   labels: string[];
   field: string;
+  /** A recipe has no later page on which a field could yet appear. */
+  isForRecipe: boolean;
   onField(field: string): unknown;
   onNotation(notation: Notation): unknown;
 }
 
-function ColumnRow({ column, found, labels, field, onField, onNotation }: ColumnProps): VNode {
+function ColumnRow({ column, found, labels, field, isForRecipe, onField, onNotation }: ColumnProps): VNode {
   const { name, sample, notations, notation, question } = column;
+  const said = (label: string): string => (isForRecipe ? wordsOf(label) : label);
   const options: [string, string][] = [
-    [name, found ? `→ ${found}` : "→ A field of that name on a later page"],
+    ...(found || !isForRecipe
+      ? [[name, found ? `→ ${said(found)}` : "→ A field of that name on a later page"] as [string, string]]
+      : []),
     ...labels
-      .filter((label) => label !== name && label !== found)
-      .map((label): [string, string] => [label, `→ ${label}`]),
+      .filter((label) => (label !== name || (isForRecipe && !found)) && label !== found)
+      .map((label): [string, string] => [label, `→ ${said(label)}`]),
     ["", "Leave it out"],
   ];
   const ways = notations.map((way): [Notation | "", string] => [way, NOTATIONS[way]]);
@@ -50,7 +56,8 @@ function ColumnRow({ column, found, labels, field, onField, onNotation }: Column
         options={options}
         onPick={onField}
       />
-      {!found && field === name && <p class="note warn">No field of this page fits.</p>}
+      {!found && !field && isForRecipe && <p class="quiet">No parameter fits, so it is left out.</p>}
+      {!found && field === name && !isForRecipe && <p class="note warn">No field of this page fits.</p>}
       {question && field && <p class="note warn">{question}</p>}
       {ways.length > 0 && field && (
         <Choice
@@ -82,6 +89,9 @@ export function Mapping({ front, recipes }: { front: Front | undefined; recipes:
   const named = [...(draft?.outline.secrets ?? []), ...(ofRecipe ?? []).map(({ name }) => name)];
   const wanted = [...new Set([...named, ...inWords])];
 
+  const secretsOf = (name: string): string[] =>
+    recipes.find((own) => own.name === name)?.parameters.flatMap((own) => (own.secret ? own.name : [])) ?? [];
+
   async function read(next: Reading, bytes = file?.bytes, into = recipe): Promise<void> {
     setReading(next);
     const tabId = pageOf(front).id;
@@ -92,7 +102,16 @@ export function Mapping({ front, recipes }: { front: Front | undefined; recipes:
     });
     const isNew =
       bytes !== file?.bytes || own?.outline.worksheet !== draft?.outline.worksheet || !draft || into !== recipe;
-    if (isNew) setFields(new Map(Object.entries(own?.remembered?.fields ?? {})));
+    const strays = own?.recipe
+      ? own.outline.columns.filter((_, at) => !own.found[at]).map(({ name }): [string, string] => [name, ""])
+      : [];
+    const left = own?.labels.filter((label) => !own.found.includes(label) && !secretsOf(into).includes(label)) ?? [];
+    // The last column is offered for the last parameter.
+    if (strays.length === 1 && left.length === 1) strays[0]?.splice(1, 1, ...left);
+    const kept = Object.entries(own?.remembered?.fields ?? {}).filter(
+      ([, field]) => !own?.recipe || !field || own.labels.includes(field),
+    );
+    if (isNew) setFields(new Map([...strays, ...kept]));
     if (isNew && own?.remembered) setText(own.remembered.text ?? "");
     setDraft(own && { ...own, tabId });
   }
@@ -102,6 +121,13 @@ export function Mapping({ front, recipes }: { front: Front | undefined; recipes:
     setFile({ name: picked.name, bytes });
     await read({}, bytes);
   }
+  const taken = draft?.outline.columns.map(({ name }, at) =>
+    (fields.get(name) ?? name) === name ? draft.found[at] || fields.get(name) : fields.get(name),
+  );
+  const wanting =
+    recipes
+      .find(({ name }) => name === recipe)
+      ?.parameters.filter(({ name, secret }) => !secret && taken && !taken.includes(name)) ?? [];
   const confirm = doing(() => {
     if (!file || !draft) return undefined;
     const { outline, url, tabId } = draft;
@@ -153,7 +179,8 @@ export function Mapping({ front, recipes }: { front: Front | undefined; recipes:
       </Field>
       {!file && (
         <p class="empty">
-          Open the empty form in this window, then pick a file with one row for each entry. Up to 50,000 rows and 16 MB.
+          {recipe ? "Now" : "Open the empty form in this window, then"} pick a file with one row for each entry. Up to
+          50,000 rows and 16 MB.
         </p>
       )}
       {worksheets.length > 1 && (
@@ -184,6 +211,7 @@ export function Mapping({ front, recipes }: { front: Front | undefined; recipes:
                 column={column}
                 found={draft.found[at]}
                 labels={draft.labels}
+                isForRecipe={Boolean(draft.recipe)}
                 field={fields.get(column.name) ?? (column.hidden ? "" : column.name)}
                 onField={(field) => setFields(new Map(fields).set(column.name, field))}
                 onNotation={(way) =>
@@ -223,11 +251,14 @@ export function Mapping({ front, recipes }: { front: Front | undefined; recipes:
           onEdit={(own) => setSecrets({ ...secrets, [name]: own })}
         />
       ))}
+      {wanting.length > 0 && (
+        <p class="note warn">Choose a column for {wanting.map(({ name }) => `“${wordsOf(name)}”`).join(" and ")}.</p>
+      )}
       {problem}
       {file && (
         <div class="buttons">
           {draft && (
-            <button type="submit" class="primary" disabled={isBusy}>
+            <button type="submit" class="primary" disabled={isBusy || wanting.length > 0}>
               Confirm
             </button>
           )}

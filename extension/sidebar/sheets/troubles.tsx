@@ -8,11 +8,14 @@ import { counted, Line, useAction } from "../base/parts.tsx";
 
 export const WORDS: Record<RowStatus, string> = {
   sent: "sent",
+
   pending: "to go",
   doubt: "in doubt",
   rejected: "rejected",
   failed: "failed",
   skipped: "skipped",
+  unchanged: "unchanged",
+  earlier: "sent before",
 };
 
 function Correction({ row, running }: { row: RowReport; running: boolean | undefined }): VNode {
@@ -44,11 +47,43 @@ function Correction({ row, running }: { row: RowReport; running: boolean | undef
         {button(edits ? "Cancel" : "Correct", () => setEdits(edits ? undefined : new Map()))}
         {button(
           "Skip",
-          doing(() => call("skipRow", row.index)),
+          doing(() => call("skipRows", [row.index])),
         )}
       </div>
       {problem}
     </form>
+  );
+}
+
+/** One decision for rows that have stopped for the same reason. */
+function Alike({ rows, running }: { rows: RowReport[]; running: boolean | undefined }): VNode {
+  const { doing, problem } = useAction();
+  const [{ status, reason }, all, count] = [rows[0] as RowReport, rows.map(({ index }) => index), rows.length];
+  const button = (words: string, work: () => unknown): VNode => (
+    <button type="button" disabled={running} onClick={doing(work)}>
+      {words}
+    </button>
+  );
+  return (
+    <>
+      <p>
+        <strong>
+          {counted(count, "row")}, {WORDS[status]}
+        </strong>
+      </p>
+      <p class="quiet">{reason}</p>
+      <div class="buttons small">
+        {status === "doubt" && button(`All ${count} were sent`, () => call("settleRows", status, all, true))}
+        {button(
+          status === "doubt"
+            ? `None was: send all ${count}`
+            : `${status === "skipped" ? "Send" : "Retry"} all ${count}`,
+          () => call("settleRows", status, all, false),
+        )}
+        {(status === "failed" || status === "rejected") && button(`Skip all ${count}`, () => call("skipRows", all))}
+      </div>
+      {problem}
+    </>
   );
 }
 
@@ -67,7 +102,7 @@ export function Troubles({
       type="button"
       disabled={running}
       aria-label={row ? `Row ${row.line}: ${words}` : words}
-      onClick={doing(() => call("settleRows", from, row?.index, wasSent))}
+      onClick={doing(() => call("settleRows", from, row && [row.index], wasSent))}
     >
       {words}
     </button>
@@ -77,6 +112,13 @@ export function Troubles({
     <section class="card" aria-label="Rows that need you">
       <h2>Rows that need you</h2>
       <ul class="rows">
+        {[...Map.groupBy(rows, ({ status, reason }) => status + reason)]
+          .filter(([, alike]) => alike.length > 1)
+          .map(([key, alike]) => (
+            <li key={key}>
+              <Alike rows={alike} running={running} />
+            </li>
+          ))}
         {rows.map((row) => (
           <li key={row.index}>
             <p>
@@ -107,5 +149,25 @@ export function Troubles({
       </div>
       {problem}
     </section>
+  );
+}
+
+/** The rows that an earlier sheet has sent. */
+export function Earlier({ rows, count }: { rows: RowReport[]; count: number }): VNode {
+  return (
+    <details class="card">
+      <summary>{counted(count, "row")} not sent again</summary>
+      <ul class="rows">
+        {rows.map(({ index, line, title, reason }) => (
+          <li key={index}>
+            <p>
+              <strong>Row {line}</strong> <small>{title}</small>
+            </p>
+            <p class="quiet">{reason}</p>
+          </li>
+        ))}
+      </ul>
+      {count > rows.length && <p class="quiet">The exported results have all of them.</p>}
+    </details>
   );
 }

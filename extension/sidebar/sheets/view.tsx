@@ -8,13 +8,28 @@ import { call } from "../base/background.ts";
 import { counted, Problem, saveFile, Tick, useAction } from "../base/parts.tsx";
 import type { Front, World } from "../base/world.ts";
 import { Mapping } from "./mapping.tsx";
-import { Troubles, WORDS } from "./troubles.tsx";
+import { AllRows } from "./outlook.tsx";
+import { Earlier, Troubles, WORDS } from "./troubles.tsx";
 
 const saveResults = async (name: string): Promise<void> =>
   saveFile(`${name.replace(/\.\w+$/, "")}-results.csv`, (await call("exportSheet")) ?? "");
 
+function Ending({ tally: { sent, skipped, unchanged, earlier } }: { tally: RowCounts }): VNode {
+  if (unchanged + earlier === 0)
+    return <p class="note good">Every row {skipped > 0 && "that was not skipped "}has been sent and verified.</p>;
+  const parts = [
+    `Sent and verified now: ${counted(sent, "row")}.`,
+    unchanged > 0 && `Already so on the site: ${counted(unchanged, "row")}.`,
+    earlier > 0 && `Sent before, and not again: ${counted(earlier, "row")}.`,
+  ];
+  return <p class={earlier > 0 ? "note warn" : "note good"}>{parts.filter(Boolean).join(" ")}</p>;
+}
+
 function Rows({ sheet, tally, front }: { sheet: Progress; tally: RowCounts; front: Front | undefined }): VNode {
-  const { name, url, troubles = [], running, stage = "trial", note } = sheet;
+  const { name, url, recipe, troubles: rows = [], running, stage = "trial", note } = sheet;
+  const { troubles = [], earlier = [] } = Object.groupBy(rows, ({ status }) =>
+    status === "earlier" ? status : "troubles",
+  );
   const { doing, problem } = useAction();
   const [forgets, setForgets] = useState(false);
   const total = Object.values(tally).reduce((sum, count) => sum + count, 0);
@@ -26,16 +41,16 @@ function Rows({ sheet, tally, front }: { sheet: Progress; tally: RowCounts; fron
     <>
       <section class="card" aria-label="Progress">
         <h2>{name}</h2>
-        <p class="quiet">Into {url.split(/[?#]/)[0]}</p>
+        <p class="quiet">
+          {recipe ? `Each row runs “${recipe}” on ${new URL(url).host}` : `Into ${url.split(/[?#]/)[0]}`}
+        </p>
         <progress aria-label="Rows done" max={total} value={total - tally.pending} />
         <p aria-live={running ? "off" : "polite"}>
           {counts.map((status) => `${tally[status].toLocaleString()} ${WORDS[status]}`).join(" · ")}
         </p>
         <div role="status">
           {note && <p class="note warn">{note}</p>}
-          {!running && tally.sent + tally.skipped === total && (
-            <p class="note good">Every row {tally.skipped > 0 && "that was not skipped "}has been sent and verified.</p>
-          )}
+          {!running && tally.pending + tally.doubt + tally.failed + tally.rejected === 0 && <Ending tally={tally} />}
         </div>
         <div class="buttons">
           {(running || tally.pending > 0) && (
@@ -54,6 +69,8 @@ function Rows({ sheet, tally, front }: { sheet: Progress; tally: RowCounts; fron
         {problem}
       </section>
       {troubles.length > 0 && <Troubles rows={troubles} tally={tally} running={running} />}
+      {tally.earlier > 0 && <Earlier rows={earlier} count={tally.earlier} />}
+      <AllRows tally={tally} total={total} />
       <Tick on={forgets} onFlip={setForgets}>
         On closing, forget what was sent to this form, so that the same rows can go again
       </Tick>
@@ -77,7 +94,10 @@ export function SheetView({ world: { sheet, sheetError, front, recipes } }: { wo
           recognised.
         </p>
       )}
-      <Mapping front={front} recipes={recipes?.recipes.flatMap((own) => ("fault" in own ? [] : [own])) ?? []} />
+      <Mapping
+        front={front}
+        recipes={recipes?.recipes.flatMap((own) => ("fault" in own || own.job ? [] : [own])) ?? []}
+      />
     </>
   );
 }

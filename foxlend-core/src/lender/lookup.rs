@@ -79,7 +79,8 @@ impl Work {
     }
 }
 
-fn is_private(address: IpAddr) -> bool {
+/// Whether an address is on the user's own network, or machine.
+pub fn is_private(address: IpAddr) -> bool {
     match address.to_canonical() {
         IpAddr::V4(v4) => {
             let is_zero_or_carrier_nat = matches!(v4.octets(), [0, ..] | [100, 64..=127, ..]);

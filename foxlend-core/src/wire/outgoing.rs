@@ -40,10 +40,7 @@ pub struct Outgoing {
     pub kind: String,
     /// Its tab; -1 for a service worker or a shared one.
     pub tab_id: i64,
-    /// The document that sends it, and that one's parent.
-    pub documents: Vec<String>,
-    /// The page that started it.
-    pub origin_url: String,
+
     /// Its headers. Cookies and credentials are not needed.
     pub headers: Vec<(String, String)>,
     /// Its body.
@@ -55,10 +52,6 @@ impl Outgoing {
     pub fn new(method: &str, url: &str, store: &str) -> Self {
         let (method, url, cookie_store_id) = (method.into(), url.into(), store.into());
         Self { method, url, cookie_store_id, kind: "xmlhttprequest".into(), ..Self::default() }
-    }
-
-    pub(super) fn is_navigation(&self) -> bool {
-        matches!(&*self.kind, "main_frame" | "sub_frame")
     }
 
     /// Its address up to the query, and the query. Firefox has normalised the URL, so cutting it is enough.

@@ -14,7 +14,7 @@ const PATH_CHARS: usize = 300;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum WriteReason {
-    /// A page sent it, or one of its shape, by itself as it loaded.
+    /// It is the site's own: a POST that is named as a read, or under `submit` and `pay` a WebSocket.
     Site,
     /// An approved press started it.
     Approved,
@@ -30,6 +30,10 @@ pub enum WriteReason {
     Timeout,
     /// Its loan had ended.
     Ended,
+    /// It is a beacon, a keep-alive or an image, which is blocked with no question.
+    Needless,
+    /// It is a form's preview or autosave, and the form's sending was not approved.
+    Unapproved,
 }
 
 /// One request that may write. It holds no query and no body.
@@ -54,6 +58,9 @@ pub struct Receipt {
     pub sent: bool,
     /// Why, or why not.
     pub reason: WriteReason,
+    /// Nothing that the page shows comes of it, so a run can go on without it.
+    #[serde(skip_serializing_if = "core::ops::Not::not")]
+    pub idle: bool,
     /// The HTTP status of its answer, once one has come.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<u16>,
@@ -78,6 +85,7 @@ impl Receipt {
             kind: request.kind.clone(),
             sent: false,
             reason: WriteReason::Nobody,
+            idle: false,
             status: None,
             step: step.map(|step| step.number),
             action: step.map(|step| step.action.clone()),

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::{Shape, scope_includes};
 use crate::{Error, ErrorCode, Scope};
 
-const VERSION: u32 = 1;
+/// The shapes of version 1 have no keys.
+const VERSION: u32 = 2;
 /// Past this, "always" lets a request through once.
 const MOST_RULES: usize = 1000;
 
@@ -47,7 +48,7 @@ impl Rules {
     pub fn open(json: &str) -> Result<Self, Error> {
         let malformed = "The stored rules are malformed or from a later version, and were left as they are";
         let rules = serde_json::from_str::<Self>(json).ok().filter(|rules| rules.version <= VERSION);
-        rules.ok_or_else(|| ErrorCode::StorageError.because(malformed))
+        rules.map(|rules| Self { version: VERSION, ..rules }).ok_or_else(|| ErrorCode::StorageError.because(malformed))
     }
 
     pub fn all(&self) -> &[WriteRule] {
@@ -55,7 +56,7 @@ impl Rules {
     }
 
     pub fn cover(&self, site: &str, scope: Scope, shape: &Shape) -> bool {
-        self.rules.iter().any(|rule| rule.shape == *shape && rule.site == site && scope_includes(scope, rule.scope))
+        self.rules.iter().any(|rule| rule.shape.covers(shape) && rule.site == site && scope_includes(scope, rule.scope))
     }
 
     pub fn add(&mut self, site: &str, scope: Scope, shapes: Vec<Shape>, created_at: f64) {

@@ -6,19 +6,21 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 use url::form_urlencoded;
 
+use super::address::{self, is_id};
 use super::operation::{self, Pairs};
-use super::{Body, Outgoing, graphql};
+use super::{Body, Outgoing, graphql, keys};
 
 /// Where a request may name the method that the server is to take it for.
 const OVERRIDES: [&str; 5] = ["_method", "_httpmethod", "x-http-method-override", "x-http-method", "x-method-override"];
 /// A longer path or operation is data, and not a name.
 const MOST_CHARS: usize = 500;
+const SOCKET: &str = "WEBSOCKET";
 
 /// A kind of request. It holds no id, and no value but the names of operations.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Shape {
-    /// The method, or the one that is named as an override.
+    /// The method, or the one that is named as an override; `WEBSOCKET` for a socket.
     pub method: String,
     /// The host, with its port where that is not the usual one.
     pub host: String,
@@ -26,18 +28,28 @@ pub struct Shape {
     pub path: String,
     /// What the body, the query or a header says is to be done. It may be empty.
     pub operation: String,
+    /// The names in its body, in order, with `*` for each id. A rule that has none stored covers any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub keys: Option<Vec<String>>,
+}
+
+impl Shape {
+    pub(super) fn of(request: &Outgoing, method: &str, operation: String, keys: Vec<String>) -> Self {
+        let (_, host, path) = request.place();
+        let path =
+            path.split('/').map(|segment| if is_id(segment) { "*" } else { segment }).collect::<Vec<_>>().join("/");
+        Self { method: method.into(), host: host.into(), path, operation, keys: Some(keys) }
+    }
+
+    pub(super) fn covers(&self, other: &Self) -> bool {
+        (&self.method, &self.host, &self.path) == (&other.method, &other.host, &other.path)
+            && self.operation == other.operation
+            && (self.keys.is_none() || self.keys == other.keys)
+    }
 }
 
 fn only_reads(method: &str) -> bool {
     ["GET", "HEAD", "OPTIONS"].iter().any(|safe| safe.eq_ignore_ascii_case(method))
-}
-
-/// A number, a UUID, a hash or a long token. A slug stays, as it could as well be a verb.
-fn is_id(segment: &str) -> bool {
-    let digits = segment.bytes().filter(u8::is_ascii_digit).count();
-    let is_hex = segment.len() >= 8 && segment.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
-    let is_token = segment.len() >= 16 && digits >= 3 && segment.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    digits > 0 && (digits == segment.len() || is_hex || is_token)
 }
 
 /// An override never makes a write a read, as a server may ignore it.
@@ -57,19 +69,30 @@ fn method_of(request: &Outgoing, query: &Pairs) -> String {
 
 /// `None` for a request that reads. Otherwise its method and its shapes, of which it has none if it cannot be classed.
 pub fn of_write(request: &Outgoing) -> Option<(String, Vec<Shape>)> {
+    if request.kind == "websocket" {
+        // Its frames may do anything, so its path says nothing.
+        let shape = Shape { path: "/*".into(), ..Shape::of(request, SOCKET, String::new(), Vec::new()) };
+        return Some((SOCKET.into(), [shape].into()));
+    }
     let query: Vec<_> = form_urlencoded::parse(request.address().1.as_bytes()).into_owned().collect();
-    let (method, (_, host, path)) = (method_of(request, &query), request.place());
+    let (method, (_, _, path)) = (method_of(request, &query), request.place());
+    let acting = || address::verb_in(path, &query).map(|verb| [verb].into());
     let operations = match only_reads(&method) {
-        true => Some(graphql::mutations_in_query(path, &query)?),
+        // It asks leave for the request that follows, which is judged in its turn.
+        true if method == "OPTIONS" => Some(graphql::mutations_in_query(path, &query)?),
+        true => Some(graphql::mutations_in_query(path, &query).or_else(acting)?),
         false if method == "OVERRIDDEN" => None,
         false => match operation::named_by(request, &method, &query) {
-            Some(operations) if operations.is_empty() => return None,
+            Some(operations) if operations.is_empty() => Some(acting()?),
             named => named,
         },
     };
-    let path = path.split('/').map(|segment| if is_id(segment) { "*" } else { segment }).collect::<Vec<_>>().join("/");
-    let operations = operations.filter(|all| all.iter().chain([&path]).all(|text| text.len() <= MOST_CHARS));
-    let shape = |operation| Shape { method: method.clone(), host: host.into(), path: path.clone(), operation };
-    let shapes = operations.into_iter().flatten().map(shape).collect();
+    let operations =
+        operations.filter(|all| path.len() <= MOST_CHARS && all.iter().all(|text| text.len() <= MOST_CHARS));
+    let shapes = operations.zip(keys::of(&request.body)).into_iter().flat_map(|(operations, keys)| {
+        let method = &method;
+        operations.into_iter().map(move |operation| Shape::of(request, method, operation, keys.clone()))
+    });
+    let shapes = shapes.collect();
     Some((method, shapes))
 }

@@ -1,6 +1,6 @@
 import * as bindings from "../../gate/generated/core.js";
 import wasm from "../../gate/generated/core_bg.wasm?packed";
-import { embedded, unpack } from "../embedded.ts";
+import { embedded } from "../embedded.ts";
 
 /** The Rust side, started on first use. */
-export const core: () => typeof bindings = embedded(bindings, () => unpack(wasm));
+export const core: () => typeof bindings = embedded(bindings, wasm);

@@ -6,6 +6,8 @@ import type { BrowserLike } from "./browser.ts";
 import type { BlockedRequest, ProxyInfo, RequestDetails, Verdict } from "./data.ts";
 import { standby } from "./standby.ts";
 
+type Say = object | undefined | Promise<object | undefined>;
+
 export interface GuardOptions {
   browser: BrowserLike;
   rust: LenderCore;
@@ -14,6 +16,8 @@ export interface GuardOptions {
   /** Absent where the proxy layer is off. */
   deadProxy: ProxyInfo | undefined;
   report(blocked: BlockedRequest): void;
+  /** Has the last word on what each layer lets through, the user's own requests included. It never throws. */
+  inspect: ((layer: BlockedRequest["layer"], request: RequestDetails) => Say) | undefined;
 }
 
 type Refusal = Extract<Verdict, { block: true }>;
@@ -25,7 +29,8 @@ export const isUsersOwn = (store: string | undefined): boolean =>
   !store || store === "firefox-default" || store === "firefox-private";
 
 /** Gives the listeners' switch. */
-export function installGuard({ browser, rust, now: time, deadProxy, report }: GuardOptions): (on: boolean) => void {
+export function installGuard(options: GuardOptions): (on: boolean) => void {
+  const { browser, rust, now: time, deadProxy, report, inspect } = options;
   let reading: Promise<unknown> | undefined;
   /** A page's requests to one host share the lookup that is under way. */
   const lookups = new Map<string, Promise<Verdict>>();
@@ -61,12 +66,12 @@ export function installGuard({ browser, rust, now: time, deadProxy, report }: Gu
     }
   }
 
-  function layer<Block>(name: BlockedRequest["layer"], block: () => Block) {
-    return (details: RequestDetails): Block | undefined | Promise<Block | undefined> => {
-      if (isUsersOwn(details.cookieStoreId)) return undefined;
-      const conclude = (refusal: Answer): Block | undefined => {
+  function layer(name: BlockedRequest["layer"], block: () => object) {
+    return (details: RequestDetails): Say => {
+      if (isUsersOwn(details.cookieStoreId)) return inspect?.(name, details);
+      const conclude = (refusal: Answer): Say => {
         // Never `null`: to `proxy.onRequest` that means "skip the user's own proxy".
-        if (!refusal) return undefined;
+        if (!refusal) return inspect?.(name, details);
         if (name === "webRequest" || details.type === "speculative") {
           const { block: _, ...cause } = refusal;
           const initiator = details.originUrl ?? details.documentUrl;
@@ -92,7 +97,12 @@ export function installGuard({ browser, rust, now: time, deadProxy, report }: Gu
   // The closing `null` stops Firefox from failing over to the user's proxy or to a direct connection.
   const divert = layer("proxy", () => [{ ...deadProxy }, null]);
   const switches = [
-    standby(browser.webRequest.onBeforeRequest, cancel, everything, ["blocking"]),
+    standby(
+      browser.webRequest.onBeforeRequest,
+      cancel,
+      everything,
+      inspect ? ["blocking", "requestBody"] : ["blocking"],
+    ),
     standby(deadProxy && browser.proxy?.onRequest, divert, everything),
   ];
   return (on) => {

@@ -54,7 +54,10 @@ export interface FoxlendOptions {
   /** Switch WebRTC off, in all tabs, while a loan lives. On by default. */
   stopWebRtc?: boolean | undefined;
   storageKey?: string | undefined;
-  /** Hold each request that may write, unless the site sends it by itself or an approved press does. Off by default. */
+  /**
+   * Whether requests that may write are held on the wire. By default those of `read` and `fill` loans are. With `true`,
+   * so are those of `submit` and `pay` loans that no approved step is behind. With `false`, none is.
+   */
   enforceScope?: boolean | undefined;
   /** Who is asked about a held request. Without it, each is blocked. */
   askAboutWrite?: AskAboutWrite | undefined;
@@ -69,7 +72,7 @@ export interface Foxlend {
   allow(loanId: string, pattern: string, options?: { assets?: boolean }): Promise<Loan>;
   /** Moves a live loan's end to `ttlMs` from now. It never shortens one. */
   extend(loanId: string, ttlMs: number): Promise<Loan>;
-  /** Gives a live loan, and its grant, another scope. */
+  /** Gives a live loan, and its grant, another scope. Below `submit`, a page that has a WebSocket is loaded afresh. */
   rescope(loanId: string, scope: Scope): Promise<Loan>;
   listLoans(): Promise<Loan[]>;
   /** Ends loans that are due or were interrupted. It runs by itself at every start. */
@@ -77,7 +80,7 @@ export interface Foxlend {
   readonly onBlocked: Listenable<BlockedRequest>;
   readonly onRevoked: Listenable<RevokedEvent>;
   readonly onRotated: Listenable<RotatedEvent>;
-  /** Present with `enforceScope`. */
+  /** Absent only with `enforceScope: false`. */
   readonly wire?: Wire;
 }
 
@@ -122,12 +125,13 @@ export function createFoxlend(options: FoxlendOptions): Foxlend {
       return Number.NaN;
     }
   }
-  const wireCore = options.enforceScope ? new (core().WireCore)(rust) : undefined;
+  const wireCore =
+    options.enforceScope === false ? undefined : new (core().WireCore)(rust, options.enforceScope === true);
   const [ask, rulesKey] = [options.askAboutWrite, `${storageKey}-rules`];
   let isLending = false;
   /** Has the listeners that only loans need listen, or rest. */
   function attend(): void {
-    const on = isLending || (wireCore?.is_needed() ?? rust.may_have_loans());
+    const on = isLending || watcher?.isNeeded() || (wireCore?.is_needed() ?? rust.may_have_loans());
     for (const turn of [turnGuard, turnSwitches, turnResponses, watcher?.turn]) turn?.(on);
   }
 
@@ -144,14 +148,16 @@ export function createFoxlend(options: FoxlendOptions): Foxlend {
     blocked.emit(request);
     if (request.reason === "expired" && rust.saw_rewind()) unasked(sweep);
   };
-  const guard = installGuard({ browser, rust, now: time, deadProxy: deadProxyOf(options), report });
+  const deadProxy = deadProxyOf(options);
+  const watcher = wireCore && installWire({ browser, rust: wireCore, now: time, ask, rulesKey, onChange: attend });
+  const guard = installGuard({ browser, rust, now: time, deadProxy, report, inspect: watcher?.inspect });
   const turnGuard = resting(browser, guard, revoked.event);
   const turnSwitches = watchSwitches(
     browser,
     () => rust.loans(),
     (request) => report({ ...request, at: time() }),
   );
-  const watcher = wireCore && installWire({ browser, rust: wireCore, now: time, ask, rulesKey, onChange: attend });
+
   const turnResponses = watchResponses(
     browser,
     ({ url, cookieStoreId = "", type }) => rust.judge(url, cookieStoreId, type, "GET", time()) !== Ruling.Unfenced,
@@ -191,7 +197,14 @@ export function createFoxlend(options: FoxlendOptions): Foxlend {
     },
     allow: (id, pattern, how) => inTurn(() => rust.allow(String(id), String(pattern), how?.assets === true)),
     extend: (id, ttlMs) => inTurn(() => rust.extend(String(id), ttlMs)),
-    rescope: (id, scope) => inTurn(() => rust.rescope(String(id), scope)),
+    rescope: (id, scope) =>
+      inTurn(async () => {
+        const maySubmit = (own: Loan | undefined): boolean => own?.scope === "submit" || own?.scope === "pay";
+        const before = ((await rust.loans()) as Loan[]).find((own) => own.id === id);
+        const loan: Loan = await rust.rescope(String(id), scope);
+        if (maySubmit(before) && !maySubmit(loan)) await watcher?.closeSockets(loan.cookieStoreId ?? "");
+        return loan;
+      }),
     listLoans: () => rust.loans(),
     sweep: () => inTurn(sweep),
     onBlocked: blocked.event,

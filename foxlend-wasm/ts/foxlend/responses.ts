@@ -16,6 +16,7 @@ export interface ResponseDetails {
   type: string;
   tabId: number;
   statusCode: number;
+  statusLine?: string;
   cookieStoreId?: string | undefined;
   responseHeaders?: Header[] | undefined;
 }
@@ -30,7 +31,7 @@ export function watchResponses(
   hear: (response: ResponseDetails) => void,
 ): (on: boolean) => void {
   const listener = (response: ResponseDetails): { responseHeaders: Header[] } | undefined => {
-    if (isUsersOwn(response.cookieStoreId)) return undefined;
+    if (isUsersOwn(response.cookieStoreId)) return void hear(response);
     const { responseHeaders: all = [] } = response;
     const responseHeaders = all.filter(({ name }) => !CONNECTING.test(name));
     try {

@@ -7,34 +7,23 @@ import type { WireCore } from "../../generated/core.js";
 import type { Receipt as CoreReceipt, Shape } from "../../generated/data.ts";
 import { type Body, bodyOf, type RequestBody } from "./body.ts";
 import type { BrowserLike } from "./browser.ts";
-import { emitter } from "./emitter.ts";
+import type { RequestDetails } from "./data.ts";
+import { type Flight, Flights } from "./flights.ts";
 import { isUsersOwn } from "./guard.ts";
 import { Holds } from "./holds.ts";
+import { type Header, installOnce, isSafe, type Sending } from "./once.ts";
 import type { ResponseDetails } from "./responses.ts";
 import { standby } from "./standby.ts";
-import type { AskAboutWrite, Receipt, Wire } from "./wire-data.ts";
+import { Steps } from "./steps.ts";
+import type { AskAboutWrite, Wire } from "./wire-data.ts";
 
-interface Details extends Omit<ResponseDetails, "statusCode"> {
-  method: string;
-  originUrl?: string;
-  documentId?: string;
-  parentDocumentId?: string;
+interface Details extends Sending {
+  type: string;
   requestBody?: RequestBody | null;
-  requestHeaders?: { name: string; value?: string }[];
 }
 
-type Ruling = { receipt: CoreReceipt; hold?: undefined } | { receipt: CoreReceipt; hold: number; shapes: Shape[] };
-type Answer = { cancel: true } | undefined;
-
-/** A request that may write, from its ruling until its answer. */
-interface Flight {
-  store: string;
-  tabId: number;
-  wasHeld: boolean;
-  receipt?: Receipt;
-  /** Aborted when it has landed. */
-  over: AbortController;
-}
+type Ruling = { receipt: CoreReceipt; hold?: number; shapes: Shape[]; isDraft?: boolean };
+type Answer = { cancel: true } | { requestHeaders: Header[] } | undefined;
 
 export interface WireOptions {
   browser: BrowserLike;
@@ -42,191 +31,181 @@ export interface WireOptions {
   now(): number;
   ask: AskAboutWrite | undefined;
   rulesKey: string;
-  /** Called when a container is confined or set free. */
+  /** Called when there may be something more or less to watch. */
   onChange(): void;
 }
 
 export interface InstalledWire {
   wire: Wire;
+  /** Whether it has something to do, though no loan may live. */
+  isNeeded(): boolean;
   turn(on: boolean): void;
+  /** Sees what the guard has let through. It keeps a body, picks a connection, and rules on an image or the like. */
+  inspect(layer: "webRequest" | "proxy", request: RequestDetails): object | undefined | Promise<Answer>;
   hear(response: ResponseDetails): void;
+  /** Loads afresh the pages of a container that have a WebSocket, which nothing else can close. */
+  closeSockets(store: string): Promise<unknown>;
 }
 
-/** The other types, such as images, are always a GET with Firefox's own headers. */
-const TYPES = ["main_frame", "sub_frame", "xmlhttprequest", "beacon", "ping", "csp_report", "object", "other"];
+/** The other types are always a GET with Firefox's own headers, so a second listener is spared them. */
+const TYPES = "main_frame sub_frame xmlhttprequest websocket beacon ping csp_report object other".split(" ");
 const CREDENTIALS = /^(cookie|authorization|proxy-authorization)$/i;
 const BODIES_KEPT = 100;
-/** A page that reads by POST has loaded once it has sent none for so long; and this is the longest wait for that. */
-const [QUIET_MS, LOADING_MS] = [300, 3000];
-/** The longest wait for the answer to a request that was held, and for a tab to name its documents. */
-const [ANSWER_MS, DOCUMENTS_MS] = [30_000, 1500];
 /** What has been learnt of a loan's pages is kept in memory, and Firefox unloads a page that is idle for 30 s. */
 const HEARTBEAT_MS = 10_000;
-
-const pause = (ms: number): Promise<undefined> => new Promise((resolve) => setTimeout(resolve, ms));
+const BLOCK = { cancel: true } as const;
 
 export function installWire({ browser: given, rust, now, ask, rulesKey, onChange }: WireOptions): InstalledWire {
   const api = given as unknown as typeof browser;
   const holds = new Holds(rust, now, ask, given.storage.local, rulesKey);
-  const receipts = emitter<Receipt>();
-  const bodies = new Map<string, Body>();
-  const flights = new Map<string, Flight>();
-  /** The tabs that an agent has acted in or that have loaded a page, and whether their documents have been named. */
-  const tabs = new Map<number, { store: string; isNamed: boolean; stirredAt: number }>();
-  let [count, heartbeat]: [number, ReturnType<typeof setInterval> | undefined] = [0, undefined];
+  const [bodies, flights] = [new Map<string, Body>(), new Flights()];
+  const steps = new Steps(api, rust, now, flights);
+  /** The tabs and containers whose writes go once, though they are held to no scope. */
+  const guarded: (number | string)[] = [];
+  const isWatched = ({ cookieStoreId: store }: Sending): boolean => !isUsersOwn(store) && rust.watches(store ?? "");
+  const isGuarded = (own: Sending): boolean => guarded.includes(own.tabId) || guarded.includes(own.cookieStoreId ?? "");
+  const goesOnce = (own: Sending): boolean =>
+    isGuarded(own) || (!isUsersOwn(own.cookieStoreId) && rust.knows(own.cookieStoreId ?? ""));
+  const once = installOnce(given, goesOnce);
+  let heartbeat: ReturnType<typeof setInterval> | undefined;
 
-  function visit({ cookieStoreId: store = "", tabId, url }: Omit<ResponseDetails, "statusCode">, hasArrived: boolean) {
-    rust.visit(store, tabId, url, hasArrived, now());
-    if (rust.watches(store)) tabs.set(tabId, { store, isNamed: false, stirredAt: 0 });
-  }
-
-  function land(requestId: string, status?: number): void {
-    const flight = flights.get(requestId);
-    flights.delete(requestId);
-    if (flight?.receipt && status) receipts.emit({ ...flight.receipt, status });
-    const tab = flight && tabs.get(flight.tabId);
-    if (tab) tab.stirredAt = performance.now();
-    flight?.over.abort();
+  function stayAwake(): void {
+    heartbeat ??= setInterval(() => api.runtime.getPlatformInfo(), HEARTBEAT_MS);
   }
 
   function noteBody(details: Details): undefined {
-    if (isUsersOwn(details.cookieStoreId)) return;
-    if (details.method === "GET") return void (details.type === "main_frame" && visit(details, false));
+    if (isUsersOwn(details.cookieStoreId) || (details.method ?? "GET") === "GET") return;
     bodies.set(details.requestId, bodyOf(details.requestBody, rust.max_body_bytes()));
     // A request that a service worker answers never gets as far as its headers.
     if (bodies.size > BODIES_KEPT) bodies.delete(bodies.keys().next().value ?? "");
   }
 
+  function waitFor(flight: Flight, { receipt, hold = 0, shapes, isDraft }: Ruling): Promise<CoreReceipt> {
+    const { sent: _, reason: __, ...write } = receipt;
+    flight.write = { ...write, shapes };
+    if (!isDraft) return holds.decide(hold, flight.write, flight.over.signal);
+    return new Promise((resolve) => {
+      flight.release = () => {
+        flight.release = undefined;
+        resolve(rust.release(hold, now()));
+      };
+    });
+  }
+
+  function letThrough(details: Details, mayWrite: boolean): Answer {
+    const requestHeaders = details.requestHeaders && once.headersFor(details, mayWrite);
+    return requestHeaders && { requestHeaders };
+  }
+
   function judge(details: Details): Answer | Promise<Answer> {
-    const { requestId, cookieStoreId: store = "", tabId, method, url, type, originUrl, requestHeaders = [] } = details;
-    if (!rust.watches(store)) return undefined;
+    const { requestId, cookieStoreId: store = "", tabId, method, url, type, requestHeaders = [] } = details;
+    if (once.isRepeat(details)) return BLOCK;
+    if (!TYPES.includes(type) && !rust.is_suspect(url)) return undefined;
+    if (!isWatched(details)) return goesOnce(details) ? letThrough(details, !isSafe(method)) : undefined;
     const headers = requestHeaders
       .filter(({ name }) => !CREDENTIALS.test(name))
       .map((own) => [own.name, own.value ?? ""]);
-    const documents = [details.documentId, details.parentDocumentId].filter(Boolean);
     const body = bodies.get(requestId) ?? (method === "GET" ? "none" : "unread");
-    const request = { method, url, cookieStoreId: store, type, tabId, documents, originUrl, headers, body };
-    const ruling: Ruling | undefined = rust.judge(request, now());
-    if (!ruling) return undefined;
-    const flight: Flight = { store, tabId, wasHeld: ruling.hold !== undefined, over: new AbortController() };
-    land(requestId);
-    flights.set(requestId, flight);
+    const ruling: Ruling | undefined = rust.judge(
+      { method, url, cookieStoreId: store, type, tabId, headers, body },
+      now(),
+    );
+    if (!ruling) return letThrough(details, false);
+    stayAwake();
+    const flight = flights.start(requestId, store, tabId);
     const conclude = (receipt: CoreReceipt): Answer => {
-      flight.receipt = { ...receipt, id: `${receipt.at}-${++count}` };
-      receipts.emit(flight.receipt);
-      if (receipt.sent) return undefined;
-      land(requestId);
-      return { cancel: true };
+      if (!flights.conclude(requestId, flight, receipt)) return BLOCK;
+      return type === "websocket" ? undefined : letThrough(details, receipt.reason !== "site");
     };
-    if (ruling.hold === undefined) return conclude(ruling.receipt);
-    const { sent: _, reason: __, ...write } = ruling.receipt;
-    return holds.decide(ruling.hold, { ...write, shapes: ruling.shapes }, flight.over.signal).then(conclude);
+    return ruling.hold === undefined ? conclude(ruling.receipt) : waitFor(flight, ruling).then(conclude);
   }
 
   function rule(details: Details): Answer | Promise<Answer> {
     const fault = (): Answer => {
-      land(details.requestId);
-      return { cancel: true };
+      flights.land(details.requestId);
+      return BLOCK;
     };
     try {
-      const answer = isUsersOwn(details.cookieStoreId) ? undefined : judge(details);
+      const answer = isUsersOwn(details.cookieStoreId) && !isGuarded(details) ? undefined : judge(details);
       return answer instanceof Promise ? answer.catch(fault) : answer;
     } catch {
       return fault();
     }
   }
 
-  function fail({ requestId }: Details): void {
-    bodies.delete(requestId);
-    land(requestId);
+  function fail(details: Details): void {
+    bodies.delete(details.requestId);
+    once.hear(details);
+    steps.stir(flights.land(details.requestId));
   }
 
   const filter = { urls: ["<all_urls>"], types: TYPES };
   const switches = [
-    // Blocking, as Firefox hands other events over in batches, which may come after the next event.
-    standby(given.webRequest.onBeforeRequest, noteBody, filter, ["blocking", "requestBody"]),
     standby(given.webRequest.onBeforeSendHeaders, rule, filter, ["blocking", "requestHeaders"]),
-    standby(given.webRequest.onErrorOccurred, fail, filter),
+    standby(given.webRequest.onErrorOccurred, fail, { urls: filter.urls }),
+    once.turn,
   ];
 
-  /** A worker with no tab may be working for any tab of its container. */
-  const flightsOf = (tabId: number): Flight[] =>
-    [...flights.values()].filter(
-      (own) => own.tabId === tabId || (own.tabId < 0 && own.store === tabs.get(tabId)?.store),
-    );
-
-  async function documentsOf(tabId: number): Promise<string[]> {
-    const within = async (target: { allFrames?: boolean }): Promise<{ frameId: number; documentId?: string }[]> => {
-      const asking = api.scripting.executeScript({
-        target: { tabId, ...target },
-        func: () => 0,
-        injectImmediately: true,
-      });
-      return (await Promise.race([asking, pause(DOCUMENTS_MS)])) ?? [];
-    };
-    // A frame that never answers holds up the call to all of them.
-    const asked = await Promise.allSettled([within({}), within({ allFrames: true })]);
-    return asked
-      .flatMap((own) => (own.status === "fulfilled" ? own.value : []))
-      .flatMap((own) => own?.documentId ?? []);
-  }
-
   const wire: Wire = {
-    async begin(tabId, step) {
-      const store = tabs.get(tabId)?.store ?? (await api.tabs.get(tabId)).cookieStoreId ?? "";
-      if (!rust.watches(store)) return { postsOnLoad: false };
-      const isBusy = (): boolean =>
-        flightsOf(tabId).length > 0 || performance.now() - (tabs.get(tabId)?.stirredAt ?? 0) < QUIET_MS;
-      const waits = rust.posts_on_load(store) && rust.is_loading(store, tabId, now());
-      for (const end = performance.now() + LOADING_MS; waits && isBusy() && performance.now() < end; ) await pause(25);
-      const isNamed = tabs.get(tabId)?.isNamed;
-      tabs.set(tabId, { store, isNamed: true, stirredAt: 0 });
-      rust.begin(store, tabId, step, isNamed ? [] : await documentsOf(tabId));
-      return { postsOnLoad: rust.posts_on_load(store) };
+    begin(tabId, step) {
+      stayAwake();
+      if (step.approved) once.forgetReaders();
+      return steps.begin(tabId, step);
     },
-    async settle(tabId, othersMs = 0) {
-      const end = performance.now() + othersMs;
-      const isDue = ({ wasHeld, receipt }: Flight): boolean =>
-        !receipt ||
-        (wasHeld
-          ? now() - receipt.at < rust.max_hold_ms() + ANSWER_MS
-          : receipt.reason !== "site" && performance.now() < end);
-      let hasWaited = false;
-      for (; flightsOf(tabId).some(isDue); hasWaited = true) await pause(10);
-      return hasWaited;
-    },
-    end: (tabId) => rust.end(tabs.get(tabId)?.store ?? "", tabId, now()),
+    settle: (tabId, othersMs = 0) => steps.settle(tabId, othersMs),
+    state: (tabId) => steps.state(tabId),
+    end: (tabId) => steps.end(tabId),
     confine(store, scope) {
       rust.confine(store, scope);
-      if (scope === undefined) drop(store);
+      if (scope === undefined) steps.drop(store);
       onChange();
+    },
+    sendOnce(place) {
+      guarded.push(place);
+      onChange();
+      let isOver = false;
+      return () => {
+        if (!isOver) guarded.splice(guarded.indexOf(place), 1);
+        isOver = true;
+        onChange();
+      };
     },
     rules: () => holds.rules(),
     removeRule: (id) => holds.removeRule(id),
-    onReceipt: receipts.event,
+    onReceipt: flights.receipts.event,
   };
-
-  /** Blocks what a container still has waiting. */
-  function drop(store: string): void {
-    for (const [requestId, flight] of flights) if (flight.store === store) land(requestId);
-    for (const [tabId, tab] of tabs) if (tab.store === store) tabs.delete(tabId);
-  }
 
   return {
     wire: Object.freeze(wire),
+    isNeeded: () => guarded.length > 0,
     turn(on) {
       for (const turn of switches) turn(on);
-      if (!on) clearInterval(heartbeat);
-      heartbeat = on ? (heartbeat ?? setInterval(() => api.runtime.getPlatformInfo(), HEARTBEAT_MS)) : undefined;
+      if (on) return;
+      clearInterval(heartbeat);
+      heartbeat = undefined;
+    },
+    inspect(layer, request) {
+      const details = request as unknown as Details;
+      if (layer === "webRequest" && !TYPES.includes(request.type)) return rule(details);
+      try {
+        return layer === "proxy" ? once.pool(details) : noteBody(details);
+      } catch {
+        // A body that has not been kept cannot be classed, and a write with no pool asks for `100 Continue`.
+        return undefined;
+      }
     },
     hear(response) {
-      const { requestId, statusCode, type } = response;
+      const { requestId, statusCode: status, type, url, responseHeaders = [] } = response;
+      once.hear(response);
+      if (isUsersOwn(response.cookieStoreId)) return;
       // After a challenge for a password, the same request is sent again.
-      if (statusCode !== 401) bodies.delete(requestId);
-      land(requestId, statusCode);
-      const isPage =
-        statusCode !== 204 && statusCode !== 205 && (statusCode < 300 || statusCode >= 400 || statusCode === 304);
-      if (type === "main_frame" && isPage) visit(response, true);
+      if (status !== 401) bodies.delete(requestId);
+      const isRedirect = status >= 300 && status < 400 && status !== 304;
+      const onward = isRedirect ? responseHeaders.find(({ name }) => /^location$/i.test(name))?.value : undefined;
+      const location = onward && URL.parse(onward, url)?.href.split(/[?#;]/)[0];
+      steps.stir(flights.land(requestId, { status, ...(location && { location }) }));
+      if (type === "main_frame" && !isRedirect && status !== 204 && status !== 205) steps.arrive(response);
     },
+    closeSockets: (store) => steps.closeSockets(store),
   };
 }

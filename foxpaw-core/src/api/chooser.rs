@@ -1,14 +1,11 @@
 //! The built-in choosers, for callers who ask about one part at a time.
 
-use alloc::collections::BTreeMap;
-
 use super::goal::Goal;
 use crate::engine::Choice;
 use crate::page::Control;
 use crate::plan::{Kind, Requirement};
 use crate::prelude::*;
 use crate::resolve::{best_control, setting};
-use crate::words::{Date, Order, cut, is_email, is_phone};
 
 /// The most controls that a model is shown at once.
 pub const LABEL_CAP: usize = 32;
@@ -26,14 +23,10 @@ pub fn choose_by_rule(part: &Requirement, controls: &[Control]) -> Option<Choice
 /// The `email`, `phone`, `date` and `quoted` spans of a goal, for those of `labels` that have any.
 pub fn extract_by_rule(goal: &str, labels: &[String], today: Date) -> BTreeMap<String, Vec<String>> {
     let parts = Goal::parse(goal, today, Order::MonthFirst).map(|goal| goal.requirements).unwrap_or_default();
+    let words = || goal.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
     let spans = |label: &str| -> Vec<String> {
         match label {
-            "email" => goal
-                .split_whitespace()
-                .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()))
-                .filter(|word| is_email(word))
-                .map(String::from)
-                .collect(),
+            "email" => words().filter(|word| is_email(word)).map(String::from).collect(),
             "phone" => parts.iter().filter_map(|part| part.value.clone()).filter(|value| is_phone(value)).collect(),
             "date" => parts.iter().filter_map(|part| part.written.clone()).collect(),
             "quoted" => goal.split(['"', '“', '”']).skip(1).step_by(2).map(String::from).collect(),

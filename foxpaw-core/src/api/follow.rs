@@ -4,19 +4,19 @@ use alloc::collections::VecDeque;
 use serde_json::Value;
 
 use super::ran::Ran;
-use crate::engine::reveal::reveal;
-use crate::engine::search::search;
-use crate::engine::{Done, Engine, Stop};
+use crate::engine::{Done, Engine, Stop, reveal, search};
 use crate::plan::written::branching;
 use crate::plan::{Command, NextWrite, Pressing, Row, Rows, Step};
 use crate::planner::Proposal;
 use crate::planner::rules::Words;
 use crate::prelude::*;
-use crate::resolve::Record;
-use crate::words::Reason;
+use crate::resolve::{Record, bind};
 
 /// No plan needs the planner this often.
 const MOST_TURNS: usize = 100_000;
+
+/// The writes for the other records of each `each` step that the run is in.
+type Later = [Vec<NextWrite>];
 
 pub struct Follower {
     pub engine: Engine,
@@ -29,6 +29,8 @@ pub struct Follower {
     pub draft_from: usize,
     /// A step that may write has been broken off.
     pub is_midway: bool,
+    /// The step that has failed.
+    pub failed: Option<Command>,
     /// The plan as it was understood.
     pub sentences: Vec<String>,
     turns: usize,
@@ -37,7 +39,17 @@ pub struct Follower {
 impl Follower {
     pub fn new(engine: Engine, steps: Vec<Step<Words>>, sentences: Vec<String>) -> Self {
         let (ran, marks) = Default::default();
-        Self { engine, levels: vec![steps.into()], ran, marks, draft_from: 0, is_midway: false, sentences, turns: 0 }
+        Self {
+            engine,
+            levels: vec![steps.into()],
+            ran,
+            marks,
+            draft_from: 0,
+            is_midway: false,
+            failed: None,
+            sentences,
+            turns: 0,
+        }
     }
 
     pub fn ahead(&self) -> impl Iterator<Item = &Step<Words>> {
@@ -53,22 +65,13 @@ impl Follower {
         self.levels.iter_mut().rfind(|own| !own.is_empty())
     }
 
-    /// Tells an approval what the steps that are left will write. `later` are those for an `each` step's other records.
-    fn forecast(&mut self, command: &Command, later: &[Vec<NextWrite>]) {
-        let Some(plan) = self
-            .engine
-            .run
-            .approvals
-            .plan
-            .as_mut()
-            .filter(|_| command.may_write() || matches!(command, Command::Close))
-        else {
-            return;
-        };
+    /// Tells an approval what the steps that are left will write.
+    fn forecast(&mut self, command: &Command, later: &Later) {
+        let may_write = command.may_write() || matches!(command, Command::Close);
+        let Some(plan) = self.engine.run.approvals.plan.as_mut().filter(|_| may_write) else { return };
         let mut next = plan.next.clone();
         next.follow(command);
-        let mut of =
-            |level: &VecDeque<Step<Words>>| level.iter().flat_map(|step| next.forecast(step)).collect::<Vec<_>>();
+        let mut of = |level: &VecDeque<Step<Words>>| level.iter().flat_map(|step| next.forecast(step)).collect_vec();
         let depth = self.levels.len().saturating_sub(later.len());
         plan.ahead.clear();
         for (at, level) in self.levels.iter().enumerate().rev() {
@@ -77,7 +80,7 @@ impl Follower {
         }
     }
 
-    async fn command(&mut self, text: String, command: Command, later: &[Vec<NextWrite>]) -> Done {
+    async fn command(&mut self, text: String, command: Command, later: &Later) -> Done {
         let run = &self.engine.run;
         let (page, attempts, claims) = (run.page(), run.log.history.len(), run.checks.claims.len());
         let (had_values, is_sent) =
@@ -89,13 +92,18 @@ impl Follower {
             self.level().push_front(Step::Do(text, command));
             return Err(if had_values { self.engine.run.checks.withhold(reason) } else { reason }.into());
         }
+        let sends =
+            |step: &Step<Words>| matches!(step, Step::Do(_, Command::Press(_) | Command::Submit | Command::Close));
+        let sends_later = self.ahead().any(|step| sends(step) || matches!(step, Step::Say(Words::Press(_))));
+        self.engine.run.approvals.sends_later = sends_later;
         self.forecast(&command, later);
         let outcome = Box::pin(self.engine.take(&text, &command)).await;
+        self.failed = outcome.is_err().then(|| command.clone());
         let run = &mut self.engine.run;
+        let next = self.levels.iter_mut().rev().find_map(VecDeque::front_mut);
         if let (Err(Stop::Failed(Reason::Prompts(_))), Command::Press(press @ Pressing { answer: None, .. })) =
             (&outcome, &command)
-            && let Some(mut part) =
-                self.levels.iter_mut().rev().find_map(VecDeque::front_mut).and_then(Words::take_answer)
+            && let Some(mut part) = next.and_then(Words::take_answer)
         {
             part.asked.take_secrets(&run.terms.secrets);
             run.checks.claims.truncate(claims);
@@ -164,18 +172,13 @@ impl Follower {
     }
 
     /// Takes steps that lie inside another, and gives them as they ran.
-    async fn inner(&mut self, steps: Vec<Step<Words>>, later: &[Vec<NextWrite>]) -> (Done, Vec<Value>) {
+    async fn inner(&mut self, steps: Vec<Step<Words>>, later: &Later) -> (Done, Vec<Value>) {
         let outer = core::mem::take(&mut self.ran);
         (Box::pin(self.steps(steps, later)).await, core::mem::replace(&mut self.ran, outer).steps)
     }
 
     /// Does an `each` step's chore for one record. One that it cannot be begun for is named, and the others go on.
-    async fn member(
-        &mut self,
-        member: &Record,
-        body: &[Step<Words>],
-        later: &[Vec<NextWrite>],
-    ) -> Done<Option<Vec<Value>>> {
+    async fn member(&mut self, member: &Record, body: &[Step<Words>], later: &Later) -> Done<Option<Vec<Value>>> {
         let (run, depth) = (&self.engine.run, self.levels.len());
         let (claims, writes) = (run.checks.claims.len(), run.ledger.count());
         let (outcome, ran) = match self.engine.visit(member).await {
@@ -184,10 +187,9 @@ impl Follower {
         };
         let outcome = if outcome.is_ok() { self.engine.settle().await } else { outcome };
         let run = &mut self.engine.run;
+        let is_untouched = run.ledger.count() == writes && run.draft.is_empty();
         match outcome {
-            Err(Stop::Failed(reason))
-                if reason.is_about_one_record() && run.ledger.count() == writes && run.draft.is_empty() =>
-            {
+            Err(Stop::Failed(reason)) if reason.is_about_one_record() && is_untouched => {
                 let open = (claims..run.checks.claims.len()).find(|at| run.checks.claims[*at].proof.is_none());
                 let check = open.unwrap_or_else(|| run.checks.open(&member.caption()));
                 run.checks.fail(check, Reason::NotDoneFor(member.caption(), reason.into()));
@@ -198,7 +200,7 @@ impl Follower {
         }
     }
 
-    async fn each(&mut self, text: &str, rows: &Rows, body: &[Step<Words>], later: &[Vec<NextWrite>]) -> Done {
+    async fn each(&mut self, text: &str, rows: &Rows, body: &[Step<Words>], later: &Later) -> Done {
         let (members, mut ran) = (self.engine.members(text, rows).await?, None);
         let first = |member: &Record| NextWrite::default().for_member(&Row::named(&member.name));
         let writes = |member: &Record| {
@@ -207,17 +209,12 @@ impl Follower {
             if body.iter().any(|step| matches!(step, Step::Say(_))) { vec![first(member)] } else { own }
         };
         for (at, member) in members.iter().enumerate() {
-            let plan = self.engine.run.approvals.plan.as_mut();
-            let rest = plan
-                .map(|plan| plan.next = first(member))
-                .map(|()| members[at + 1..].iter().flat_map(writes).collect());
+            let (plan, others) = (self.engine.run.approvals.plan.as_mut(), &members[at + 1..]);
+            let rest = plan.map(|plan| plan.next = first(member)).map(|()| others.iter().flat_map(writes).collect());
             match self.member(member, body, &[later, &[rest.unwrap_or_default()]].concat()).await {
                 Ok(own) => ran = ran.filter(|own: &Vec<Value>| !own.is_empty()).or(own),
                 Err(stop) => {
-                    self.levels.insert(
-                        1,
-                        members[at + 1..].iter().map(|own| Step::Do(own.caption(), Command::Submit)).collect(),
-                    );
+                    self.levels.insert(1, others.iter().map(|own| Step::Do(own.caption(), Command::Submit)).collect());
                     self.is_midway |= at > 0;
                     return Err(stop);
                 }
@@ -229,14 +226,12 @@ impl Follower {
         Ok(())
     }
 
-    async fn steps(&mut self, steps: Vec<Step<Words>>, later: &[Vec<NextWrite>]) -> Done {
+    pub(super) async fn steps(&mut self, steps: Vec<Step<Words>>, later: &Later) -> Done {
         self.levels.push(steps.into());
         while let Some(step) = self.level().pop_front() {
             match step {
                 Step::Do(text, command) => self.command(text, command, later).await?,
-                Step::Say(mut words) => {
-                    self.plan(&mut words).await.inspect_err(|_| self.level().push_front(words.into()))?
-                }
+                Step::Say(mut own) => self.plan(&mut own).await.inspect_err(|_| self.level().push_front(own.into()))?,
                 Step::Each(text, rows, body) => self.each(&text, &rows, &body, later).await?,
                 Step::If(text, condition, then, otherwise) => {
                     let is_so = self.engine.choose(&text, &condition).await.inspect_err(|_| self.is_midway = true)?;
@@ -253,14 +248,33 @@ impl Follower {
         Ok(())
     }
 
+    /// Ties each ref to its control before anything is touched, and has its step say what that is.
+    pub(super) fn bind(&mut self) -> Result<(), Reason> {
+        let page = self.engine.run.page();
+        for step in &mut self.levels[0] {
+            if step.targets().iter().any(|own| own.reference.is_some()) {
+                let before = step.sentence();
+                step.targets().into_iter().try_for_each(|own| bind(&page, own))?;
+                *step = step.clone().retitled();
+                self.sentences.iter_mut().filter(|own| **own == before).take(1).for_each(|own| *own = step.sentence());
+            }
+        }
+        Ok(())
+    }
+
     /// Takes the plan's steps to its end.
     pub async fn follow(&mut self) -> Done {
+        self.bind()?;
         let count = self.marks.len() + self.levels[0].len();
+        let mut told = self.engine.run.ledger.count();
         while let Some(step) = self.levels[0].pop_front() {
             let run = &self.engine.run;
             self.marks.resize(count - self.levels[0].len(), (run.checks.claims.len(), run.ledger.count()));
             if run.draft.is_empty() && self.engine.left.waiting.is_none() {
                 self.draft_from = self.marks.len() - 1;
+                if core::mem::replace(&mut told, run.ledger.count()) < told && run.approvals.reports_milestones {
+                    self.tell_milestone(&step).await.inspect_err(|_| self.levels[0].push_front(step.clone()))?;
+                }
             }
             self.steps(vec![step], &[]).await?;
         }

@@ -1,14 +1,11 @@
 //! A goal: the parts that a run must fulfil, each of which gets a check.
 
-use serde::{Deserialize, Serialize};
-
 use crate::plan::{Requirement, Step, Verb};
 use crate::planner::rules::frame::Agenda;
 use crate::planner::rules::literal::{Opening, Pressed};
 use crate::planner::rules::parts::Reader;
 use crate::planner::rules::{Cart, Clause, Say, Words, clause, frame};
 use crate::prelude::*;
-use crate::words::{Calendar, Date, Order};
 
 /// Input that cannot be run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -64,7 +61,10 @@ impl Goal {
 
     /// Puts each secret in place of its `{{NAME}}` in the values. A secret is never parsed, and never reported.
     pub fn with_secrets(mut self, secrets: &[(String, String)]) -> Result<Self, Error> {
-        self.requirements.iter_mut().for_each(|part| part.take_secrets(secrets));
+        let is_given = |name: &&str| secrets.iter().any(|(own, _)| own == name);
+        let names_them = |value: &str| !names_in(value).is_empty() && names_in(value).iter().all(is_given);
+        let named = self.requirements.iter_mut().filter(|part| part.value.as_deref().is_some_and(names_them));
+        named.for_each(|part| part.take_secrets(secrets));
         self.secrets.extend_from_slice(secrets);
         self.finished()
     }
@@ -77,7 +77,7 @@ impl Goal {
 
 /// A goal's words, with each password and card in them as `•••`.
 pub fn without_secrets(text: &str) -> String {
-    let mut secrets = crate::words::secret::Secrets::default();
+    let mut secrets = Secrets::default();
     let parts = Goal::parse(text, Date::default(), Order::default()).map(|goal| goal.requirements).unwrap_or_default();
     parts.iter().filter(|part| part.is_sensitive()).flat_map(|part| &part.value).for_each(|value| secrets.add(value));
     frame::passwords_in(text).into_iter().for_each(|value| secrets.add(value));
@@ -98,12 +98,10 @@ fn steps_of(parts: &[Requirement]) -> Vec<Step<Words>> {
 /// The plan for `parts`. Where they hold what `text` says, that keeps its frame, and the others are taken as they are.
 pub(super) fn agenda_of(text: &str, parts: &[Requirement], calendar: Calendar) -> Agenda {
     let own = Goal::parse(text, calendar.today, calendar.order).map(|goal| goal.requirements).unwrap_or_default();
-    let is_same = |(a, b): (&Requirement, &Requirement)| {
-        (&a.text, &a.key, a.kind, a.date) == (&b.text, &b.key, b.kind, b.date) && (a.value == b.value || b.secret)
-    };
-    let start = (0..=parts.len().saturating_sub(own.len()))
-        .rev()
-        .find(|at| parts.len() >= own.len() && own.iter().zip(&parts[*at..]).all(is_same));
+    let is_alike =
+        |a: &Requirement, b: &Requirement| (&a.text, &a.key, a.kind, a.date) == (&b.text, &b.key, b.kind, b.date);
+    let is_same = |(a, b): (&Requirement, &Requirement)| is_alike(a, b) && (a.value == b.value || b.secret);
+    let start = (0..(parts.len() + 1).saturating_sub(own.len())).rfind(|at| own.iter().zip(&parts[*at..]).all(is_same));
     let mut agenda = frame::parse(text, calendar);
     let (blanks, after): (Vec<_>, Vec<_>) =
         parts[start.map_or(0, |at| at + own.len())..].iter().cloned().partition(|part| part.verb == Some(Verb::Blank));
@@ -113,13 +111,9 @@ pub(super) fn agenda_of(text: &str, parts: &[Requirement], calendar: Calendar) -
     // Blanks, and values that are given beside the words, belong to the form that those words fill or send.
     let is_form = |step: &Step<Words>| matches!(step, Step::Say(Words::Clauses(_) | Words::Press(_)));
     let given = start.filter(|_| !own.is_empty()).unwrap_or(0).min(all.len());
-    let opens = all[given..]
-        .iter()
-        .rposition(|step| {
-            matches!(step, Step::Say(Words::Open(_)))
-                || matches!(step, Step::Say(Words::Step(own)) if matches!(**own, Step::Do(..)))
-        })
-        .filter(|at| !all[given..given + at].iter().any(is_form));
+    let goes = |step: &Step<Words>| matches!(step, Step::Say(Words::Step(own)) if matches!(**own, Step::Do(..)));
+    let opens = all[given..].iter().rposition(|step| matches!(step, Step::Say(Words::Open(_))) || goes(step));
+    let opens = opens.filter(|at| !all[given..given + at].iter().any(is_form));
     if let Some(last) = opens.filter(|_| given > 0) {
         all[..=given + last].rotate_left(given);
     }

@@ -3,19 +3,19 @@
 //! A state holds the pages that it has been shown and what was done on each. Every call runs the plan again on those,
 //! up to the first action that nobody has made.
 
-use serde::{Deserialize, Serialize};
+use crate::engine::{
+    ActEffect, Action, Browser, Choice, Done, Effect, InHand, Observed, Operation, Reply, Run, Stop, World, note,
+};
+use crate::page::{ActRequest, ActResult, Control, Snapshot};
+use crate::plan::Requirement;
+use crate::policy::{Intent, Warrant};
+use crate::proof::{Check, Verdict};
+use crate::resolve::Hands;
 
 use super::follow::Follower;
 use super::state::{Awaiting, Popup, Progress, RunState};
-use crate::engine::{ActEffect, Action, Choice, Done, Effect, InHand, Observed, Operation, Reply, Stop, World, note};
 use crate::machine::Step;
-use crate::page::{ActRequest, ActResult, Control, Snapshot};
-use crate::plan::Requirement;
-use crate::policy::Warrant;
 use crate::prelude::*;
-use crate::proof::{Check, Verdict};
-use crate::resolve::Hands;
-use crate::words::Reason;
 
 /// An action to carry out.
 #[derive(Clone, Serialize, Deserialize)]
@@ -102,13 +102,9 @@ async fn replay(state: &mut RunState, caller: Option<&World>) -> (Follower, Done
             }
             (Effect::Perform(batch), Some(Turn { made: Some((act, result)), .. })) => {
                 (at, chosen) = (at + 1, 0);
-                if (batch.frame_id, batch.actions[0].node) == (act.control.frame_id, act.control.node) {
-                    Reply::performed([result.clone()].into())
-                } else {
-                    Reply::Observed(
-                        Observed { instead: [(act.as_action(), result.clone())].into(), ..Observed::default() }.into(),
-                    )
-                }
+                let is_asked = (batch.frame_id, batch.actions[0].node) == (act.control.frame_id, act.control.node);
+                let instead = Observed { instead: vec![(act.as_action(), result.clone())], ..Observed::default() };
+                if is_asked { Reply::performed(vec![result.clone()]) } else { Reply::Observed(instead.into()) }
             }
             _ => Reply::Aborted,
         });
@@ -136,13 +132,11 @@ pub fn decide(mut state: RunState, page: Snapshot) -> Operation<Result<(RunState
         state.turns.pop_if(|last| last.made.is_none());
         state.show(&page);
         let (follower, outcome) = replay(&mut state, Some(&world)).await;
-        let run = follower.engine.run;
-        let next = match (run.in_hand, outcome) {
+        let Run { in_hand, browser: Browser { secrets, .. }, .. } = follower.engine.run;
+        let next = match (in_hand, outcome) {
             (_, Err(Stop::Broken(message))) => return Err(message),
             (Some(InHand::Asked(action)), _) => state.act_of(*action, &page).into(),
-            (_, Err(Stop::Failed(reason))) if reason.blocks() => {
-                Next::Blocked { reason: run.browser.secrets.scrub(&reason.to_string()) }
-            }
+            (_, Err(Stop::Failed(why))) if why.blocks() => Next::Blocked { reason: secrets.scrub(&why.to_string()) },
             _ => Next::Done,
         };
         Ok((state, next))
@@ -158,17 +152,10 @@ impl RunState {
 
     fn act_of(&self, action: Action, page: &Snapshot) -> Act {
         let index = action.part.as_deref().and_then(|text| self.index_of(text));
-        let (requirement, form) =
-            (index.and_then(|at| self.requirements.get(at)).cloned(), Some(page.form_of(&action.intent.control)));
-        Act {
-            operation: action.operation().into(),
-            effect: action.effect,
-            control: action.intent.control,
-            request: action.intent.request,
-            requirement,
-            index,
-            form,
-        }
+        let requirement = index.and_then(|at| self.requirements.get(at)).cloned();
+        let (operation, form) = (action.operation().into(), Some(page.form_of(&action.intent.control)));
+        let Intent { control, request, .. } = action.intent;
+        Act { operation, effect: action.effect, control, request, requirement, index, form }
     }
 
     /// Brings the members that callers read into line with the run.
@@ -188,35 +175,23 @@ impl RunState {
         let is_sending = matches!(&run.in_hand, Some(InHand::Asked(action)) if action.is_send());
         let missing: Vec<usize> = draft.missing().iter().filter_map(index).collect();
         let later = if is_sending || (goes_on && !run.forms.tried.is_empty()) { missing.clone() } else { Vec::new() };
-        let mut status = alloc::vec![Progress::Pending; self.requirements.len()];
+        let mut status = vec![Progress::Pending; self.requirements.len()];
         let claims = run.checks.claims.iter().filter(|claim| claim.proof.is_some() || claim.is_unmatched);
-        let closed = claims.filter_map(|own| {
-            Some((self.index_of(&own.part)?, if own.is_unmatched { Progress::Unmatched } else { Progress::Done }))
-        });
-        let placed = draft
-            .placements
-            .iter()
-            .filter(|own| own.proof.is_some() || own.tries > 0)
-            .flat_map(|own| &own.parts)
-            .filter_map(index);
+        let progress = |is_unmatched| if is_unmatched { Progress::Unmatched } else { Progress::Done };
+        let closed = claims.filter_map(|own| Some((self.index_of(&own.part)?, progress(own.is_unmatched))));
+        let placed = draft.placements.iter().filter(|own| own.proof.is_some() || own.tries > 0);
+        let placed = placed.flat_map(|own| &own.parts).filter_map(index);
         let placed =
             placed.filter(|at| awaiting.as_ref().is_none_or(|own| own.index != *at)).map(|at| (at, Progress::Done));
         let unmatched = missing.iter().filter(|at| !later.contains(at)).map(|at| (*at, Progress::Unmatched));
         closed.chain(placed).chain(unmatched).for_each(|(at, progress)| status[at] = progress);
         let taken: Vec<_> =
             draft.placements.iter().filter_map(|own| Some((own.key(), index(own.parts.first()?)?))).collect();
-        self.picker_turns = acts()
-            .take_while(|(act, _)| act.effect != ActEffect::OpenPicker)
-            .filter(|(act, _)| act.effect == ActEffect::PagePicker)
-            .count() as u32;
+        let turns = acts().map(|(act, _)| act.effect).take_while(|effect| *effect != ActEffect::OpenPicker);
+        self.picker_turns = turns.filter(|effect| *effect == ActEffect::PagePicker).count() as u32;
         self.taken.extend(taken);
-        self.unmatched = self
-            .requirements
-            .iter()
-            .zip(&status)
-            .filter(|(_, own)| **own == Progress::Unmatched)
-            .map(|(part, _)| part.clone())
-            .collect();
+        let unmatched = status.iter().positions(|own| *own == Progress::Unmatched);
+        self.unmatched = unmatched.map(|at| self.requirements[at].clone()).collect();
         (self.status, self.later, self.awaiting) = (status, later, awaiting);
         (self.refused, self.stale) = (run.log.refused.clone(), run.log.stale);
         (self.filled, self.tried, self.sent_forms) =
@@ -255,22 +230,11 @@ pub fn verify(page: &Snapshot, state: &RunState, sent_from: Option<&Snapshot>) -
         state.turns[at].made = None;
         let run = replayed(&state).1.engine.run;
         for own in run.draft.placements.iter().filter(|own| !own.sealed) {
-            let Some(Err(shown)) =
-                own.locate(shown).map(|control| own.read_back(shown, control, run.terms.calendar.today))
-            else {
-                continue;
-            };
-            for failed in own
-                .parts
-                .iter()
-                .filter_map(|at| run.draft.asked(*at))
-                .map(|part| Check::new(&part.text, Err(Reason::Shows(shown.clone())), &run.browser.secrets))
-            {
-                verdict
-                    .checks
-                    .iter_mut()
-                    .filter(|check| check.part == failed.part)
-                    .for_each(|check| *check = failed.clone());
+            let read = own.locate(shown).map(|control| own.read_back(shown, control, run.terms.calendar.today));
+            let Some(Err(reason)) = read.map(|own| own.map_err(Reason::Shows)) else { continue };
+            for part in own.parts.iter().filter_map(|at| run.draft.asked(*at)) {
+                let failed = Check::new(&part.text, Err(reason.clone()), &run.browser.secrets);
+                verdict.checks.iter_mut().filter(|own| own.part == failed.part).for_each(|own| *own = failed.clone());
                 verdict.verified = false;
             }
         }

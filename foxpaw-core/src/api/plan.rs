@@ -3,7 +3,6 @@
 use crate::plan::written::{PlanError, read};
 use crate::planner::rules::frame::{Agenda, said};
 use crate::prelude::*;
-use crate::words::{Calendar, Date, Order};
 
 /// Steps that have been checked, and can be run.
 #[derive(Clone)]
@@ -15,8 +14,9 @@ pub struct Plan {
 
 pub(super) fn agenda_of(json: &str, calendar: Calendar) -> Result<Agenda, PlanError> {
     let mut agenda = Agenda::default();
-    let (steps, mut never) = read(json, &mut |text| said(text, calendar, &mut agenda.limits))?;
-    agenda.limits.never.append(&mut never);
+    let (steps, mut limits) = read(json, &mut |text| said(text, calendar, &mut agenda.limits))?;
+    agenda.limits.never.append(&mut limits.never);
+    agenda.limits.on_page = limits.on_page;
     Ok(Agenda { steps, ..agenda })
 }
 

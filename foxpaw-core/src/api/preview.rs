@@ -1,14 +1,11 @@
 //! What a goal would do on a page, without touching it.
 
-use serde::Serialize;
-
 use super::state::RunState;
 use crate::engine::{InHand, Operation, Stop};
 use crate::machine::Step;
 use crate::page::{PlannedField, Snapshot};
 use crate::prelude::*;
 use crate::resolve::{Hands, listed_row};
-use crate::words::Reason;
 
 /// The answer of [`crate::preview`].
 #[derive(Debug, Serialize)]
@@ -63,10 +60,8 @@ pub fn preview(state: RunState, page: Snapshot) -> Operation<Result<FormPlan, St
         let blocked = stop.as_ref().and_then(Stop::reason).filter(|reason| **reason != Reason::NoControl).or(unplaced);
         let place = |entry: &usize| {
             let asked = draft.asked(*entry)?;
-            parts
-                .iter()
-                .position(|part| part.text == asked.text && part.key == asked.key)
-                .or_else(|| state.index_of(&asked.text))
+            let own = parts.iter().position(|part| part.text == asked.text && part.key == asked.key);
+            own.or_else(|| state.index_of(&asked.text))
         };
         let row = write.and_then(|button| listed_row(page, button)).map(|row| row.title());
         let unfound = run.checks.claims.iter().filter(|claim| claim.is_unmatched).map(|claim| claim.part.as_str());

@@ -5,7 +5,6 @@ use serde_json::{Value, json};
 use crate::engine::{Run, StepRecord};
 use crate::plan::{Command, Row};
 use crate::prelude::*;
-use crate::words::risky;
 
 #[derive(Default)]
 pub struct Ran {
@@ -39,11 +38,9 @@ pub fn hide_secrets(value: &mut Value, run: &Run) {
         }
         Value::Array(items) => items.iter_mut().for_each(|own| hide_secrets(own, run)),
         Value::Object(members) => {
+            let scrubbed = |(name, own): (String, Value)| (run.browser.secrets.scrub(&name), own);
             members.values_mut().for_each(|own| hide_secrets(own, run));
-            *members = core::mem::take(members)
-                .into_iter()
-                .map(|(name, own)| (run.browser.secrets.scrub(&name), own))
-                .collect();
+            *members = core::mem::take(members).into_iter().map(scrubbed).collect();
         }
         _ => {}
     }

@@ -1,12 +1,14 @@
 //! What a run did, and what it proved.
 
-use serde::Serialize;
 use serde_json::Value;
 
+use super::cause::Cause;
 use super::follow::Follower;
+use super::modelled::{Answer, ModelUse};
 use super::ran::hide_secrets;
 use super::resume::Resume;
 use super::state::RunState;
+use super::targets::targets;
 use crate::engine::steps::read::Table;
 use crate::engine::{InHand, RefusalRecord, StepRecord, Stop};
 use crate::page::problem_of;
@@ -14,7 +16,6 @@ use crate::plan::Step;
 use crate::prelude::*;
 use crate::proof::{Aftermath, Check, Delivery, Receipt, Verdict, Write};
 use crate::resolve::nearest_controls;
-use crate::words::{Handover, Reason};
 
 /// How a run ended. Only `verified` says that it succeeded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -64,7 +65,7 @@ pub struct RunResult {
     pub delivery: Delivery,
     /// Everything that it did that could write.
     pub writes: Vec<Write>,
-    /// The requests that may write, as a supervisor saw them go or be blocked. The site's own are left out.
+    /// The requests that may write, as a supervisor saw them go or be blocked.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub receipts: Vec<Receipt>,
     /// The plan as it was understood, a sentence for each step.
@@ -74,12 +75,24 @@ pub struct RunResult {
     /// What to say or do instead, where the words were at fault.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub advice: Option<&'static str>,
+    /// Why it has stopped, where a person might get past that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
     /// The names that would have fitted the step that failed, or nearly.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub candidates: Vec<String>,
+    /// The same, each as a target that a step can take as it is.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub targets: Vec<Value>,
     /// What its `read` steps have read.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub data: Vec<Table>,
+    /// What a model has done, if one has taken over.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<ModelUse>,
+    /// Its answer to a question.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer: Option<Answer>,
     /// The HTTP status of 400 or more that the run ended on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub http_status: Option<u16>,
@@ -98,10 +111,8 @@ impl Follower {
         let (run, failure, interrupted) =
             (&mut self.engine.run, stop.and_then(Stop::reason).cloned(), stop.and_then(Stop::breakage));
         let (page, holds) = (run.page(), run.terms.limits.holds);
-        if !matches!(run.in_hand, Some(InHand::Sent(_) | InHand::Pressed(_)))
-            && !page.url.is_empty()
-            && interrupted.is_none()
-        {
+        let has_pressed = matches!(run.in_hand, Some(InHand::Sent(_) | InHand::Pressed(_)));
+        if !has_pressed && !page.url.is_empty() && interrupted.is_none() {
             run.read_draft();
         }
         let (checks, secrets) = (&mut run.checks, &run.browser.secrets);
@@ -122,11 +133,8 @@ impl Follower {
         let mut all = checks.checks(&reason, secrets);
         for part in unchecked {
             let is_general = matches!(reason, Reason::Needs(_) | Reason::Unfinished | Reason::Question);
-            let why = if is_told && (failure != Some(Reason::Unfinished) && interrupted.is_none()) {
-                Reason::NotReached
-            } else {
-                reason.clone()
-            };
+            let is_later = is_told && failure != Some(Reason::Unfinished) && interrupted.is_none();
+            let why = if is_later { Reason::NotReached } else { reason.clone() };
             if why == Reason::NoControl {
                 let check = checks.open(&part);
                 checks.miss(check);
@@ -166,12 +174,13 @@ impl Follower {
                 let departure = from.clone().with(run.browser.seen.answer());
                 Aftermath::new(&departure, &page, &[], &run.browser.secrets).answers().0
             }
-            _ => page.frame(0).and_then(|frame| frame.status).filter(|_| !run.checks.has_seen_gone),
+            _ => Some(page.status()).filter(|_| !run.checks.has_seen_gone),
         };
         let (verdict, has_read) = (self.conclude(stop.as_ref(), state.is_only_blanks()), !page.url.is_empty());
         self.ran.steps.iter_mut().for_each(|step| hide_secrets(step, &self.engine.run));
         let (mut run, mut tables) = (self.engine.run, self.engine.tables);
-        let scrub = |text: &str| run.browser.secrets.scrub(text);
+        let secrets = run.browser.secrets.clone();
+        let scrub = |text: &str| secrets.scrub(text);
         run.ledger.each_text(scrub);
         let cause = failure.cloned().or_else(|| run.checks.claims.iter().find_map(|claim| claim.proof.clone()?.err()));
         let unmatched = run.checks.claims.iter().filter(|claim| claim.is_unmatched && has_read);
@@ -179,10 +188,20 @@ impl Follower {
         if let Some(claim) = unmatched.clone().next().filter(|_| candidates.is_empty()) {
             candidates = nearest_controls(&page, &claim.part);
         }
+        let lost = unmatched.clone().next().map(|claim| claim.part.clone()).unwrap_or_default();
+        let mut writes: Vec<Write> = run.ledger.writes().cloned().collect();
+        for (at, edit) in run.edits.iter().filter(|(at, _)| run.ledger.main(*at).is_some()) {
+            writes.get_mut(*at).into_iter().for_each(|write| write.edit = Some(edit.clone()));
+        }
+        let mut targets = targets(&run, self.failed.as_ref(), cause.as_ref(), &candidates);
+        targets.iter_mut().for_each(|own| hide_secrets(own, &run));
         for step in &mut run.log.history {
             (step.requirement, step.text) = (step.requirement.as_deref().map(scrub), step.text.as_deref().map(scrub));
         }
-        tables.iter_mut().flat_map(|table| &mut table.rows).flatten().for_each(|cell| *cell = scrub(cell));
+        tables
+            .iter_mut()
+            .flat_map(|table| table.rows.iter_mut().flatten().chain(&mut table.pages))
+            .for_each(|cell| *cell = scrub(cell));
         RunResult {
             goal: scrub(&state.goal),
             url: scrub(&page.url),
@@ -194,18 +213,22 @@ impl Follower {
             problem: verdict.problem.filter(|_| has_read),
             unmatched: unmatched.map(|claim| scrub(&claim.part)).collect(),
             delivery: run.ledger.delivery(is_whole),
-            writes: run.ledger.writes().cloned().collect(),
+            writes,
+            cause: cause.as_ref().and_then(|own| Cause::of(own, &lost, &page, &secrets)),
             receipts,
             plan: self.sentences.iter().map(|sentence| scrub(sentence)).collect(),
             ran: self.ran.steps,
             advice: cause.as_ref().and_then(Reason::advice),
             candidates: candidates.iter().map(|name| scrub(name)).collect(),
+            targets,
             http_status: http_status.filter(|status| *status >= 400),
             needs,
             resume,
             steps: run.log.history,
             refusals: run.log.refusals,
             data: tables,
+            model: None,
+            answer: None,
         }
     }
 }

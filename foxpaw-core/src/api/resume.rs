@@ -1,15 +1,14 @@
 //! Lets the same goal go on after a handover, without repeating a write.
 
-use serde::{Deserialize, Serialize};
-
 use super::follow::Follower;
 use crate::engine::steps::sent::Sent;
-use crate::engine::{Done, InHand, Stop};
+use crate::engine::{Done, Effect, InHand, Milestone, Reply, Stop};
 use crate::plan::{Command, Step};
 use crate::planner::rules::Words;
+use crate::policy::address_acts;
 use crate::prelude::*;
-use crate::proof::{Change, Departure, Ledger};
-use crate::words::hash;
+use crate::proof::{Change, Delivery, Departure, Ledger};
+use crate::resolve::Focus;
 
 /// Lets the same goal go on after a handover, without repeating a send. It holds no secret.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -62,6 +61,37 @@ impl Follower {
         })
     }
 
+    /// Tells the caller that the steps before `next` are behind the run.
+    pub async fn tell_milestone(&self, next: &Step<Words>) -> Done {
+        let (run, mut ledger) = (&self.engine.run, self.engine.run.ledger.clone());
+        let mut writes = |own: &Step<Words>| !matches!(own, Step::Do(_, command) if !command.may_write());
+        if !self.ahead().chain([next]).any(|step| step.any(&mut writes)) {
+            return Ok(());
+        }
+        let url = self.engine.left.away.as_ref().unwrap_or(&run.browser.page.url);
+        let moves_on =
+            matches!(next, Step::Each(..) | Step::Do(_, Command::Go(_) | Command::Find(_) | Command::Create(_)))
+                || matches!(next, Step::Do(_, Command::Press(own)) if own.target.row.is_some());
+        let is_its_page = |focus: &Focus| {
+            !focus.is_strict || focus.record.as_ref().is_none_or(|own| own.address.as_ref() == Some(url))
+        };
+        let is_enough = (moves_on || run.focus.as_ref().is_none_or(is_its_page)) && !address_acts(url);
+        let resume = Resume { goal: self.goal_hash(), steps: (self.draft_from, self.draft_from), ..Resume::default() };
+        ledger.each_text(|text| run.browser.secrets.scrub(text));
+        let milestone = Milestone {
+            writes: ledger.writes().filter(|own| own.delivery != Delivery::Unsent).cloned().collect(),
+            resume: serde_json::to_value(resume)
+                .ok()
+                .filter(|_| is_enough && run.checks.claims.iter().all(|own| matches!(own.proof, Some(Ok(_))))),
+            url: run.browser.secrets.scrub(url),
+            is_read_back: run.unread.is_empty(),
+        };
+        match run.browser.world.ask(Effect::Milestone(milestone)).await {
+            reply @ (Reply::Aborted | Reply::Failed(_)) => Err(reply.into()),
+            _ => Ok(()),
+        }
+    }
+
     /// Takes up where an earlier run of the goal handed over.
     pub async fn resume(&mut self, resume: Resume) -> Done {
         if resume.goal != self.goal_hash() {
@@ -77,15 +107,13 @@ impl Follower {
         let count = resume.departure.as_ref().map_or(0, |_| until.saturating_sub(from).min(steps.len()));
         let sent: Vec<Step<Words>> = steps.drain(..count).collect();
         let button = resume.departure.as_ref().map_or("", |own| &own.button);
-        sent.iter()
-            .filter(|step| Words::values_of(step).is_empty())
-            .flat_map(Step::parts)
-            .for_each(|part| prove(&part, button));
+        let presses = sent.iter().filter(|step| Words::values_of(step).is_empty());
+        presses.flat_map(Step::parts).for_each(|part| prove(&part, button));
         (run.terms.has_settled, self.marks, self.draft_from) =
-            (!resume.settled.is_empty(), alloc::vec![(0, 0); from + count], from);
+            (!resume.settled.is_empty(), vec![(0, 0); from + count], from);
         (run.checks.settled, run.ledger, run.unread) = (resume.settled, resume.ledger, resume.unread);
         let Some(departure) = resume.departure else { return Ok(()) };
-        run.enter(&sent.iter().flat_map(Words::values_of).collect::<Vec<_>>());
+        run.enter(&sent.iter().flat_map(Words::values_of).collect_vec());
         self.engine.left = Sent::resumed(run, departure).answer(run, false).await?;
         // What the form's later pages have been filled with is sent as the rest was.
         steps.extend((!run.draft.is_empty() && steps.is_empty()).then(|| Step::Do(String::new(), Command::Close)));

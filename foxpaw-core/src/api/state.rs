@@ -1,8 +1,5 @@
 //! Everything that a run remembers. It is plain data, so a caller may hold it between steps.
 
-use alloc::collections::{BTreeMap, BTreeSet};
-use serde::{Deserialize, Serialize};
-
 use super::follow::Follower;
 use super::goal::Goal;
 use super::hand_loop::Turn;
@@ -15,7 +12,6 @@ use crate::planner::rules::Words;
 use crate::planner::rules::frame::passwords_in;
 use crate::prelude::*;
 use crate::resolve::{Hands, Terms};
-use crate::words::{Calendar, Date, Order, Reason};
 
 const DEFAULT_STEPS: usize = 40;
 
@@ -91,7 +87,7 @@ pub struct RunState {
     order: Order,
     secrets: Vec<(String, String)>,
     /// The steps, as JSON, where they were given as such.
-    plan: Option<String>,
+    pub(super) plan: Option<String>,
     /// What a caller's own loop has shown and done. Each decision replays it.
     pub(super) turns: Vec<Turn>,
 }
@@ -101,36 +97,18 @@ impl RunState {
     /// risky press.
     pub fn new(text: &str, goal: Goal, today: Date) -> Self {
         let Goal { requirements, submit, secrets, order } = goal;
-        let status = alloc::vec![Progress::Pending; requirements.len()];
-        Self {
-            max_steps: DEFAULT_STEPS,
-            goal: text.into(),
-            status,
-            requirements,
-            submit,
-            today,
-            secrets,
-            order,
-            ..Self::default()
-        }
+        let status = vec![Progress::Pending; requirements.len()];
+        let (max_steps, goal) = (DEFAULT_STEPS, text.into());
+        Self { max_steps, goal, status, requirements, submit, today, secrets, order, ..Self::default() }
     }
 
     /// A run of steps. It sends a form only by a step that says so.
     pub fn of_plan(plan: Plan) -> Self {
         let Plan { json, calendar, secrets } = plan;
         let steps = plan::agenda_of(&json, calendar).unwrap_or_default().steps;
-        let (goal, Calendar { today, order }) =
-            (steps.iter().map(Step::sentence).collect::<Vec<_>>().join("; "), calendar);
-        Self {
-            max_steps: DEFAULT_STEPS,
-            goal,
-            submit: true,
-            today,
-            order,
-            secrets,
-            plan: Some(json),
-            ..Self::default()
-        }
+        let (goal, Calendar { today, order }) = (steps.iter().map(Step::sentence).join("; "), calendar);
+        let (max_steps, plan) = (DEFAULT_STEPS, Some(json));
+        Self { max_steps, goal, submit: true, today, order, secrets, plan, ..Self::default() }
     }
 
     /// Sets [`Self::max_steps`] for good, even to the number that is its default.
@@ -144,7 +122,7 @@ impl RunState {
             let holds =
                 |part: &&mut Requirement| part.kind == Kind::Setting && part.verb.is_none() && part.key.contains(span);
             if let Some(part) = self.requirements.iter_mut().find(holds) {
-                let rest = part.key.replacen(span, "", 1).split_whitespace().collect::<Vec<_>>().join(" ");
+                let rest = part.key.replacen(span, "", 1).split_whitespace().join(" ");
                 (part.key, part.kind, part.value) =
                     (if rest.is_empty() { label.into() } else { rest }, Kind::Value, Some(span.into()));
             }
@@ -176,16 +154,21 @@ impl RunState {
         let mut run = Run::new(Browser::new(world, page), terms);
         (run.log.limit, run.log.is_elastic) = (self.max_steps, self.max_steps == DEFAULT_STEPS && !self.is_limit_fixed);
         let mut parts = self.requirements.clone();
-        agenda.steps.iter().for_each(|step| {
-            Words::walk(step, &mut |own| parts.extend(Words::values_of(own).into_iter().map(|part| part.asked)))
-        });
+        let mut said = Vec::from_iter(self.plan.is_none().then(|| self.goal.clone()));
+        let mut take = |own: &Step<Words>| {
+            said.extend((self.plan.is_some() && matches!(own, Step::Say(_))).then(|| own.sentence()));
+            parts.extend(Words::values_of(own).into_iter().map(|part| part.asked));
+            false
+        };
+        agenda.steps.iter().for_each(|step| _ = Words::any(step, &mut take));
+        let typed = parts.iter().filter(|part| !part.secret).flat_map(|part| &part.value).chain(&said);
+        let unknown = typed.flat_map(|text| names_in(text)).find(|name| self.secrets.iter().all(|own| own.0 != *name));
+        let fault = unknown.map(|name| Reason::NoSecret(name.into())).or(agenda.fault);
         parts.iter_mut().for_each(|part| part.take_secrets(&self.secrets));
         let values = parts.iter().filter(|part| part.is_sensitive()).filter_map(|part| part.value.as_deref());
         values.chain(passwords_in(&self.goal)).for_each(|value| run.browser.secrets.add(value));
-        (
-            Follower::new(Engine { run, left: Default::default(), tables: Vec::new() }, agenda.steps, sentences),
-            agenda.fault,
-        )
+        let engine = Engine { run, left: Default::default(), tables: Vec::new(), trail: Vec::new() };
+        (Follower::new(engine, agenda.steps, sentences), fault)
     }
 
     /// The place among the goal's parts of the one with this text.

@@ -4,13 +4,12 @@ use super::follow::Follower;
 use super::report::RunResult;
 use super::resume::Resume;
 use super::state::RunState;
-use crate::engine::{Approval, Done, Operation, PlanApproval, Stop, Supervision};
+use crate::engine::{Approval, Done, Operation, PlanApproval, Stop, Supervision, World};
 use crate::machine;
 use crate::page::Snapshot;
 use crate::plan::{Command, Step};
 use crate::prelude::*;
 use crate::resolve::Hands;
-use crate::words::Reason;
 
 /// How a run is carried out.
 #[derive(Default)]
@@ -29,14 +28,15 @@ pub struct RunOptions {
     pub approve_plan: bool,
     /// Files can be saved through [`crate::Effect::Download`]. Without that, a plan that downloads is not begun.
     pub downloads: bool,
+    /// Tell of each write that others follow, through [`crate::Effect::Milestone`].
+    pub milestones: bool,
 }
 
 async fn pursue(follower: &mut Follower, fault: Option<Reason>, options: RunOptions) -> Done {
-    let downloads = follower
-        .ahead()
-        .any(|step| step.any(&mut |own| matches!(own, Step::Do(_, Command::Press(own)) if own.downloads)));
+    let mut is_download = |own: &Step<_>| matches!(own, Step::Do(_, Command::Press(own)) if own.downloads);
+    let downloads = follower.ahead().any(|step| step.any(&mut is_download));
     let run = &mut follower.engine.run;
-    run.approvals.reports = true;
+    (run.approvals.reports, run.approvals.reports_milestones) = (true, options.milestones);
     run.approvals.level = match (options.approve, options.approve_all) {
         (false, _) => Approval::None,
         (true, false) => Approval::Weighty,
@@ -53,21 +53,37 @@ async fn pursue(follower: &mut Follower, fault: Option<Reason>, options: RunOpti
     follower.follow().await
 }
 
+/// Takes the run as far as its own steps and the rules go.
+pub(super) async fn begin_run(state: &RunState, world: World, options: RunOptions) -> (Follower, Option<Stop>) {
+    let (mut follower, fault) = state.begin(world, Snapshot::default(), Hands::Browser);
+    let stop = match state.is_empty() {
+        true => Some(Stop::Broken("the goal is empty: say what to do, such as \"email: ana@example.com\"".into())),
+        false => pursue(&mut follower, fault, options).await.err(),
+    };
+    (follower, stop)
+}
+
+/// Hears the last of the supervisor, and gives the result.
+pub(super) async fn end_run(mut follower: Follower, state: &RunState, mut stop: Option<Stop>) -> RunResult {
+    let (run, mut receipts) = (&mut follower.engine.run, Vec::new());
+    let heard = run.browser.hear(true).await.err().filter(|own| own.reason().is_some());
+    if let Some(supervision) = run.browser.supervision.take() {
+        let is_lacking = match stop.as_ref().map(Stop::reason) {
+            None => follower.engine.tables.iter().any(|table| table.rows.is_empty()),
+            Some(why) => matches!(why, Some(Reason::NotFound(..) | Reason::NoControl | Reason::Loading)),
+        };
+        stop = supervision.doubt().filter(|_| is_lacking).map(Stop::from).or(stop);
+        let (own, belied) = supervision.close(&mut run.ledger, &run.browser.secrets);
+        let is_open = matches!(stop, None | Some(Stop::Ended));
+        (receipts, stop) = (own, heard.or(belied.map(Stop::from)).filter(|_| is_open).or(stop));
+    }
+    follower.result(state, stop, receipts)
+}
+
 /// Runs a goal or a plan to its end.
 pub fn run_task(state: RunState, options: RunOptions) -> Operation<RunResult> {
     machine::Step::start(|world| async move {
-        let (mut follower, fault) = state.begin(world, Snapshot::default(), Hands::Browser);
-        let mut stop = match state.is_empty() {
-            true => Some(Stop::Broken("the goal is empty: say what to do, such as \"email: ana@example.com\"".into())),
-            false => pursue(&mut follower, fault, options).await.err(),
-        };
-        let (run, mut receipts) = (&mut follower.engine.run, Vec::new());
-        let heard = run.browser.hear(true).await.err().filter(|own| own.reason().is_some());
-        if let Some(supervision) = run.browser.supervision.take() {
-            let (own, belied) = supervision.close(&mut run.ledger, &run.browser.secrets);
-            let is_open = matches!(stop, None | Some(Stop::Ended));
-            (receipts, stop) = (own, heard.or(belied.map(Stop::from)).filter(|_| is_open).or(stop));
-        }
-        follower.result(&state, stop, receipts)
+        let (follower, stop) = begin_run(&state, world, options).await;
+        end_run(follower, &state, stop).await
     })
 }

@@ -1,11 +1,8 @@
 //! An action that a step asks for, and what it is for.
 
-use serde::{Deserialize, Serialize};
-
 use crate::page::{ActRequest, ActResult, Control, Op, Refusal};
 use crate::policy::{Intent, Warrant};
 use crate::prelude::*;
-use crate::words::{Date, kept, read_date};
 
 /// What an action is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,12 +37,22 @@ pub struct Action {
     pub downloads: bool,
     /// It says yes to the question that the last press brought up.
     pub agrees: bool,
+    /// Its control stands for an address, which is loaded.
+    pub visits: bool,
 }
 
 impl Action {
     pub fn new(control: &Control, request: ActRequest, warrant: Warrant) -> Self {
         let intent = Intent::new(control, request, warrant);
-        Self { intent, effect: ActEffect::Done, placement: None, part: None, downloads: false, agrees: false }
+        Self {
+            intent,
+            effect: ActEffect::Done,
+            placement: None,
+            part: None,
+            downloads: false,
+            agrees: false,
+            visits: false,
+        }
     }
 
     /// A click that must not send a form.
@@ -62,8 +69,20 @@ impl Action {
         Self::new(control, ActRequest::new(op, Some(value.into())), warrant)
     }
 
+    pub fn escape(control: &Control) -> Self {
+        Self::with(control, Op::Key, "Escape", Warrant::Look)
+    }
+
+    pub fn scroll(control: &Control) -> Self {
+        Self::with(control, Op::Scroll, "page", Warrant::Look)
+    }
+
+    pub fn hover(control: &Control) -> Self {
+        Self::new(control, ActRequest::new(Op::Hover, None), Warrant::Look)
+    }
+
     pub fn serving(self, part: &str) -> Self {
-        Self { part: (!part.is_empty()).then(|| part.into()), ..self }
+        Self { part: some(part), ..self }
     }
 
     pub fn is_send(&self) -> bool {
@@ -78,20 +97,16 @@ impl Action {
     /// retry with keys.
     pub fn judged(&self, result: &ActResult) -> ActResult {
         let (control, request) = (&self.intent.control, &self.intent.request);
-        let is_typed = matches!(request.op, Op::Type | Op::Date)
-            && request.keys
-            && result.ok
-            && !control.secret
-            && request.at.is_none();
-        let date = |text: &str| read_date(text, control.date_format.as_deref(), Date::default());
-        let holds = |typed: &str, shown: &str| {
-            kept(typed, shown) || (control.is_date() && date(typed).is_some() && date(typed) == date(shown))
-        };
+        let is_typed = matches!(request.op, Op::Type | Op::Date) && request.keys && request.at.is_none();
+        let date =
+            |text: &str| read_date(text, control.date_format.as_deref(), Date::default()).filter(|_| control.is_date());
+        let holds =
+            |typed: &str, shown: &str| kept(typed, shown) || (date(typed).is_some() && date(typed) == date(shown));
         match (&request.value, &result.value) {
-            (Some(typed), Some(shown)) if is_typed && !holds(typed, shown) => ActResult {
-                value: Some(shown.clone()),
-                ..ActResult::refused(Refusal::Unsupported, format!("the field kept \"{shown}\" instead"))
-            },
+            (Some(typed), Some(shown)) if is_typed && result.ok && !control.secret && !holds(typed, shown) => {
+                let refused = ActResult::refused(Refusal::Unsupported, format!("the field kept \"{shown}\" instead"));
+                ActResult { value: Some(shown.clone()), ..refused }
+            }
             _ => result.clone(),
         }
     }
@@ -104,7 +119,7 @@ impl Action {
             Op::Check | Op::Uncheck => "CHECK",
             Op::Date => "SET_DATE",
             Op::Enter => "PRESS_ENTER",
-            Op::Click | Op::Scroll | Op::Drag => "CLICK",
+            Op::Click | Op::Scroll | Op::Drag | Op::Hover => "CLICK",
         }
     }
 }

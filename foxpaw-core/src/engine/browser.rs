@@ -1,13 +1,11 @@
 //! The tab, through effects: it reads the page, carries a permit out, and waits for what that has started.
 
-use alloc::collections::BTreeSet;
 use alloc::rc::Rc;
 
 use super::{Done, Effect, Observed, Reply, Supervision, World};
 use crate::page::{Clock, Seen, Snapshot, is_hidden_value};
 use crate::policy::Visit;
 use crate::prelude::*;
-use crate::words::{MASK, Secrets, hash};
 
 /// How long a request that an action started is waited for.
 pub const BUSY_MS: f64 = 30_000.0;
@@ -26,6 +24,8 @@ pub struct Browser {
     inspected: BTreeSet<u32>,
     /// The address of the first page, whose site the run keeps to.
     pub start: String,
+    /// How long the run has taken, in milliseconds.
+    pub now: f64,
 }
 
 fn shape(page: &Snapshot) -> (usize, u32) {
@@ -34,18 +34,8 @@ fn shape(page: &Snapshot) -> (usize, u32) {
 
 impl Browser {
     pub fn new(world: World, page: Snapshot) -> Self {
-        let (clock, seen, secrets, inspected) = Default::default();
-        Self {
-            world,
-            start: page.url.clone(),
-            page: page.into(),
-            clock,
-            seen,
-            frame_id: 0,
-            supervision: None,
-            secrets,
-            inspected,
-        }
+        let (start, (clock, seen, supervision, secrets, inspected)) = (page.url.clone(), Default::default());
+        Self { world, start, page: page.into(), clock, seen, frame_id: 0, supervision, secrets, inspected, now: 0.0 }
     }
 
     async fn fresh_page(&self) -> Done<Snapshot> {
@@ -62,7 +52,8 @@ impl Browser {
             Reply::Heard(hearing) => hearing,
             other => return Err(other.into()),
         };
-        supervision.receipts = hearing.receipts;
+        (supervision.receipts, supervision.has_socket) = (hearing.receipts, supervision.has_socket || hearing.socket);
+        self.seen.activity.busy &= !hearing.drafts;
         supervision.obstacle().map_or(Ok(hearing.changed), |reason| Err(reason.into()))
     }
 
@@ -94,6 +85,7 @@ impl Browser {
         self.seen.bodies.append(&mut observed.bodies);
         self.seen.questions.append(&mut observed.questions);
         self.clock.fetching = observed.fetching;
+        self.now = observed.now.max(self.now + observed.ms.clamp(1.0, BUSY_MS));
         Ok(observed)
     }
 
@@ -142,7 +134,18 @@ impl Browser {
     }
 
     pub async fn go(&mut self, visit: Visit) -> Done {
+        if let Some(attempt) =
+            self.supervision.as_mut().map(|own| own.visit(&self.page, &self.secrets.scrub(visit.url())))
+        {
+            let refusal = Reason::Unapproved(attempt.action.clone());
+            match self.world.ask(Effect::Attempt(attempt)).await {
+                Reply::Approved(false) => return Err(refusal.into()),
+                reply @ (Reply::Aborted | Reply::Failed(_)) => return Err(reply.into()),
+                _ => {}
+            }
+        }
         (self.seen, self.frame_id) = (Seen::default(), 0);
+
         let observed = self.observe(Effect::Go(visit)).await?;
         self.await_work(observed.page).await
     }

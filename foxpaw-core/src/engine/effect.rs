@@ -1,16 +1,13 @@
 //! What a run asks of the browser and the caller, and what they answer.
 
-use serde::{Deserialize, Serialize};
-
 use super::StepRecord;
 use crate::machine::{Port, Step};
 use crate::page::{ActResult, Activity, Control, PlannedField, Question, Snapshot};
-use crate::plan::Requirement;
+use crate::plan::{ModelReply, Prompt, Requirement};
 use crate::policy::{Targeted, Visit};
 use crate::prelude::*;
-use crate::proof::Receipt;
+use crate::proof::{ChangedField, Receipt, Write};
 use crate::resolve::Selection;
-use crate::words::Reason;
 
 /// A run, or a part of one, under way.
 pub type Operation<T> = Step<Effect, Reply, T>;
@@ -49,7 +46,7 @@ pub struct Press {
     /// What has been filled in, with secrets masked. An account's number shows, as it is the thing to check.
     pub fields: Vec<PlannedField>,
     /// Whether the form holds a payment card.
-    #[serde(skip_serializing_if = "core::ops::Not::not")]
+    #[serde(skip_serializing_if = "is_false")]
     pub card: bool,
     /// The rows of a list that it acts on.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -57,6 +54,26 @@ pub struct Press {
     /// With `approvePlan`: every write that a yes covers, this one first. Empty if there is no other.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub writes: Vec<PlannedWrite>,
+    /// Where values have been given: the fields that did not hold theirs already.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Vec<ChangedField>>,
+}
+
+/// A run has made a write, and has more to make.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Milestone {
+    /// What it has made so far.
+    pub writes: Vec<Write>,
+    /// The page that it goes on from.
+    pub url: String,
+    /// Has a later run of the same plan, on that page, do only the rest. It holds no value. There is none where the
+    /// next step depends on more than the page's address.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resume: Option<serde_json::Value>,
+    /// None of those writes has yet to be read back.
+    pub is_read_back: bool,
 }
 
 /// Something for the caller to do. Any effect may be answered with [`Reply::Failed`] or [`Reply::Aborted`].
@@ -81,8 +98,16 @@ pub enum Effect {
     Download(Fetch),
     /// Report attempts: [`Reply::Done`].
     Steps(Vec<StepRecord>),
-    /// Tell the supervisor what is about to be done: [`Reply::Approved`], or [`Reply::Follow`].
+    /// Keep how far the run has come: [`Reply::Done`].
+    Milestone(Milestone),
+    /// Tell the supervisor what is about to be done: [`Reply::Approved`], [`Reply::Follow`] or [`Reply::Changed`].
     Attempt(Attempt),
+    /// Call the model: [`Reply::Model`].
+    Prompt(Prompt),
+    /// Show what a model has found to be asked for: [`Reply::Done`], or [`Reply::Approved`] with a no to stop.
+    Intent(Vec<String>),
+    /// Ask whether to allow what goes beyond that, as this says: [`Reply::Approved`].
+    Misfit(String),
     /// Have the supervisor wait for held requests, and at the `last` for answers: [`Reply::Heard`].
     Hear { last: bool },
 }
@@ -117,8 +142,12 @@ pub enum Reply {
     Approved(bool),
     /// Go ahead, by loading the link's address in place of the click.
     Follow,
+    /// Held requests have just been let through, so the page is read again before the action.
+    Changed,
     /// What the supervisor has seen.
     Heard(Hearing),
+    /// What the model has said.
+    Model(ModelReply),
     /// The name that a file was saved under.
     Saved(String),
     /// The caller has stopped the run.
@@ -153,6 +182,8 @@ pub struct Observed {
     pub fetching: bool,
     /// How long it took, in milliseconds.
     pub ms: f64,
+    /// How long the run has taken so far, where that is known.
+    pub(crate) now: f64,
     /// A fresh reading, where that came at no extra cost.
     #[serde(skip)]
     pub page: Option<Snapshot>,
@@ -219,7 +250,7 @@ impl Stop {
 #[derive(Serialize)]
 #[non_exhaustive]
 pub struct Attempt {
-    /// The number of the first, as in a `StepRecord`.
+    /// The number of the first, as in a `StepRecord`; 0 for the loading of an address.
     pub step: usize,
     /// Its control's label.
     pub action: String,
@@ -229,6 +260,8 @@ pub struct Attempt {
     pub approved: bool,
     /// Whether it is a click on a plain link, whose address could be loaded in its place.
     pub follows: bool,
+    /// Whether they fill a form that a later step is to send.
+    pub fills: bool,
 }
 
 /// What a supervisor has seen.
@@ -240,6 +273,10 @@ pub struct Hearing {
     pub receipts: Vec<Receipt>,
     /// The page may have changed meanwhile, as when a held request was let through, so it is read again.
     pub changed: bool,
+    /// The form's previews or autosaves are held until its sending is approved, so they are not waited for.
+    pub drafts: bool,
+    /// The page may have a WebSocket open, whose frames leave no receipt.
+    pub socket: bool,
 }
 
 /// One of the writes that an approval covers.

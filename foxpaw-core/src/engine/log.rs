@@ -1,12 +1,8 @@
 //! Each attempt that a run has made.
 
-use alloc::collections::BTreeSet;
-use serde::{Deserialize, Serialize};
-
 use super::Action;
 use crate::page::{ActResult, Refusal};
 use crate::prelude::*;
-use crate::words::{MASK, Secrets};
 
 /// One attempt.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -79,13 +75,11 @@ impl Log {
         let (step, intent) = (self.history.len() + 1, &action.intent);
         let label = secrets.scrub(&intent.control.label);
         if !result.ok {
-            let (reason, detail) = (result.reason.unwrap_or(Refusal::Unsupported), detail_of(result, is_secret));
-            self.refusals.push(RefusalRecord {
-                step,
-                action: label.clone(),
-                reason,
-                detail: detail.map(|text| secrets.scrub(text)),
-            });
+            // What a field kept of a secret is part of that secret, in a spelling that no scrub would know.
+            let kept = (is_secret && result.value.is_some()).then_some("the field did not keep the value");
+            let detail = kept.or(result.detail.as_deref()).map(|text| secrets.scrub(text));
+            let reason = result.reason.unwrap_or(Refusal::Unsupported);
+            self.refusals.push(RefusalRecord { step, action: label.clone(), reason, detail });
         }
         self.history.push(StepRecord {
             step,
@@ -98,15 +92,6 @@ impl Log {
             reason: result.reason,
             submitted: result.submitted,
         });
-    }
-}
-
-/// What a field kept of a secret is part of that secret, in a spelling that no scrub would know.
-fn detail_of(result: &ActResult, is_secret: bool) -> Option<&str> {
-    if is_secret && result.value.is_some() {
-        Some("the field did not keep the value")
-    } else {
-        result.detail.as_deref()
     }
 }
 

@@ -1,15 +1,15 @@
 //! What lasts from one step to the next: the tab, the form and the record in hand, and the run's own records.
 
 use alloc::rc::Rc;
+use core::pin::Pin;
 
 use super::{Action, Approvals, Browser, Done, Forms, Log, Stop};
 use crate::page::{Control, Snapshot};
-use crate::plan::Part;
+use crate::plan::{Part, Row};
 use crate::policy::{Gate, Warrant};
 use crate::prelude::*;
-use crate::proof::{Change, Checks, Departure, Ledger};
+use crate::proof::{Change, Checks, Departure, Edit, Ledger};
 use crate::resolve::{Draft, Focus, Grounds, Hands, Scene, Terms};
-use crate::words::{Handover, Reason, same_site};
 
 const STALE_LIMIT: u32 = 3;
 
@@ -20,6 +20,13 @@ pub enum InHand {
     /// It has been made from that page, and its answer has not been settled.
     Pressed(Departure),
     Sent(Departure),
+}
+
+pub type Vetted<'a> = Pin<Box<dyn Future<Output = Done> + 'a>>;
+
+/// A further check of each action, after the gate's. `is_entered` says that it is to be entered in the ledger.
+pub trait Vetting {
+    fn vet<'a>(&'a self, run: &'a Run, action: &'a Action, is_entered: bool) -> Vetted<'a>;
 }
 
 pub struct Run {
@@ -36,6 +43,11 @@ pub struct Run {
     pub ledger: Ledger,
     /// Writes that the page has shown in place. One fresh load at the run's end reads them all back.
     pub unread: Vec<Change>,
+    /// The records that have fitted a step alike, on any page of their list.
+    pub ties: Vec<Row>,
+    pub vetting: Option<Box<dyn Vetting>>,
+    /// What entries of the ledger change. A handover keeps the ledger, and may hold no value.
+    pub edits: Vec<(usize, Edit)>,
 }
 
 impl Run {
@@ -44,7 +56,23 @@ impl Run {
         (gate.limits, gate.allow_hosts) = (terms.limits.clone(), terms.allow_hosts.clone());
         terms.secrets.iter().for_each(|(_, secret)| browser.secrets.add(secret));
         browser.clock.is_stopped = terms.hands != Hands::Browser;
-        Self { browser, terms, gate, approvals, draft, focus: None, in_hand: None, log, forms, checks, ledger, unread }
+        Self {
+            browser,
+            terms,
+            gate,
+            approvals,
+            draft,
+            focus: None,
+            in_hand: None,
+            log,
+            forms,
+            checks,
+            ledger,
+            unread,
+            ties: Vec::new(),
+            vetting: None,
+            edits: Vec::new(),
+        }
     }
 
     pub fn page(&self) -> Rc<Snapshot> {
@@ -63,12 +91,21 @@ impl Run {
         self.terms.hands == Hands::Nobody
     }
 
+    pub fn has_posted(&self) -> bool {
+        self.browser.seen.has_posted(&self.browser.page)
+    }
+
     pub fn can_load(&self) -> bool {
         self.terms.hands != Hands::Caller
     }
 
     pub fn allows(&self, action: &Action) -> bool {
         self.gate.objection(&self.browser.page, &action.intent).is_none()
+    }
+
+    /// A click under the first of these warrants that the gate allows.
+    pub fn click(&self, way: &Control, warrants: impl Iterator<Item = Warrant>, part: &str) -> Option<Action> {
+        warrants.map(|warrant| Action::click(way, warrant).serving(part)).find(|action| self.allows(action))
     }
 
     /// Whether anything may be done on the page. The answer to a write is read wherever it comes.

@@ -7,7 +7,6 @@ use crate::plan::Part;
 use crate::policy::Warrant;
 use crate::prelude::*;
 use crate::resolve::{Placement, Terms, Want};
-use crate::words::{Date, Reason, read_date, resolve_date, time_of};
 
 /// Acts on a control of `page`. It fails only if the page cannot be reached at all.
 pub fn act(control: Control, request: ActRequest, page: Snapshot, today: Date) -> Operation<Result<ActResult, String>> {
@@ -67,10 +66,8 @@ async fn once(run: &mut Run, action: &Action, agreed: &[String]) -> Done<ActResu
     if run.browser.page.frame(action.intent.control.frame_id).is_none() {
         return Ok(ActResult::refused(Refusal::Gone, "the frame is unknown"));
     }
-    let Ok(permit) = run.gate.admit(&run.browser.page, &action.intent, agreed) else {
-        return Ok(unsupported("it is not allowed"));
-    };
-    Ok(perform(run, core::slice::from_ref(action), [permit].into(), None).await?.0.pop().unwrap_or_default())
+    let permit = run.gate.admit(&run.browser.page, &action.intent, agreed)?;
+    Ok(perform(run, core::slice::from_ref(action), [permit].into(), None).await?.results.pop().unwrap_or_default())
 }
 
 /// A `confirm()` box is first declined and read. The action is made again to agree, if that asks for no more.
@@ -79,7 +76,7 @@ async fn answered(run: &mut Run, action: &Action, agreed: &mut Vec<String>) -> D
         let result = once(run, action, agreed).await?;
         let Some(question) = run.browser.seen.questions.iter().find(|own| !own.answered) else { return Ok(result) };
         if let Err(reason) = may_agree(run, action, question, agreed.len()) {
-            return Ok(unsupported(&alloc::format!("{reason}")));
+            return Ok(unsupported(&format!("{reason}")));
         }
         agreed.push(question.text.clone());
     }
@@ -89,7 +86,7 @@ async fn answered(run: &mut Run, action: &Action, agreed: &mut Vec<String>) -> D
 async fn through_popup(run: &mut Run, control: Control, want: Want) -> Done<ActResult> {
     let draft = &mut run.draft;
     draft.take(Part::default(), 0, &[]);
-    draft.placements.push(Placement::new(&run.browser.page, &control, [0].into(), want, false));
+    draft.placements.push(Placement::new(&run.browser.page, &control, 0, want));
     let driven = match widgets::work_for(&run.browser.page, draft, 0) {
         Some(Work::Widget(widget)) => widget.drive(run).await,
         _ => Ok(()),
@@ -103,7 +100,7 @@ async fn through_popup(run: &mut Run, control: Control, want: Want) -> Done<ActR
         return Ok(ActResult { reason: Some(refusal.reason), detail: refusal.detail, ..ActResult::default() });
     }
     let is_picked = run.log.history.iter().any(|step| step.control_id != control.id && step.operation == "CLICK");
-    run.draft.read_back(&run.browser.page, run.terms.calendar.today);
+    run.read_draft();
     let Some(now) = run.browser.page.control(&control.id).cloned() else {
         return Ok(if is_picked { ActResult::done() } else { unsupported("nothing matches the value") });
     };
@@ -112,18 +109,11 @@ async fn through_popup(run: &mut Run, control: Control, want: Want) -> Done<ActR
     }
     once(run, &Action::with(&now, Op::Key, "Escape", Warrant::Caller), &[]).await?;
     run.browser.read(None).await?;
-    if let Some(open) =
-        run.browser.page.control(&control.id).filter(|own| own.expanded == Some(true) && !own.is_typeable())
-    {
-        let click = Action::new(open, ActRequest { hold: true, ..ActRequest::default() }, Warrant::Caller);
-        once(run, &click, &[]).await?;
+    let is_open = |own: &&Control| own.expanded == Some(true) && !own.is_typeable();
+    if let Some(open) = run.page().control(&control.id).filter(is_open) {
+        once(run, &Action::held(open, Warrant::Caller), &[]).await?;
     }
-    if let Some(label) = command {
-        return Ok(ActResult::refused(Refusal::Submit, alloc::format!("\"{label}\" may be a command, and no value")));
-    }
-    Ok(unsupported(if control.disabled {
-        "the control is disabled"
-    } else {
-        "nothing that it offers matches the value"
-    }))
+    let why = if control.disabled { "the control is disabled" } else { "nothing that it offers matches the value" };
+    let refused = |label| ActResult::refused(Refusal::Submit, format!("\"{label}\" may be a command, and no value"));
+    Ok(command.map_or_else(|| unsupported(why), refused))
 }

@@ -12,6 +12,8 @@ pub mod read;
 pub mod sent;
 pub mod set;
 pub mod submit;
+pub mod touch;
+pub mod wait;
 
 use self::pressed::Pressed;
 use self::sent::Sent;
@@ -19,7 +21,6 @@ use super::{Done, Run, Stop};
 use crate::plan::Command;
 use crate::prelude::*;
 use crate::proof::{Aftermath, Change};
-use crate::words::Reason;
 
 /// How many of the lines that a write brings up are kept for an `expect`.
 const SAID_LINES: usize = 60;
@@ -32,6 +33,9 @@ pub struct Left {
     /// The page that the write led to, if reading it back has left that.
     pub away: Option<String>,
 }
+
+/// `None` if the page had changed, so that nothing was done.
+pub type Tried = Done<Option<Left>>;
 
 pub enum Waiting {
     /// A form that may have more pages, or a review.
@@ -47,11 +51,8 @@ pub enum Waiting {
 impl Left {
     fn new(seen: &Aftermath, waiting: Option<Waiting>) -> Self {
         let passing = seen.departure.activity.added.iter().map(String::as_str);
-        Self {
-            waiting,
-            said: seen.news.iter().copied().take(SAID_LINES).chain(passing).map(String::from).collect(),
-            away: None,
-        }
+        let said = seen.news.iter().copied().take(SAID_LINES).chain(passing).map(String::from).collect();
+        Self { waiting, said, away: None }
     }
 }
 
@@ -67,7 +68,9 @@ impl Waiting {
             (Self::Doubt(..), _) => true,
             (Self::Form(sent), _) if sent.departure.is_search => true,
             (Self::Form(sent), Command::Set(_) | Command::Open(_)) => sent.leads_on(),
-            (Self::Press(pressed), Command::Set(_) | Command::Submit) => !pressed.only_asks(run),
+            (Self::Press(pressed), Command::Set(_) | Command::Submit | Command::Touch(..) | Command::Back) => {
+                !pressed.only_asks(run)
+            }
             (Self::Press(pressed), Command::Press(own)) => own.target.row.is_none() || !pressed.only_asks(run),
             (_, command) => matches!(command, Command::Press(_) | Command::Submit),
         }

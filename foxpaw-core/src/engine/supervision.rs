@@ -1,15 +1,12 @@
 //! A run under a supervisor, who hears of each action beforehand, and tells what went over the wire.
 
-use alloc::collections::BTreeMap;
+use super::{Action, Attempt, Run};
+use crate::page::{Control, Snapshot};
+use crate::policy::{Gate, Reach, Visit, Warrant, commits, is_filter, is_plain_link, reach};
+use crate::proof::{Delivery, Ledger, Receipt, Weight};
+use crate::resolve::{Filled, sender};
 
-use super::{Action, Attempt};
-use crate::page::Snapshot;
-use crate::policy::reach::reach;
-use crate::policy::{Gate, Reach, Visit, Warrant, commits, is_filter, is_plain_link};
 use crate::prelude::*;
-use crate::proof::{Ledger, Receipt};
-use crate::resolve::Scene;
-use crate::words::{Reason, Secrets};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Purpose {
@@ -25,6 +22,7 @@ struct Made {
     url: String,
     /// The number of its last action, which is the one that the ledger knows.
     last: usize,
+    is_press: bool,
 }
 
 #[derive(Default)]
@@ -32,12 +30,13 @@ pub struct Supervision {
     /// Each attempt, by its number.
     made: BTreeMap<usize, Made>,
     pub receipts: Vec<Receipt>,
+    pub has_socket: bool,
 }
 
 /// Whether an action only reads. A click in a filter's list or calendar is judged by the filter.
-pub fn only_reads(scene: Scene, gate: &Gate, action: &Action) -> bool {
-    let page = scene.page;
-    let field = action.placement.and_then(|at| scene.draft.placements.get(at)?.locate(page));
+pub fn only_reads(run: &Run, action: &Action) -> bool {
+    let (page, gate) = (&*run.browser.page, &run.gate);
+    let field = action.placement.and_then(|at| run.draft.placements.get(at)?.locate(page));
     action.intent.warrant == Warrant::Look
         || file_link_of(gate, page, action).is_some()
         || (action.intent.warrant == Warrant::Edit && field.is_some_and(|field| is_filter(page, field)))
@@ -60,58 +59,87 @@ pub fn file_link_of(gate: &Gate, page: &Snapshot, action: &Action) -> Option<Vis
 }
 
 impl Supervision {
-    /// `done` counts the attempts before these.
-    pub fn attempt(
-        &mut self,
-        scene: Scene,
-        gate: &Gate,
-        actions: &[Action],
-        done: usize,
-        secrets: &Secrets,
-    ) -> Option<Attempt> {
-        let (first, page) = (actions.first()?, scene.page);
+    pub fn attempt(&mut self, run: &Run, actions: &[Action]) -> Option<Attempt> {
+        let (first, page, done) = (actions.first()?, &*run.browser.page, run.log.history.len());
         let purpose = match () {
             () if first.intent.warrant == Warrant::Banner => Purpose::Aside,
-            () if actions.iter().all(|action| only_reads(scene, gate, action)) => Purpose::Reading,
+            () if actions.iter().all(|action| only_reads(run, action)) => Purpose::Reading,
             () => Purpose::Editing,
         };
-        let action = secrets.scrub(first.intent.control.title());
-        let made = Made { purpose, action: action.clone(), url: page.url.clone(), last: done + actions.len() };
+        let action = run.browser.secrets.scrub(first.intent.control.title());
+        let made = Made {
+            purpose,
+            action: action.clone(),
+            url: page.url.clone(),
+            last: done + actions.len(),
+            is_press: first.is_write(),
+        };
         self.made.insert(done + 1, made);
-        let follows = link_of(gate, page, first).is_some();
-        Some(Attempt { step: done + 1, action, edits: purpose == Purpose::Editing, approved: false, follows })
+        let follows = link_of(&run.gate, page, first).is_some();
+        let (edits, limits) = (purpose == Purpose::Editing, &run.terms.limits);
+        let filled = Filled { fields: &[&first.intent.control], tasks: &[], limits, has_missing: false };
+        let is_filling = edits && first.placement.is_some() && run.approvals.sends_later && !limits.holds;
+        let fills = is_filling && sender(page, filled).is_some_and(Control::is_pressable);
+        Some(Attempt { step: done + 1, action, edits, approved: false, follows, fills })
     }
 
-    /// A blocked request that the run depends on: without it a list is stale, or a field only seems to be saved.
-    pub fn obstacle(&self) -> Option<Reason> {
-        let matters = |(at, own): &(usize, &Receipt)| {
-            let purpose = own.step.and_then(|step| self.made.get(&step)).map(|made| made.purpose);
-            let may_save = own.kind == "beacon" && purpose == Some(Purpose::Editing);
+    /// An address is about to be loaded, which ends the last step's approval.
+    pub fn visit(&mut self, page: &Snapshot, url: &str) -> Attempt {
+        let (action, purpose) = (String::from(url.split(['?', '#']).next().unwrap_or_default()), Purpose::Reading);
+        self.made.insert(
+            0,
+            Made { purpose, action: action.clone(), url: page.url.clone(), last: usize::MAX, is_press: false },
+        );
+        Attempt { step: 0, action, edits: false, approved: false, follows: false, fills: false }
+    }
+
+    fn blocked(&self, matters: impl Fn(&Receipt, Option<Purpose>) -> bool) -> Option<Reason> {
+        let is_missed = |(at, own): &(usize, &Receipt)| {
+            let is_mended = || self.receipts[at + 1..].iter().any(|later| later.sent && later.url == own.url);
             !own.sent
-                && purpose != Some(Purpose::Aside)
-                && (may_save || !own.is_unheard())
-                && !self.receipts[at + 1..].iter().any(|later| later.sent && later.url == own.url)
+                && matters(own, own.step.and_then(|step| self.made.get(&step)).map(|made| made.purpose))
+                && !is_mended()
         };
-        let (_, Receipt { method, url, reason, .. }) = self.receipts.iter().enumerate().find(matters)?;
+        let (_, Receipt { method, url, reason, .. }) = self.receipts.iter().enumerate().find(is_missed)?;
         let request = format!("{method} {url}");
         Some(match &**reason {
             "denied" => Reason::WriteDenied(request),
             "nobody" => Reason::WriteBlocked(request),
+            "needless" => Reason::WriteNeedless(request),
             _ => Reason::WriteUnanswered(request),
         })
+    }
+
+    /// A blocked request that a step depends on: without it a list is stale, or a field only seems to be saved.
+    pub fn obstacle(&self) -> Option<Reason> {
+        self.blocked(|own, purpose| match purpose {
+            None | Some(Purpose::Aside) => false,
+            Some(purpose) => !own.is_unheard() || (own.kind == "beacon" && purpose == Purpose::Editing),
+        })
+    }
+
+    /// A blocked request that a page has sent by itself, and that may be why the page lacks something.
+    pub fn doubt(&self) -> Option<Reason> {
+        self.blocked(|own, purpose| purpose.is_none() && !own.is_unheard())
     }
 
     /// Has the receipts decide what became of each write. Gives them as a result shows them, and the first that belies
     /// what the page said.
     pub fn close(self, ledger: &mut Ledger, secrets: &Secrets) -> (Vec<Receipt>, Option<Reason>) {
         let mut belied = None;
-        for (step, made) in self.made.iter().filter(|(_, made)| made.purpose == Purpose::Editing) {
-            let own: Vec<&Receipt> = self.receipts.iter().filter(|own| own.step == Some(*step)).collect();
-            let is_belied = ledger.witness(made.last, &made.action, &made.url, &own);
+        for (step, made) in self.made.iter() {
+            // A search may post, but no GET that has needed a receipt only reads.
+            let may_write = |own: &&Receipt| made.purpose == Purpose::Editing || (own.method == "GET" && own.sent);
+            let own = self.receipts.iter().filter(|own| own.step == Some(*step)).filter(may_write).collect_vec();
+            let is_belied = ledger.witness(made.last, &made.action, &made.url, &own, self.has_socket);
             let worst = own.iter().max_by_key(|own| own.status).filter(|_| is_belied);
             belied = belied.or(worst.map(|own| Reason::RequestStatus(own.url.clone(), own.status.unwrap_or_default())));
         }
-        let shown = self.receipts.into_iter().filter(|own| !own.is_sites_own());
-        (shown.map(|own| Receipt { url: secrets.scrub(&own.url), ..own }).collect(), belied)
+        let press = self.made.values().rfind(|made| made.is_press && made.purpose == Purpose::Editing);
+        if let Some(made) = press.filter(|_| self.has_socket && ledger.delivery(true) == Delivery::Unsent) {
+            ledger.open(made.last, &made.action, None, &made.url, Weight::Incidental);
+        }
+        let shown = |own: Receipt| Receipt { url: secrets.scrub(&own.url), location: None, ..own };
+        (self.receipts.into_iter().map(shown).collect(), belied)
     }
 }

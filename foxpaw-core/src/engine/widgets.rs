@@ -5,19 +5,15 @@ mod chips;
 mod list;
 mod transfer;
 
-use alloc::collections::BTreeSet;
-
 use self::calendar::Calendar;
-use self::chips::Chips;
+
 use self::list::List;
-use self::transfer::Transfer;
-use super::act::act;
-use super::{ActEffect, Action, Done, Made, Run};
+
+use super::{ActEffect, Action, Done, Made, Run, act};
 use crate::page::{ActRequest, Control, Op, Role, Snapshot};
 use crate::policy::Warrant;
 use crate::prelude::*;
 use crate::resolve::{Draft, Placement, Want};
-use crate::words::{APPLY, Reason, fold, hash};
 
 /// A value that does not stay is tried once more, a key at a time.
 const TRIES: u8 = 2;
@@ -27,7 +23,7 @@ pub const MOST_SCROLLS: u32 = 300;
 
 /// Whether a button takes what has been chosen in a popup.
 pub fn applies(button: &Control) -> bool {
-    button.role == Role::Button && !button.submit && !button.disabled && APPLY.opening(&fold(&button.label)).is_some()
+    button.role == Role::Button && !button.submit && !button.disabled && button.opens_with(APPLY)
 }
 
 pub enum Work {
@@ -35,19 +31,10 @@ pub enum Work {
     Widget(Widget),
 }
 
-#[derive(Clone)]
-enum Driver {
-    List(List),
-    Calendar(Calendar),
-    Chips(Chips),
-    Transfer(Transfer),
-}
-
-#[derive(Clone)]
 pub struct Widget {
     placement: usize,
     part: String,
-    driver: Driver,
+    want: Want,
     /// Hashes of the controls that were there before it was touched.
     before: BTreeSet<u32>,
 }
@@ -125,19 +112,26 @@ impl<'a> Hand<'a, '_> {
 
 impl Widget {
     pub async fn drive(self, run: &mut Run) -> Done {
-        let mut driver = self.driver.clone();
+        match self.want.clone() {
+            Want::Range(dates, _) => self.by(run, Calendar::new(&dates), Calendar::turn).await,
+            Want::Date(date) => self.by(run, Calendar::new(&[date]), Calendar::turn).await,
+            Want::Day(date) => self.by(run, Calendar::inline(date), Calendar::turn).await,
+            Want::Pick(name) => self.by(run, List::new(vec![name]), List::turn).await,
+            Want::Picks(names) => self.by(run, List::new(names), List::turn).await,
+            Want::Chips(names) => self.by(run, (names, false), chips::turn).await,
+            _ => self.by(run, 0, transfer::turn).await,
+        }
+    }
+
+    /// Makes each move that `turn` asks for. One that has met a changed page is asked for again.
+    async fn by<S: Clone>(self, run: &mut Run, mut driver: S, turn: fn(&mut S, &mut Hand) -> Moved) -> Done {
         while let Some(placement) = run.draft.placements.get(self.placement).filter(|own| !own.is_lost).cloned() {
             let (page, before) = (run.page(), driver.clone());
             let field =
                 page.control(&placement.control_id).filter(|_| page.document(placement.frame_id) == placement.document);
             let mut hand =
                 Hand { run, page: &page, field: field.or_else(|| placement.locate(&page)), placement, widget: &self };
-            let (Ok(next) | Err(next)) = match &mut driver {
-                Driver::List(list) => list.turn(&mut hand),
-                Driver::Calendar(calendar) => calendar.turn(&mut hand),
-                Driver::Chips(chips) => chips.turn(&mut hand),
-                Driver::Transfer(transfer) => transfer.turn(&mut hand),
-            };
+            let (Ok(next) | Err(next)) = turn(&mut driver, &mut hand);
             match next {
                 Move::Act(action) => driver = if act(run, *action).await? == Made::Again { before } else { driver },
                 Move::Wait(ms) => _ = run.browser.wait(ms).await?,
@@ -152,28 +146,28 @@ impl Widget {
     }
 }
 
-fn request_for(control: &Control, placement: &Placement) -> Result<ActRequest, Driver> {
-    let typing = |op, text: &str| ActRequest { keys: placement.tries > 0, ..ActRequest::new(op, Some(text.into())) };
-    Ok(match &placement.want {
+fn request_for(control: &Control, placement: &Placement) -> Option<ActRequest> {
+    let typing = |op, text: &str| ActRequest {
+        keys: placement.tries > 0,
+        stay: placement.is_fleeting,
+        ..ActRequest::new(op, Some(text.into()))
+    };
+    let format = control.date_format.as_deref().unwrap_or("YYYY-MM-DD");
+    Some(match &placement.want {
         Want::Text(text) | Want::Cell(text) => typing(Op::Type, text),
-        Want::Range(dates, _) => return Err(Driver::Calendar(Calendar::new(dates))),
-        Want::Day(date) => return Err(Driver::Calendar(Calendar::inline(*date))),
-        Want::Joined(text, edge) => ActRequest { at: Some(*edge), ..ActRequest::new(Op::Type, Some(text.clone())) },
-        Want::Date(date) if control.read_only || !control.is_typeable() => {
-            return Err(Driver::Calendar(Calendar::new(&[*date])));
-        }
-        Want::Date(date) if control.kind == "date" => typing(Op::Date, &String::from(*date)),
-        Want::Date(date) => typing(Op::Date, &date.format(control.date_format.as_deref().unwrap_or("YYYY-MM-DD"))),
-        Want::Pick(name) => return Err(Driver::List(List::new([name.clone()].into()))),
-        Want::Picks(names) => return Err(Driver::List(List::new(names.clone()))),
-        Want::Chips(names) => return Err(Driver::Chips(Chips::new(names.clone()))),
-        Want::Moved(names, is_in) => return Err(Driver::Transfer(Transfer::new(names.clone(), *is_in))),
+        Want::Joined(text, edge) => ActRequest {
+            at: Some(*edge),
+            replaces: placement.replaces.clone(),
+            ..ActRequest::new(Op::Type, Some(text.clone()))
+        },
+        Want::Date(date) if control.is_typeable() => typing(Op::Date, &date.format(format)),
         Want::Options(values) | Want::Files(values) => {
             let op = if control.kind == "file" { Op::Attach } else { Op::Select };
             let several = if values.len() != 1 || op == Op::Attach { values.clone() } else { Vec::new() };
             ActRequest { values: several, ..ActRequest::new(op, values.first().cloned()) }
         }
         Want::On(on) => ActRequest::new(if *on { Op::Check } else { Op::Uncheck }, None),
+        _ => return None,
     })
 }
 
@@ -181,16 +175,15 @@ fn request_for(control: &Control, placement: &Placement) -> Result<ActRequest, D
 pub fn work_for(page: &Snapshot, draft: &Draft, at: usize) -> Option<Work> {
     let placement = draft.placements.get(at)?;
     let tries = if matches!(placement.want, Want::Text(_) | Want::Date(_) | Want::Options(_)) { TRIES } else { 1 };
+    let tries =
+        if placement.locate(page).is_some_and(|own| placement.is_unheard(own)) { placement.tries + 1 } else { tries };
     let is_due = placement.proof.is_none() && !placement.is_lost && !placement.sealed && placement.tries < tries;
     let control = is_due.then(|| placement.locate(page))?.filter(|control| !control.disabled)?;
     let part = placement.parts.first().and_then(|entry| draft.asked(*entry)).map_or("", |asked| &asked.text);
-    Some(match request_for(control, placement) {
-        Ok(request) => Work::Plain(
-            Action { placement: Some(at), ..Action::new(control, request, Warrant::Edit).serving(part) }.into(),
-        ),
-        Err(driver) => {
-            let before = page.controls.iter().map(|own| hash(&own.id)).collect();
-            Work::Widget(Widget { placement: at, part: part.into(), driver, before })
-        }
-    })
+    let Some(request) = request_for(control, placement) else {
+        let (want, before) = (placement.want.clone(), page.controls.iter().map(|own| hash(&own.id)).collect());
+        return Some(Work::Widget(Widget { placement: at, part: part.into(), want, before }));
+    };
+    let action = Action::new(control, request, Warrant::Edit).serving(part);
+    Some(Work::Plain(Action { placement: Some(at), ..action }.into()))
 }

@@ -1,8 +1,5 @@
 //! A request to act on a control, and what came of it.
 
-use core::ops::Not;
-use serde::{Deserialize, Serialize};
-
 use crate::prelude::*;
 
 /// What to do to a control.
@@ -33,6 +30,8 @@ pub enum Op {
     Key,
     /// Drag it onto the control or region whose node is the value.
     Drag,
+    /// Rest the pointer on it.
+    Hover,
 }
 
 /// An end of a text.
@@ -62,17 +61,20 @@ pub struct ActRequest {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mark: Option<bool>,
     /// Type a key at a time, for a field that turned the whole text down.
-    #[serde(skip_serializing_if = "<&bool>::not")]
+    #[serde(skip_serializing_if = "is_false")]
     pub keys: bool,
     /// Keep the focus in the field, so that its suggestions stay open.
-    #[serde(skip_serializing_if = "<&bool>::not")]
+    #[serde(skip_serializing_if = "is_false")]
     pub stay: bool,
     /// Stop any submission that this click would cause.
-    #[serde(skip_serializing_if = "<&bool>::not")]
+    #[serde(skip_serializing_if = "is_false")]
     pub hold: bool,
     /// Add the text at that end of what the field holds, in place of replacing it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<Edge>,
+    /// With `at`: put the text in the place of these words, which the field must hold once.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replaces: Option<String>,
 }
 
 impl ActRequest {

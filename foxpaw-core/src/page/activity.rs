@@ -1,10 +1,7 @@
 //! What a page does after an action.
 
-use serde::{Deserialize, Serialize};
-
 use super::Snapshot;
 use crate::prelude::*;
-use crate::words::site_of;
 
 /// A request that an action started.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -15,6 +12,15 @@ pub struct Request {
     pub status: u16,
     /// Whether it got no answer at all.
     pub failed: bool,
+    /// The start of its body, if its method may write.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) body: Option<String>,
+    /// The address that it was redirected to, without the query.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) landed: Option<String>,
+    /// Its answer, where that is JSON which speaks of errors.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) answer: Option<String>,
 }
 
 /// What a page did after an action. A page could forge most of it, so it may delay or fail a run, but it never

@@ -1,7 +1,7 @@
 //! How long a page has been waited for, and how much longer it gets.
 
 use super::{Snapshot, is_loading};
-use crate::words::hash;
+use crate::prelude::*;
 
 /// How long a list, a calendar or a missing field gets to appear.
 pub const APPEAR_MS: f64 = 600.0;

@@ -1,10 +1,6 @@
 //! Something on a page that a person could use.
 
-use core::ops::Not;
-use serde::{Deserialize, Serialize};
-
 use crate::prelude::*;
-use crate::words::{Concept, Meaning, SEARCH, fold, fold_identifier};
 
 /// What kind of control it is, as ARIA names it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,7 +83,7 @@ pub struct Control {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checked: Option<bool>,
     /// It is half ticked: neither on nor off.
-    #[serde(skip_serializing_if = "<&bool>::not")]
+    #[serde(skip_serializing_if = "is_false")]
     pub(crate) mixed: bool,
     /// Whether what it opens is open.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -144,16 +140,16 @@ pub struct Control {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub shown: String,
     /// It has no accessible name, so `label` is the text beside it.
-    #[serde(skip_serializing_if = "<&bool>::not")]
+    #[serde(skip_serializing_if = "is_false")]
     pub guessed: bool,
     /// It takes several choices or files.
-    #[serde(skip_serializing_if = "<&bool>::not")]
+    #[serde(skip_serializing_if = "is_false")]
     pub multiple: bool,
     /// It has the focus.
-    #[serde(skip_serializing_if = "<&bool>::not")]
+    #[serde(skip_serializing_if = "is_false")]
     pub focused: bool,
     /// It shows or hides a child list.
-    #[serde(skip_serializing_if = "<&bool>::not")]
+    #[serde(skip_serializing_if = "is_false")]
     pub list: bool,
     /// The innermost region that it lies in, by its place in the snapshot's `regions`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -162,35 +158,84 @@ pub struct Control {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cell: Option<usize>,
     /// It can be dragged.
-    #[serde(skip_serializing_if = "<&bool>::not")]
+    #[serde(skip_serializing_if = "is_false")]
     pub(crate) draggable: bool,
     /// A link that a script makes act.
-    #[serde(skip_serializing_if = "<&bool>::not")]
+    #[serde(skip_serializing_if = "is_false")]
     pub(crate) scripted: bool,
     /// A hidden input stands beside it, as one that takes the id of a suggestion does.
-    #[serde(skip_serializing_if = "<&bool>::not")]
+    #[serde(skip_serializing_if = "is_false")]
     pub(crate) twinned: bool,
     /// That input's name, and a hash of its value if it has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) twin: Option<(String, String)>,
     /// A script, and not the markup, has given it its value.
-    #[serde(skip_serializing_if = "<&bool>::not")]
+    #[serde(skip_serializing_if = "is_false")]
     pub(crate) loaded: bool,
     /// The classes of the box that draws its border, if it has none of its own.
     #[serde(rename = "box", skip_serializing_if = "String::is_empty")]
     pub(crate) wrapper: String,
     /// Its form's method is POST.
-    #[serde(skip_serializing_if = "<&bool>::not")]
+    #[serde(skip_serializing_if = "is_false")]
     pub(crate) posts: bool,
+    /// A script has taken it over since it was given its value, and so does not know of that.
+    #[serde(skip_serializing_if = "is_false")]
+    pub(crate) unheard: bool,
     /// It lies in something that is marked as busy.
-    #[serde(skip_serializing_if = "<&bool>::not")]
+    #[serde(skip_serializing_if = "is_false")]
     pub(crate) busy: bool,
     /// It is one of the boxes that a card's number is spread over.
-    #[serde(skip_serializing_if = "<&bool>::not")]
+    #[serde(skip_serializing_if = "is_false")]
     pub(crate) piece: bool,
 }
 
 impl Control {
+    pub(crate) fn options(&self) -> &[SelectOption] {
+        self.options.as_deref().unwrap_or_default()
+    }
+
+    pub(crate) fn chosen(&self) -> impl Iterator<Item = &SelectOption> {
+        self.options().iter().filter(|option| option.selected)
+    }
+
+    /// Its chosen options, or its value, or else what it displays around an empty input.
+    pub(crate) fn face(&self) -> String {
+        match &self.options {
+            Some(_) => self.chosen().map(|option| &option.label).join(", "),
+            None => if self.value.is_empty() { &self.shown } else { &self.value }.clone(),
+        }
+    }
+
+    pub(crate) fn is_on(&self) -> bool {
+        self.checked == Some(true)
+    }
+
+    pub(crate) fn says(&self, phrases: Phrases) -> bool {
+        phrases.occur_in(&fold(&self.label))
+    }
+
+    pub(crate) fn opens_with(&self, phrases: Phrases) -> bool {
+        phrases.opens(&fold(&self.label))
+    }
+
+    pub(crate) fn is_called(&self, phrases: Phrases) -> bool {
+        phrases.has(&fold(&self.label))
+    }
+
+    /// Whether its label is one of these marks.
+    pub(crate) fn shows(&self, marks: Phrases) -> bool {
+        marks.has(self.label.trim())
+    }
+
+    /// Whether its label or its classes say so.
+    pub(crate) fn hints_at(&self, phrases: Phrases) -> bool {
+        phrases.occur_in(&fold_identifier(&format!("{} {}", self.label, self.hint)))
+    }
+
+    pub(crate) fn is_saving_icon(&self) -> bool {
+        self.guessed && self.role == Role::Button && SAVING_ICON.has(&self.label)
+    }
+
     /// Whether it holds a value, as opposed to a state or nothing.
     pub(crate) fn is_field(&self) -> bool {
         matches!(self.role, Role::Textbox | Role::Searchbox | Role::Spinbutton | Role::Combobox | Role::Slider)
@@ -220,19 +265,26 @@ impl Control {
     }
 
     pub(crate) fn asks_for(&self, concept: Concept) -> bool {
-        let named = Meaning::of(&fold_identifier(&alloc::format!("{} {}", self.label, self.name)));
+        let named = Meaning::of(&fold_identifier(&format!("{} {}", self.label, self.name)));
         Concept::of_autocomplete(&self.autofill) == Some(concept) || (named.names(concept) && !named.generic)
     }
 
     /// Whether it is a box to search or filter by.
     pub(crate) fn is_search(&self) -> bool {
-        let says_so = |text: &String| SEARCH.opening(&fold(text)).is_some();
-        self.is_typeable()
-            && !self.is_text_area()
-            && !self.multiple
-            && (self.role == Role::Searchbox
-                || self.name == "q"
-                || [&self.label, &self.placeholder, &self.name].into_iter().any(says_so))
+        let says_so = |text: &String| SEARCH.opens(&fold(text));
+        let is_named = || self.name == "q" || [&self.label, &self.placeholder, &self.name].into_iter().any(says_so);
+        self.is_typeable() && !self.is_text_area() && !self.multiple && (self.role == Role::Searchbox || is_named())
+    }
+
+    /// Whether it is a list of how many rows a page may show.
+    pub(crate) fn is_page_size(&self) -> bool {
+        let is_size =
+            |label: &str| words(&fold(&label.replace(',', ""))).all(|word| is_number(word) || SIZE_WORD.has(word));
+        let named =
+            || fold_identifier(&[&self.label, &self.name, &self.dom_id, &self.hint, &self.face()].iter().join(" "));
+        let has_sizes =
+            has_digit(&self.face()) && is_size(&self.face()) && self.options().iter().all(|own| is_size(&own.label));
+        self.role == Role::Combobox && has_sizes && PAGE_SIZE.occur_in(&named())
     }
 
     /// The address that following it loads, as written.
@@ -248,9 +300,19 @@ impl Control {
         self.expanded.map_or(!matches!(&*self.popup, "" | "false"), |is_open| !is_open)
     }
 
+    /// Whether it is the tab that is chosen, or the heading of a section that is unfolded.
+    pub(crate) fn is_open_section(&self) -> bool {
+        (self.role == Role::Tab && self.is_on())
+            || (self.expanded == Some(true) && self.role == Role::Button && self.popup.is_empty())
+    }
+
     /// Its frame and form. Controls outside any form share one key per frame.
     pub(crate) fn form_key(&self) -> (i64, Option<u32>) {
         (self.frame_id, self.form)
+    }
+
+    pub(crate) fn is_beside(&self, other: &Self) -> bool {
+        self.form_key() == other.form_key()
     }
 
     /// Whether a press of `button` may send it. Hosted card fields lie in a frame of their own.
@@ -260,10 +322,8 @@ impl Control {
 
     /// The best name to show a person.
     pub(crate) fn title(&self) -> &str {
-        [&self.label, &self.group, &self.hint, &self.name]
-            .into_iter()
-            .find(|text| !text.is_empty())
-            .map_or(&self.id, |text| without_colon(text))
+        let texts = [&self.label, &self.group, &self.hint, &self.name];
+        texts.into_iter().find(|text| !text.is_empty()).map_or(&self.id, |text| without_colon(text))
     }
 }
 

@@ -10,6 +10,7 @@ use crate::prelude::*;
 /// A short page is nearly always an answer, which the agent would only have to ask for next.
 const SHORT_TEXT: usize = 400;
 const CARD_CHARS: usize = 200;
+const CELL_CHARS: usize = 300;
 const MOST_HEADINGS: usize = 12;
 /// How many lines of navigation and of submit buttons are kept from behind the cut.
 const MOST_KEPT: usize = 20;
@@ -56,13 +57,12 @@ struct Writer<'a> {
     lines: Vec<Line>,
 }
 
-fn reference(region: &Region) -> String {
-    format!("{}:{}", region.frame_id, region.node)
-}
-
 /// A cell's text, which cannot pass for two cells or for a control.
 fn cell_text(cell: &str) -> String {
-    inert(&cell.replace('\n', " / ")).replace('|', "¦").replace('[', "［")
+    let shown = cut(cell, CELL_CHARS);
+    inert(&[shown, if shown == cell { "" } else { "…" }].concat().replace('\n', " / "))
+        .replace('|', "¦")
+        .replace('[', "［")
 }
 
 fn holds(text: &str, wanted: &str) -> bool {
@@ -75,10 +75,9 @@ impl Writer<'_> {
     }
 
     fn control(&self, control: &Control) -> String {
-        match control.href.as_ref().filter(|_| self.links).and_then(|href| self.page.resolve(control.frame_id, href)) {
-            Some(address) => format!("{} -> {}", control.line(), inert(&address)),
-            None => control.line(),
-        }
+        let address =
+            control.href.as_ref().filter(|_| self.links).and_then(|own| self.page.resolve(control.frame_id, own));
+        address.map_or_else(|| control.line(), |address| format!("{} -> {}", control.line(), inert(&address)))
     }
 
     /// Its row says which record it is for, so its label need not.
@@ -102,20 +101,15 @@ impl Writer<'_> {
             let is_told = !own.is_empty() && !rest.contains(char::is_alphanumeric);
             let has_list = own.iter().any(|control| control.options.is_some());
             let words = Some(cell_text(text)).filter(|_| !is_told && !has_list);
-            words.into_iter().chain(own.iter().map(|own| self.control_in(record, own))).collect::<Vec<_>>().join(" ")
+            words.into_iter().chain(own.iter().map(|own| self.control_in(record, own))).join(" ")
         };
-        format!("| {} |", (0..record.cells.len().max(1)).map(cell).collect::<Vec<_>>().join(" | "))
+        format!("| {} |", (0..record.cells.len().max(1)).map(cell).join(" | "))
     }
 
     fn card(&self, record: &Region, controls: &[&Control]) -> String {
-        let lines = record.cells.iter().filter_map(|cell| cell.lines().next());
-        let words: Vec<&str> = lines.filter(|line| controls.iter().all(|own| own.label != *line)).collect();
-        let words = cell_text(&words.join(" · "));
-        let parts = [words.chars().take(CARD_CHARS).collect()].into_iter().filter(|words: &String| !words.is_empty());
-        format!(
-            "- {}",
-            parts.chain(controls.iter().map(|own| self.control_in(record, own))).collect::<Vec<_>>().join(" ")
-        )
+        let words = record.lines().filter(|line| controls.iter().all(|own| own.label != *line)).join(" · ");
+        let words = Some(cut(&cell_text(&words), CARD_CHARS).to_string()).filter(|words| !words.is_empty());
+        format!("- {}", words.into_iter().chain(controls.iter().map(|own| self.control_in(record, own))).join(" "))
     }
 
     fn region(&mut self, at: usize, depth: usize, is_way: bool) {
@@ -138,7 +132,7 @@ impl Writer<'_> {
                 let rows = inner.iter().filter(|node| node.region().is_some_and(|at| page.regions[at].is_record()));
                 let count = Some(format!(" ({} rows)", rows.count())).filter(|_| region.kind == RegionKind::Table);
                 let details: String = [name, count].into_iter().flatten().collect();
-                (format!("{kind} {}{details}", reference(region)), children)
+                (format!("{kind} {}{details}", region.as_link().id), children)
             }
         };
         let is_way = is_way || region.kind == RegionKind::Navigation;
@@ -148,23 +142,21 @@ impl Writer<'_> {
             self.push(depth + 1, format!("| {} |", heads.join(" | ")), false);
         }
         if region.kind == RegionKind::Dialog {
-            self.push(depth + 1, self.card(&Region::clone(region), &[]), false);
+            self.push(depth + 1, self.card(region, &[]), false);
         }
         self.nodes(&rest, depth + 1, is_way);
     }
 
     fn records(&mut self, run: &[Node], depth: usize, is_way: bool) {
         let (page, (longest, first)) = (self.page, self.room.fold);
-        let is_sought = |at: usize| {
-            let mut lines = page.regions[at].cells.iter().filter_map(|cell| cell.lines().next());
-            lines.find(|line| !line.is_empty()).is_some_and(|title| self.sought.iter().any(|own| own == title))
-        };
+        let title = |at: usize| page.regions[at].lines().find(|line| !line.is_empty());
+        let is_sought = |at: usize| self.sought.iter().any(|own| Some(&**own) == title(at));
         let all = run.iter().filter_map(|node| node.region()).enumerate();
         let (shown, folded): (Vec<_>, Vec<_>) =
             all.partition(|(place, at)| run.len() <= longest || *place < first || is_sought(*at));
         shown.into_iter().for_each(|(_, at)| self.region(at, depth, is_way));
         if let Some((_, at)) = folded.first() {
-            let next = reference(&page.regions[*at]);
+            let next = page.regions[*at].as_link().id;
             self.push(depth, format!("… {} more like these: snapshot with region \"{next}\"", folded.len()), false);
         }
     }
@@ -232,11 +224,9 @@ fn text(page: &Snapshot) -> impl Iterator<Item = String> {
 fn nodes_of(writer: &Writer, wanted: &str) -> Option<Vec<Node>> {
     let regions = || writer.page.regions.iter().enumerate();
     let is_kind = |own: &Region| serde_json::json!(own.kind) == wanted && !own.is_record();
-    let named: Vec<Node> = regions()
-        .filter(|(_, own)| own.name.to_lowercase() == wanted.to_lowercase() || is_kind(own))
-        .map(|(at, _)| Node::Region(at))
-        .collect();
-    match regions().find(|(_, own)| reference(own) == wanted) {
+    let is_named = |own: &Region| own.name.to_lowercase() == wanted.to_lowercase() || is_kind(own);
+    let named = writer.page.regions.iter().positions(is_named).map(Node::Region).collect_vec();
+    match regions().find(|(_, own)| own.as_link().id == wanted) {
         Some((at, own)) if own.is_record() => {
             let siblings = writer.tree.children(own.parent).iter().skip_while(|node| **node != Node::Region(at));
             let is_like = |node: &&Node| node.region().is_some_and(|at| writer.page.regions[at].is_record());
@@ -264,7 +254,7 @@ pub fn outline(page: &Snapshot, said: &[String], narrowing: &Narrowing) -> Optio
     let (mut part, next) = writer.part(from);
     part.extend((part.is_empty() && !is_whole).then(|| "Nothing on this page fits.".into()));
     let text = text(page).filter(|_| is_whole && from == 0);
-    Some((head(page, said).into_iter().chain(part).chain(text).collect::<Vec<_>>().join("\n"), next))
+    Some((head(page, said).into_iter().chain(part).chain(text).join("\n"), next))
 }
 
 /// What a step that has failed could have used: the dialog that is in the way, or else the page with its records
@@ -272,10 +262,8 @@ pub fn outline(page: &Snapshot, said: &[String], narrowing: &Narrowing) -> Optio
 pub fn brief(page: &Snapshot, said: &[String], candidates: &[String]) -> String {
     let names: Vec<String> = candidates.iter().filter_map(|own| own.split(", ").next()).map(String::from).collect();
     let mut writer = writer(page, BRIEF, &names);
-    let nodes = match page.regions.iter().rposition(|own| own.modal) {
-        Some(dialog) => vec![Node::Region(dialog)],
-        None => writer.tree.children(None).to_vec(),
-    };
+    let dialog = page.regions.iter().rposition(|own| own.modal);
+    let nodes = dialog.map_or_else(|| writer.tree.children(None).to_vec(), |at| vec![Node::Region(at)]);
     writer.nodes(&nodes, 0, false);
-    head(page, said).into_iter().chain(writer.part(0).0).collect::<Vec<_>>().join("\n")
+    head(page, said).into_iter().chain(writer.part(0).0).join("\n")
 }

@@ -1,11 +1,7 @@
 //! The page as a tree, and what it is about.
 
-use core::ops::Not;
-use serde::{Deserialize, Serialize};
-
 use super::{Control, Role, Snapshot};
 use crate::prelude::*;
-use crate::words::{ACCOUNT_MENU, QUERY, content, cut, fold_identifier, is_email};
 
 /// What a region is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,14 +51,52 @@ pub struct Region {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub columns: Vec<String>,
     /// A dialog that keeps the rest of the page from being used.
-    #[serde(skip_serializing_if = "<&bool>::not")]
+    #[serde(skip_serializing_if = "is_false")]
     pub modal: bool,
-    /// On a list's first record: the list scrolls in a box of its own, so it may draw only what is in view.
-    #[serde(skip_serializing_if = "<&bool>::not")]
-    pub(crate) scrolls: bool,
+    /// A record has more than its cells hold.
+    #[serde(skip_serializing_if = "is_false")]
+    pub(crate) cut: bool,
+    /// How far down a record lies in what scrolls it, in pixels.
+    #[serde(skip_serializing)]
+    pub(crate) top: i32,
+    /// A row's `aria-rowindex`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) index: Option<u32>,
+    /// The column of each cell or header, where a grid does not draw all from the first.
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "places")]
+    pub(crate) places: Vec<usize>,
+    /// On a list's last record.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) scroll: Option<Scroll>,
+    /// How many records and how many columns a table says that it has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) total: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) width: Option<usize>,
+    /// How far a table is scrolled sideways, if it draws only the columns that are in view.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) pan: Option<u32>,
     /// The guard of a row that can be clicked as a whole.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub(crate) opens: String,
+}
+
+/// How a list can be scrolled.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(crate) struct Scroll {
+    pub is_at_top: bool,
+    pub is_at_end: bool,
+    /// It keeps room for rows that it does not draw.
+    pub is_hollow: bool,
+    /// It scrolls in a box of its own.
+    pub is_boxed: bool,
+}
+
+/// A page may number its columns as it likes, and each number takes room in a row that is read.
+fn places<'de, D: serde::Deserializer<'de>>(source: D) -> Result<Vec<usize>, D::Error> {
+    const LAST: f64 = 1000.0;
+    Ok(Vec::<f64>::deserialize(source)?.into_iter().map(|place| place.min(LAST) as usize).collect())
 }
 
 impl Region {
@@ -70,22 +104,36 @@ impl Region {
         matches!(self.kind, RegionKind::Row | RegionKind::Item)
     }
 
+    /// The first line of each cell.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &str> + Clone {
+        self.cells.iter().filter_map(|cell| cell.lines().next())
+    }
+
+    /// Every line of each cell.
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = &str> + Clone {
+        self.cells.iter().flat_map(|cell| cell.lines())
+    }
+
+    /// As something to click or to scroll by.
+    pub(crate) fn as_link(&self) -> Control {
+        let (frame_id, node) = (self.frame_id, self.node);
+        Control { frame_id, node, id: format!("{frame_id}:{node}"), role: Role::Link, ..Control::default() }
+    }
+
     /// The first line of its first cell that says anything.
     pub(crate) fn title(&self) -> &str {
-        let mut lines = self.cells.iter().filter_map(|cell| cell.lines().next());
-        lines.find(|line| line.contains(char::is_alphanumeric)).unwrap_or(&self.name)
+        self.lines().find(|line| is_worded(line)).unwrap_or(&self.name)
     }
 
     /// Enough of it for a person to tell it from its neighbours.
     pub(crate) fn summary(&self) -> String {
-        let lines: Vec<&str> = self.cells.iter().filter_map(|cell| cell.lines().next()).take(3).collect();
-        cut(&lines.join(", "), 100).into()
+        cut(&self.lines().take(3).join(", "), 100).into()
     }
 }
 
 impl Snapshot {
     /// A region and those that it lies in, innermost first.
-    pub(crate) fn around(&self, mut next: Option<usize>) -> impl Iterator<Item = (usize, &Region)> {
+    pub(crate) fn around(&self, mut next: Option<usize>) -> impl Iterator<Item = (usize, &Region)> + Clone {
         core::iter::from_fn(move || {
             let at = next?;
             let region = self.regions.get(at)?;
@@ -109,7 +157,7 @@ impl Snapshot {
     /// Whether a button goes with a field: they share a form, or a dialog, whose buttons often stand outside its form.
     pub(crate) fn are_together(&self, button: &Control, field: &Control) -> bool {
         let dialog = self.dialog_of(button);
-        dialog == self.dialog_of(field) && (dialog.is_some() || button.form_key() == field.form_key())
+        dialog == self.dialog_of(field) && (dialog.is_some() || button.is_beside(field))
     }
 
     pub(crate) fn controls_in(&self, region: usize) -> impl Iterator<Item = &Control> {
@@ -122,8 +170,16 @@ impl Snapshot {
         inner.find(|(_, region)| region.is_record()).map(|(at, _)| at)
     }
 
+    pub(crate) fn row_of(&self, control: &Control) -> Option<&Region> {
+        self.regions.get(self.record_of(control)?)
+    }
+
     pub(crate) fn records(&self) -> impl Iterator<Item = (usize, &Region)> {
         self.regions.iter().enumerate().filter(|(_, region)| region.is_record())
+    }
+
+    pub(crate) fn rows(&self) -> impl Iterator<Item = usize> {
+        self.records().map(|(at, _)| at)
     }
 
     pub(crate) fn columns_of(&self, row: &Region) -> &[String] {
@@ -132,7 +188,7 @@ impl Snapshot {
 
     /// Whether it is the user's own picture or address, behind which applications keep their account's pages.
     pub(crate) fn is_account_menu(&self, control: &Control) -> bool {
-        let is_named = ACCOUNT_MENU.occur_in(&fold_identifier(&format!("{} {}", control.label, control.hint)));
+        let is_named = control.hints_at(ACCOUNT_MENU);
         let is_address = control.label.split(' ').next().is_some_and(is_email);
         control.role == Role::Button && !control.submit && self.record_of(control).is_none() && (is_named || is_address)
     }
@@ -143,12 +199,22 @@ impl Snapshot {
         dialogs.find(|(at, _)| self.controls_in(*at).next().is_some()).map(|(at, _)| at)
     }
 
+    /// The dialog on top, if it has fields and keeps the page behind it from being used.
+    pub(crate) fn modal(&self) -> Option<usize> {
+        self.dialog().filter(|at| self.regions[*at].modal && self.controls_in(*at).any(Control::is_field))
+    }
+
+    /// Whether a dialog has its words, and has yet to show its controls.
+    pub(crate) fn is_fading(&self) -> bool {
+        let mut dialogs = self.regions.iter().enumerate().filter(|(_, own)| own.kind == RegionKind::Dialog);
+        self.is_scripted() && (self.controls.is_empty() || dialogs.any(|(at, _)| self.controls_in(at).next().is_none()))
+    }
+
     /// The words by which the page says what it is about: its title, first headings and address.
     pub(crate) fn topic(&self) -> Vec<String> {
         let is_query = |part: &&str| part.split_once('=').is_some_and(|(name, _)| QUERY.has(name));
-        let path = self.url.splitn(4, '/').nth(3).unwrap_or_default();
-        let path = path.split(['?', '&']).filter(|part| !is_query(part)).collect::<Vec<_>>().join(" ");
-        let headings = self.headings.iter().take(3).map(String::as_str).collect::<Vec<_>>().join(" ");
+        let path = path_of(&self.url).split(['?', '&']).filter(|part| !is_query(part)).join(" ");
+        let headings = self.headings.iter().take(3).join(" ");
         let dialog = self.dialog().and_then(|at| self.regions.get(at)).map_or("", |dialog| &dialog.name);
         content(&format!("{} {headings} {dialog} {path}", self.title))
     }
@@ -156,14 +222,9 @@ impl Snapshot {
     /// What the site calls itself: its front page's title, or the last part of another's, unless that heads the page.
     pub(crate) fn site_name(&self) -> &str {
         let last = [" | ", " - ", " – ", " · "].iter().find_map(|mark| self.title.rsplit_once(mark));
-        let is_front = self.url.splitn(4, '/').nth(3).is_none_or(|path| path.is_empty() || path.starts_with('?'));
-        if is_front {
-            &self.title
-        } else {
-            last.map(|(_, name)| name)
-                .filter(|name| self.headings.iter().all(|heading| !heading.contains(name)))
-                .unwrap_or("")
-        }
+        let is_front = path_of(&self.url).chars().next().is_none_or(|first| first == '?');
+        let is_apart = |name: &&str| self.headings.iter().all(|heading| !heading.contains(name));
+        if is_front { &self.title } else { last.map(|(_, name)| name).filter(is_apart).unwrap_or("") }
     }
 
     /// What to call it in a report.

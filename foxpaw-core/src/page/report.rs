@@ -1,12 +1,7 @@
 //! Puts each frame's bare facts together into a snapshot, and reads their words.
 
-use serde::Deserialize;
-
-use super::{Control, FrameState, Region, RegionKind, Role, Snapshot, Tucked};
+use super::{Control, FrameState, Region, RegionKind, Role, Section, Snapshot, Tucked};
 use crate::prelude::*;
-use crate::words::{
-    Arrange, CALENDAR, CAPTCHA_WIDGET, CHALLENGE, NOTHING_CHOSEN, fold, fold_identifier, format_in, has_phrase,
-};
 
 const MOST_CONTROLS: usize = 20_000;
 
@@ -25,6 +20,7 @@ pub struct FrameReport {
     embeds: Vec<String>,
     regions: Vec<Region>,
     tucked: Vec<Tucked>,
+    sections: Vec<Section>,
     /// Each child frame, and what the page calls it.
     hosted: Vec<(i64, String)>,
     cut: bool,
@@ -63,6 +59,7 @@ impl Snapshot {
             if frame_id == 0 {
                 (page.url, page.title, page.text) = (report.frame.url.clone(), report.title, report.text);
                 (page.headings, page.more, page.tucked) = (report.headings, report.more, report.tucked);
+                page.sections = report.sections;
             } else {
                 report.frame.text = report.text;
             }
@@ -96,20 +93,20 @@ fn complete(control: &mut Control, frame_id: i64) {
     (control.frame_id, control.id) = (frame_id, format!("{frame_id}:{}", control.node));
     control.popup_for = control.popup_for.take().map(|node| format!("{frame_id}:{node}"));
     // A list that shows its choice beside itself has its own name on its face.
-    let is_nameless =
-        control.label.is_empty() || (control.guessed && NOTHING_CHOSEN.opening(&fold(&control.shown)).is_some());
-    if control.role == Role::Combobox
-        && control.tag != "input"
-        && !control.shown.is_empty()
-        && !control.value.is_empty()
-        && is_nameless
-    {
+    let is_nameless = control.label.is_empty() || (control.guessed && NOTHING_CHOSEN.opens(&fold(&control.shown)));
+    let is_list = control.role == Role::Combobox && control.tag != "input";
+    if is_list && is_nameless && !control.shown.is_empty() && !control.value.is_empty() {
         (control.label, control.guessed) = (core::mem::take(&mut control.value), false);
     }
+    // Other words beside a switch are only another control's, unless its own say no more than its state.
+    if control.is_toggle() && control.tag == "button" && control.role != Role::Button && !control.label.is_empty() {
+        let beside = core::mem::take(&mut control.hint);
+        if SWITCH_STATE.has(&fold(&control.label)) && !beside.is_empty() {
+            (control.label, control.guessed) = (beside, true);
+        }
+    }
     // "Edit [e]" names its access key.
-    if let [.., b' ', b'[', _, b']'] = control.label.as_bytes()
-        && control.is_pressable()
-    {
+    if control.is_pressable() && matches!(control.label.as_bytes(), [.., b' ', b'[', _, b']']) {
         control.label.truncate(control.label.len() - 4);
     }
     let declared = control.date_format.take().unwrap_or_default();
@@ -121,10 +118,8 @@ fn complete(control: &mut Control, frame_id: i64) {
             texts.into_iter().filter(|text| text.contains(['/', '.', '-'])).find_map(|text| format_in(text));
         let opens_panel = matches!(&*control.popup, "dialog" | "grid");
         if control.read_only || opens_panel {
-            let named = fold_identifier(&format!(
-                "{} {} {} {}",
-                control.label, control.placeholder, control.name, control.dom_id
-            ));
+            let texts = [&control.label, &control.placeholder, &control.name, &control.dom_id];
+            let named = fold_identifier(&texts.iter().join(" "));
             let dated = control.date_format.is_some() || has_phrase(&named, "date") || CALENDAR.occur_in(&named);
             control.picker = dated || (opens_panel && control.tag == "input" && !control.autocomplete);
         }
@@ -136,9 +131,8 @@ fn complete(control: &mut Control, frame_id: i64) {
 fn has_captcha(report: &FrameReport) -> bool {
     let is_widget = |embed: &String| {
         let embed = embed.to_ascii_lowercase();
-        CAPTCHA_WIDGET.iter().any(|part| embed.contains(part))
-            && !embed.contains("invisible")
-            && !embed.contains("badge")
+        let is_hidden = embed.contains("invisible") || embed.contains("badge");
+        CAPTCHA_WIDGET.iter().any(|part| embed.contains(part)) && !is_hidden
     };
     let is_challenge = |line: &str| line.len() < 120 && CHALLENGE.occur_in(&fold(line));
     report.embeds.iter().any(is_widget)

@@ -1,12 +1,9 @@
 //! One reading of a page.
 
-use core::ops::Not;
-use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::{Control, Op, Region};
+use super::{Control, Op, Region, Section};
 use crate::prelude::*;
-use crate::words::{Calendar, Calendars, Order};
 
 /// A link that is in the document but not shown, as those of a menu that opens under the pointer are.
 #[derive(Clone, Default, Deserialize)]
@@ -35,8 +32,11 @@ pub struct FrameState {
     /// The HTTP status of its document, where that is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<u16>,
+    /// Its document came by exactly one redirect, within its own origin.
+    #[serde(skip_serializing_if = "is_false")]
+    pub(crate) redirected: bool,
     /// Whether its document has scripts, and so may change by itself.
-    #[serde(skip_serializing_if = "<&bool>::not")]
+    #[serde(skip_serializing_if = "is_false")]
     pub scripted: bool,
     /// The visible text of a frame other than the top one.
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -47,6 +47,12 @@ pub struct FrameState {
     /// It shows a spinner, or something that is marked as busy.
     #[serde(skip_serializing)]
     pub(crate) spinning: bool,
+    /// Its tab is in the background.
+    #[serde(skip_serializing)]
+    pub(crate) hidden: bool,
+    /// The address before it in its tab's history.
+    #[serde(skip_serializing)]
+    pub(crate) before: Option<String>,
 }
 
 /// One reading of a page.
@@ -73,12 +79,14 @@ pub struct Snapshot {
     /// Visible alerts, and fields marked invalid.
     pub errors: Vec<String>,
     /// Whether there are more than 20,000 controls, so that the rest are left out.
-    #[serde(skip_serializing_if = "<&bool>::not")]
+    #[serde(skip_serializing_if = "is_false")]
     pub cut: bool,
     /// Its tables, rows, cards, dialogs, panels and navigation, each after the one that it lies in.
     pub regions: Vec<Region>,
     #[serde(skip)]
     pub(crate) tucked: Vec<Tucked>,
+    #[serde(skip)]
+    pub(crate) sections: Vec<Section>,
 }
 
 impl Snapshot {
@@ -86,10 +94,49 @@ impl Snapshot {
         self.controls.iter().find(|control| control.id == id)
     }
 
+    pub(crate) fn all(&self) -> Vec<&Control> {
+        self.controls.iter().collect()
+    }
+
+    pub(crate) fn has_label(&self, text: &str) -> bool {
+        self.controls.iter().any(|own| own.label == text)
+    }
+
+    /// What can be pressed now.
+    pub(crate) fn usable(&self) -> impl Iterator<Item = &Control> + Clone {
+        self.controls.iter().filter(|own| own.is_pressable() && !own.disabled)
+    }
+
+    /// The controls of the form that `control` is in.
+    pub(crate) fn form(&self, control: &Control) -> impl Iterator<Item = &Control> + Clone {
+        let key = control.form_key();
+        self.controls.iter().filter(move |own| own.form_key() == key)
+    }
+
+    /// The HTTP status of its top document, or 0.
+    pub(crate) fn status(&self) -> u16 {
+        self.frame(0).and_then(|frame| frame.status).unwrap_or(0)
+    }
+
+    /// Where a link leads.
+    pub(crate) fn address_of(&self, link: &Control) -> Option<String> {
+        self.resolve(link.frame_id, link.address()?)
+    }
+
+    /// Whether two links lead to one page, however each spells its address.
+    pub(crate) fn lead_alike(&self, one: &Control, other: &Control) -> bool {
+        let bare = |link| Some(self.address_of(link)?.replace("/?", "?").trim_end_matches(['/', '?']).to_string());
+        one.address().is_some()
+            && (one.address() == other.address() || bare(one).is_some_and(|own| Some(own) == bare(other)))
+    }
+
+    pub(crate) fn is_at(&self, link: &Control) -> bool {
+        self.address_of(link).is_some_and(|url| url == self.url)
+    }
+
     /// The button or link that an action on `control` presses. Enter in a field presses its form's first submit button.
     pub fn pressed_by<'a>(&'a self, control: &'a Control, op: Op) -> Option<&'a Control> {
-        let default =
-            || self.controls.iter().find(|c| op == Op::Enter && c.submit && c.form_key() == control.form_key());
+        let default = || self.form(control).find(|own| op == Op::Enter && own.submit);
         Some(control).filter(|control| control.is_pressable()).or_else(default)
     }
 

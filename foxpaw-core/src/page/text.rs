@@ -2,12 +2,8 @@
 //!
 //! Here they are listed flat, or as what has changed. `outline` sets the same lines under their regions.
 
-use hashbrown::{HashMap, HashSet};
-use serde::{Deserialize, Serialize};
-
 use super::{Control, Role, Snapshot};
 use crate::prelude::*;
-use crate::words::{Arrange, Concept, MASK, Meaning, fold_identifier, is_card_number, masked};
 
 const MOST_NEW_CHARS: usize = 1200;
 
@@ -35,9 +31,8 @@ pub struct Change {
 pub fn inert(text: &str) -> String {
     let one_line: String =
         text.chars().map(|c| if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') { ' ' } else { c }).collect();
-    let opens_tag = |rest: &str| {
-        rest.trim_start_matches(['/', ' ']).get(..9).is_some_and(|name| name.eq_ignore_ascii_case("untrusted"))
-    };
+    let is_ours = |name: &str| name.eq_ignore_ascii_case("untrusted");
+    let opens_tag = |rest: &str| rest.trim_start_matches(['/', ' ']).get(..9).is_some_and(is_ours);
     one_line.char_indices().map(|(at, c)| if c == '<' && opens_tag(&one_line[at + 1..]) { '‹' } else { c }).collect()
 }
 
@@ -47,10 +42,8 @@ pub(super) fn quoted(text: &str) -> String {
 
 pub(crate) fn is_hidden_value(control: &Control) -> bool {
     let named = Meaning::of(&fold_identifier(&format!("{} {}", control.label, control.name))).concepts;
-    control.secret
-        || control.piece
-        || is_card_number(&control.value)
-        || named.into_iter().chain(Concept::of_autocomplete(&control.autofill)).any(Concept::is_sensitive)
+    let mut concepts = named.into_iter().chain(Concept::of_autocomplete(&control.autofill));
+    control.secret || control.piece || is_card_number(&control.value) || concepts.any(Concept::is_sensitive)
 }
 
 impl Control {
@@ -67,14 +60,12 @@ impl Control {
     /// The field as a person would be shown it before a send, with a password or a card masked. `None` if it holds
     /// nothing.
     pub fn entry(&self) -> Option<PlannedField> {
-        let chosen = self.options.iter().flatten().filter(|option| option.selected);
-        let value = match &self.options {
-            _ if self.checked == Some(true) && self.is_toggle() => "checked".into(),
+        let is_masked = || self.options.is_none() && is_hidden_value(self) && !self.holds_account();
+        let value = match self.is_on() && self.is_toggle() && self.role != Role::Tab {
+            true => "checked".into(),
             _ if !self.is_field() => return None,
-            Some(_) => chosen.map(|option| option.label.as_str()).collect::<Vec<_>>().join(", "),
-            None if self.value.is_empty() => self.shown.clone(),
-            None if is_hidden_value(self) && !self.holds_account() => masked(&self.value),
-            None => self.value.clone(),
+            _ if !self.value.is_empty() && is_masked() => masked(&self.value),
+            _ => self.face(),
         };
         (!value.is_empty()).then(|| PlannedField { label: self.title().into(), value })
     }
@@ -82,16 +73,21 @@ impl Control {
 
 /// Whether a picture of the page would show a password, as after a "Show" button.
 pub fn shows_password(page: &Snapshot) -> bool {
-    page.controls.iter().any(|control| {
-        let is_password = control.secret || control.asks_for(Concept::Password);
-        control.is_field() && control.kind != "password" && !control.value.is_empty() && is_password
-    })
+    let mut shown =
+        page.controls.iter().filter(|own| own.is_field() && own.kind != "password" && !own.value.is_empty());
+    shown.any(|own| own.secret || own.asks_for(Concept::Password))
 }
 
 fn line(control: &Control) -> String {
-    let role =
-        serde_json::to_value(control.role).ok().and_then(|role| role.as_str().map(String::from)).unwrap_or_default();
+    let role = String::from(serde_json::json!(control.role).as_str().unwrap_or_default());
     let mut line = format!("[{}] {role} {}", inert(&control.id), quoted(&control.label));
+    if control.is_field()
+        && control.label == control.placeholder
+        && !control.hint.is_empty()
+        && !control.label.is_empty()
+    {
+        line += &format!(" for={}", quoted(&control.hint));
+    }
     if !control.near.is_empty() {
         line += &format!(" near={}", quoted(&control.near));
     }
@@ -100,15 +96,12 @@ fn line(control: &Control) -> String {
     }
     if let Some(options) = &control.options {
         let more = if options.len() > 30 { format!(" and {} more", options.len() - 30) } else { String::new() };
-        line += &format!(
-            " options=[{}]{more}",
-            options.iter().take(30).map(|option| quoted(&option.label)).collect::<Vec<_>>().join(",")
-        );
+        line += &format!(" options=[{}]{more}", options.iter().take(30).map(|option| quoted(&option.label)).join(","));
     }
     let flags = [
         (control.required, "required"),
         (control.disabled, "disabled"),
-        (control.checked == Some(true), "checked"),
+        (control.is_on(), "checked"),
         (control.mixed, "half checked"),
         (control.expanded == Some(true), "expanded"),
         (control.expanded == Some(false), "collapsed"),
@@ -124,13 +117,12 @@ pub(super) fn control_lines<'a>(
     may_share: &dyn Fn(&Control) -> bool,
     spell: &dyn Fn(&Control) -> String,
 ) -> Vec<(&'a [&'a Control], String)> {
-    let is_menu = |c: &Control| {
-        c.role == Role::Link && c.label.chars().count() <= 24 && c.near.is_empty() && !c.disabled && may_share(c)
-    };
+    let is_short = |c: &Control| c.label.chars().count() <= 24 && c.near.is_empty();
+    let is_menu = |c: &Control| c.role == Role::Link && is_short(c) && !c.disabled && may_share(c);
     let named = |link: &&Control| format!("{}={}", quoted(&link.label), inert(&link.id));
     let print = |run: &[&Control]| match run {
         [only] => spell(only),
-        links => format!("({} links: {})", links.len(), links.iter().map(named).collect::<Vec<_>>().join(", ")),
+        links => format!("({} links: {})", links.len(), links.iter().map(named).join(", ")),
     };
     let runs = controls.chunk_by(|a, b| is_menu(a) && is_menu(b));
     runs.flat_map(|run| run.chunks(if run.len() >= 5 { 40 } else { 1 })).map(|run| (run, print(run))).collect()
@@ -143,11 +135,8 @@ fn listed(controls: &[&Control], most: usize, target: Option<&str>) -> Vec<Strin
     entries.arrange_by_key(|(_, (run, _))| (Some(&*run[0].id) != target, !run[0].submit, run[0].is_pressable()));
     let left_out: usize = entries.drain(most.min(entries.len())..).map(|(_, (run, _))| run.len()).sum();
     entries.arrange_by_key(|(at, _)| *at);
-    entries
-        .into_iter()
-        .map(|(_, (_, text))| text)
-        .chain((left_out > 0).then(|| format!("... {left_out} more controls")))
-        .collect()
+    let cut = (left_out > 0).then(|| format!("... {left_out} more controls"));
+    entries.into_iter().map(|(_, (_, text))| text).chain(cut).collect()
 }
 
 pub(super) fn head(page: &Snapshot, said: &[String]) -> Vec<String> {
@@ -160,8 +149,7 @@ pub(super) fn prose(line: &str) -> String {
 }
 
 fn whole(page: &Snapshot, most: usize, target: Option<&str>) -> String {
-    let (controls, text) =
-        (listed(&page.controls.iter().collect::<Vec<_>>(), most, target), page.lines().map(prose).collect());
+    let (controls, text) = (listed(&page.all(), most, target), page.lines().map(prose).collect());
     [head(page, &[]), vec!["Controls:".into()], controls, vec!["Text:".into()], text].concat().join("\n")
 }
 
@@ -190,17 +178,14 @@ pub fn change_text(before: &Snapshot, after: &Snapshot, max_controls: usize, tar
         return Change { full: true, text: whole(after, max_controls, target) };
     }
     let acted = target.and_then(|id| after.control(id));
-    let mut lines = alloc::vec![format!("The page did not navigate: {}", inert(&after.url))];
+    let mut lines = vec![format!("The page did not navigate: {}", inert(&after.url))];
     lines.extend((before.title != after.title).then(|| format!("The title is now {}.", quoted(&after.title))));
     lines.extend((after.captcha && !before.captcha).then(|| "A captcha has appeared.".into()));
     let is_target_same = acted.is_none_or(|control| old.get(&*control.id) == Some(&line(control)));
-    if lines.len() == 1 && is_target_same && changed.is_empty() && new.is_empty() && gone.is_empty() && text.is_empty()
-    {
-        lines.push("Nothing on the page changed.".into());
-    }
-    for (heading, controls) in
-        [("Acted on:", acted.into_iter().collect()), ("Changed:", changed), ("New:", new), ("Gone:", gone)]
-    {
+    let is_same = is_target_same && changed.is_empty() && new.is_empty() && gone.is_empty() && text.is_empty();
+    lines.extend((lines.len() == 1 && is_same).then(|| "Nothing on the page changed.".into()));
+    let acted = Vec::from_iter(acted);
+    for (heading, controls) in [("Acted on:", acted), ("Changed:", changed), ("New:", new), ("Gone:", gone)] {
         lines.extend((!controls.is_empty()).then(|| heading.into()));
         lines.extend(listed(&controls, max_controls.max(1), target));
     }

@@ -2,7 +2,6 @@
 
 use super::{Control, Snapshot};
 use crate::prelude::*;
-use crate::words::{Concept, Handover, PENDING, SESSION_OVER, SIGN_IN_GOES_ON, SIGN_IN_PAGE, SUCCESS, fold, words};
 
 /// A page with more text than this is about something besides signing in.
 const GATE_CHARS: usize = 800;
@@ -17,9 +16,8 @@ pub fn is_gate(page: &Snapshot) -> bool {
     let names_it = |heading: &String| {
         let heading = fold(heading);
         let is_news = SUCCESS.occur_in(&heading);
-        SIGN_IN_PAGE
-            .opening(&heading)
-            .is_some_and(|count| !is_news && words(&heading).nth(count).is_none_or(|next| SIGN_IN_GOES_ON.has(next)))
+        let goes_on = |count: usize| words(&heading).nth(count).is_none_or(|next| SIGN_IN_GOES_ON.has(next));
+        !is_news && SIGN_IN_PAGE.opening(&heading).is_some_and(goes_on)
     };
     page.text.len() < GATE_CHARS
         && page.controls.iter().filter(|control| control.is_field()).count() <= 2
@@ -31,12 +29,10 @@ pub fn wall(page: &Snapshot) -> Option<Handover> {
     let mut empty = page.controls.iter().filter(|control| control.is_typeable() && control.value.is_empty());
     let passwords =
         empty.clone().filter(|control| control.secret && !control.autofill.contains("new-password")).count();
-    let is_code_box = |control: &Control| control.max_length == Some(1);
+    let boxes = empty.clone().filter(|control| control.max_length == Some(1)).count();
     if page.captcha || empty.clone().any(is_captcha_field) {
         Some(Handover::Captcha)
-    } else if empty.clone().filter(|c| is_code_box(c)).count() >= 4
-        || empty.clone().any(|control| control.asks_for(Concept::OneTimeCode))
-    {
+    } else if boxes >= 4 || empty.clone().any(|control| control.asks_for(Concept::OneTimeCode)) {
         Some(Handover::Code)
     } else {
         (passwords == 1 && empty.nth(3).is_none() || is_gate(page)).then_some(Handover::SignIn)

@@ -2,8 +2,6 @@
 
 use super::Row;
 use crate::prelude::*;
-use crate::words::compare::order;
-use crate::words::{Calendars, contains, is_same};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Relation {
@@ -19,18 +17,24 @@ pub enum Relation {
 pub struct Test {
     pub relation: Relation,
     pub value: String,
+    /// Values that will do as well.
+    pub others: Vec<String>,
     pub is_negated: bool,
 }
 
 impl Test {
     pub fn is(value: &str) -> Self {
-        Self { relation: Relation::Is, value: value.into(), is_negated: false }
+        Self { relation: Relation::Is, value: value.into(), others: Vec::new(), is_negated: false }
     }
 
     /// Whether `shown`, which stands under `label`, passes. `None` if the two cannot be compared.
     pub fn passes(&self, shown: &str, label: &str, calendars: Calendars) -> Option<bool> {
         let holds = match self.relation {
-            Relation::Is => shown.lines().chain([shown]).any(|piece| is_same(&self.value, piece, label, calendars)),
+            Relation::Is => {
+                let is =
+                    |value: &String| shown.lines().chain([shown]).any(|piece| is_same(value, piece, label, calendars));
+                is(&self.value) || self.others.iter().any(is)
+            }
             Relation::Contains | Relation::Exists => contains(shown, &self.value),
             Relation::Above => order(shown, &self.value, label, calendars)?.is_gt(),
             Relation::Below => order(shown, &self.value, label, calendars)?.is_lt(),
@@ -53,4 +57,13 @@ pub struct Condition {
     pub claims: Vec<Claim>,
     /// One of the claims is enough.
     pub any: bool,
+    pub wait: Option<Wait>,
+}
+
+/// How a condition is waited for.
+#[derive(Clone, Copy)]
+pub struct Wait {
+    pub seconds: u32,
+    /// The page is loaded again now and then, though it has scripts that could bring the change.
+    pub reloads: bool,
 }

@@ -5,7 +5,6 @@
 
 use super::{Command, Consent, Mode, Part, Row, Step, Verb};
 use crate::prelude::*;
-use crate::words::{SEND, fold};
 
 /// Where a step has gone.
 #[derive(Clone, PartialEq)]
@@ -52,16 +51,16 @@ impl Place {
     }
 }
 
-fn value_of(part: &Part) -> (String, String) {
+fn value_of(part: &Part) -> Option<(String, String)> {
     let switched = || if part.asked.verb.is_none() { "true" } else { "false" }.into();
-    let given = part.asked.value.clone().or(part.asked.date.map(String::from));
+    let given = part.asked.spelled();
     let given = given.or((part.asked.verb == Some(Verb::Blank)).then(String::new)).unwrap_or_else(switched);
     let value = match part.mode {
         Mode::Replace => given,
         Mode::Remove => format!("remove {given}"),
         _ => format!("add {given}"),
     };
-    (part.asked.key.clone(), value)
+    (part.asked.verb != Some(Verb::Task)).then(|| (part.asked.key.clone(), value))
 }
 
 impl NextWrite {
@@ -100,7 +99,7 @@ impl NextWrite {
     }
 
     pub fn record(&self) -> Option<String> {
-        Some(self.places().map(|place| place.text()).collect::<Vec<_>>().join(" › ")).filter(|text| !text.is_empty())
+        Some(self.places().map(|place| place.text()).join(" › ")).filter(|text| !text.is_empty())
     }
 
     fn go(&mut self, place: Place) {
@@ -117,7 +116,7 @@ impl NextWrite {
 
     pub fn follow(&mut self, step: &Command) {
         let has_sent = match self.button.take() {
-            Some(Button::Press { name, .. }) => Some(SEND.opening(&fold(&name)).is_some()),
+            Some(Button::Press { name, .. }) => Some(SEND.opens(&fold(&name))),
             other => other.map(|_| true),
         };
         self.has_arrived |= has_sent.is_some();
@@ -130,19 +129,19 @@ impl NextWrite {
             Command::Open(target) => self.go(Place::Named(target.name.clone())),
             Command::Create(kind) => self.go(Place::New(kind.clone())),
             Command::Find(record) => self.go(Place::Record(record.clone())),
-            Command::Set(parts) => {
-                self.values.extend(parts.iter().filter(|own| own.asked.verb != Some(Verb::Task)).map(value_of))
-            }
+            Command::Set(parts) => self.values.extend(parts.iter().filter_map(value_of)),
             Command::Press(pressing) => {
                 let mut target = pressing.target.clone();
                 target.row.take().into_iter().for_each(|row| self.go(Place::Record(row)));
-                self.is_vague |= pressing.answer.is_some() || matches!(pressing.consent, Consent::Quoted(_));
+                self.is_vague |= pressing.answer.is_some()
+                    || pressing.key.is_some()
+                    || matches!(pressing.consent, Consent::Quoted(_));
                 self.button = Some(Button::Press { text: target.text().replace('"', ""), name: target.name });
             }
             Command::Submit => self.button = Some(Button::Submit),
             Command::Close if !self.values.is_empty() => self.button = Some(Button::Submit),
-            Command::Move(..) => self.is_vague = true,
-            Command::Close | Command::Read(_) | Command::Expect(_) => {}
+            Command::Move(..) | Command::Touch(_, Some(_)) | Command::Back => self.is_vague = true,
+            Command::Close | Command::Touch(..) | Command::Read(_) | Command::Expect(_) => {}
         }
     }
 }

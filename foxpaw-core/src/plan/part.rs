@@ -1,10 +1,7 @@
 //! The parts of a goal that name a value or a setting, each of which gets a check.
 
-use serde::{Deserialize, Serialize};
-
 use super::Target;
 use crate::prelude::*;
-use crate::words::{Concept, Date, Meaning, fold, fold_identifier, is_card_number};
 
 /// What a requirement holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,7 +59,7 @@ pub struct Requirement {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub written: Option<String>,
     /// The value came from [`crate::Goal::with_secrets`].
-    #[serde(skip_serializing_if = "core::ops::Not::not")]
+    #[serde(skip_serializing_if = "is_false")]
     pub secret: bool,
 }
 
@@ -75,21 +72,30 @@ impl Requirement {
 
     /// A value that is taken as it is, so that it can hold anything.
     pub(crate) fn given(key: &str, value: String) -> Self {
-        let (text, key) = (alloc::format!("{key}: {value}"), fold_identifier(key));
-        let mut part = match Date::try_from(value.clone()).ok().filter(|date| String::from(*date) == value) {
-            Some(date) => {
-                Self { text, key, kind: Kind::Date, date: Some(date), written: Some(value), ..Self::default() }
-            }
-            None => Self { text, key, kind: Kind::Value, value: Some(value), ..Self::default() },
-        };
+        let (text, key) = (format!("{key}: {value}"), fold_identifier(key));
+        let mut part = Self { text, key, ..Self::default() };
+        match Date::try_from(value.clone()).ok().filter(|date| String::from(*date) == value) {
+            Some(date) => (part.kind, part.date, part.written) = (Kind::Date, Some(date), Some(value)),
+            None => (part.kind, part.value) = (Kind::Value, Some(value)),
+        }
         part.settle_password();
         part
     }
 
     /// A field that must be empty, if the form has it.
     pub(crate) fn blank(key: &str) -> Self {
-        let (text, key) = (alloc::format!("{key}: (blank)"), fold_identifier(key));
+        let (text, key) = (format!("{key}: (blank)"), fold_identifier(key));
         Self { text, key, kind: Kind::Value, verb: Some(Verb::Blank), ..Self::default() }
+    }
+
+    /// Something to switch or to choose.
+    pub(crate) fn setting(text: &str, key: &str, verb: Option<Verb>) -> Self {
+        Self { text: text.into(), key: key.into(), verb, ..Self::default() }
+    }
+
+    /// Its value or its day.
+    pub(crate) fn spelled(&self) -> Option<String> {
+        self.value.clone().or(self.date.map(String::from))
     }
 
     /// A password that looks like a date is still a password.
@@ -101,18 +107,17 @@ impl Requirement {
         }
     }
 
-    /// Puts each secret in place of its `{{NAME}}` in the value.
+    /// Puts each secret in place of its `{{NAME}}` in the value, which is then as it is to be typed.
     pub(crate) fn take_secrets(&mut self, secrets: &[(String, String)]) {
-        let Some(value) = &mut self.value else { return };
-        let mut pieces = value.split("{{");
-        let mut whole = String::from(pieces.next().unwrap_or_default());
-        for piece in pieces {
-            let known = |(name, rest)| Some((&secrets.iter().find(|(own, _)| own == name)?.1, rest));
-            let secret = piece.split_once("}}").and_then(known);
-            self.secret |= secret.is_some();
-            whole.extend(secret.map_or(["{{", piece], |(secret, rest)| [secret, rest]));
-        }
-        *value = whole;
+        let Some(value) = self.value.as_mut().filter(|_| !self.secret) else { return };
+        let typed = |piece| match piece {
+            Piece::Text(text) | Piece::Literal(text) => String::from(text),
+            Piece::Name(name) => {
+                let secret = secrets.iter().find(|(own, _)| own == name).inspect(|_| self.secret = true);
+                secret.map_or_else(|| ["{{", name, "}}"].concat(), |(_, secret)| secret.clone())
+            }
+        };
+        *value = pieces(value).into_iter().map(typed).collect();
     }
 }
 
@@ -135,8 +140,24 @@ pub struct Part {
     pub mode: Mode,
     /// What the field is said to hold now.
     pub was: Option<String>,
+    /// The words of its field's text whose place it takes.
+    pub replaces: Option<String>,
     /// Its field, where that is not left to matching.
     pub field: Option<Target>,
+    /// It has been given in one object with the part before it, so the page decides their order.
+    pub is_unordered: bool,
+    /// Its key is meant as a label, so of two fields with that label neither is guessed at.
+    pub is_strict: bool,
+}
+
+impl Part {
+    /// Takes the name that its field's ref has turned out to stand for.
+    pub fn take_name(&mut self) {
+        let Some(field) = self.field.as_ref().filter(|own| own.key.is_some() && !own.name.is_empty()) else { return };
+        let value = self.asked.text.split_once(": ").map_or("", |(_, value)| value);
+        (self.asked.text, self.asked.key) = (format!("{}: {value}", field.name), fold_identifier(&field.name));
+        self.asked.settle_password();
+    }
 }
 
 impl From<Requirement> for Part {

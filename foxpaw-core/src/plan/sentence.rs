@@ -1,16 +1,20 @@
 //! A plan as it was understood, in plain sentences.
 
-use super::{Claim, Command, Limits, Mode, Part, Relation, Row, Rows, Step, Target, Test, Verb};
+use super::{Claim, Command, Limits, Mode, Part, Pressing, Relation, Row, Rows, Step, Target, Test, Verb, key_name};
 use crate::prelude::*;
 
 /// What is left for a planner.
-pub trait Unplanned {
+pub trait Unplanned: Clone {
     fn sentence(&self) -> String;
     /// What its checks would be called.
     fn parts(&self) -> Vec<String>;
 }
 
 impl Test {
+    fn values(&self) -> String {
+        [&self.value].into_iter().chain(&self.others).map(|own| if own.is_empty() { "empty" } else { own }).join(" or ")
+    }
+
     /// Such as "not above", or nothing for a plain "is".
     fn words(&self) -> String {
         let relation = match self.relation {
@@ -25,7 +29,7 @@ impl Test {
 
 impl Row {
     pub fn text(&self) -> String {
-        self.cells.iter().map(|(_, test)| test.words() + &test.value).collect::<Vec<_>>().join(", ")
+        self.cells.iter().map(|(_, test)| test.words() + &test.values()).join(", ")
     }
 }
 
@@ -35,7 +39,7 @@ impl Claim {
         match test.relation {
             Relation::Exists => format!("the record is {}there", test.words()),
             Relation::Contains if !test.is_negated => format!("{of} contains \"{}\"", test.value),
-            _ => format!("{of} is {}\"{}\"", test.words(), test.value),
+            _ => format!("{of} is {}\"{}\"", test.words(), test.values()),
         }
     }
 }
@@ -46,7 +50,8 @@ impl Target {
         let row = self.row.as_ref().map(|row| format!(" in the record \"{}\"", row.text()));
         let within =
             self.within.as_ref().map(|name| format!(" in \"{}\"", if name.is_empty() { "the dialog" } else { name }));
-        format!("\"{}\"{}", self.name.replace('"', ""), [place, row, within].into_iter().flatten().collect::<String>())
+        let name = self.reference.as_ref().unwrap_or(&self.name);
+        format!("\"{}\"{}", name.replace('"', ""), [place, row, within].into_iter().flatten().collect::<String>())
     }
 }
 
@@ -67,8 +72,11 @@ impl Part {
     }
 
     fn under(&self, key: &str) -> String {
-        match (self.asked.value.clone().or(self.asked.date.map(String::from)), self.mode, self.asked.verb) {
+        match (self.asked.spelled(), self.mode, self.asked.verb) {
             (Some(value), Mode::Replace, _) => format!("set \"{key}\" to \"{value}\""),
+            (Some(value), ..) if let Some(old) = &self.replaces => {
+                format!("put \"{value}\" for \"{old}\" in \"{key}\"")
+            }
             (Some(value), Mode::Remove, _) => format!("take \"{value}\" out of \"{key}\""),
             (Some(value), ..) => format!("add \"{value}\" to \"{key}\""),
             (.., Some(Verb::Off)) => format!("turn \"{key}\" off"),
@@ -85,20 +93,28 @@ impl Command {
             Self::Open(target) => format!("open {}", target.text()),
             Self::Create(kind) => format!("start a new {kind}"),
             Self::Find(row) => format!("find the record \"{}\"", row.text()),
-            Self::Set(parts) => parts.iter().map(Part::sentence).collect::<Vec<_>>().join(", "),
+            Self::Set(parts) => parts.iter().map(Part::sentence).join(", "),
+            Self::Press(Pressing { target, key: Some(key), .. }) | Self::Touch(target, Some(key)) => {
+                let place = if target.is_empty() { String::new() } else { format!(" in {}", target.text()) };
+                format!("press {}{place}", key_name(key))
+            }
+            Self::Touch(target, None) => format!("hover over {}", target.text()),
+            Self::Back => "go back".into(),
             Self::Press(own) => format!("{} {}", if own.downloads { "download" } else { "press" }, own.target.text()),
             Self::Submit => "send the form".into(),
             Self::Close => "send what that fills in".into(),
             Self::Move(what, to) => format!("move \"{what}\" to \"{to}\""),
             Self::Read(reading) if reading.list.is_empty() => "read the page's list".into(),
             Self::Read(reading) => format!("read \"{}\"", reading.list),
-            Self::Expect(condition) => format!("expect that {}", condition.text),
+            Self::Expect(own) => {
+                format!("{} {}", if own.wait.is_some() { "wait until" } else { "expect that" }, own.text)
+            }
         }
     }
 }
 
 fn joined<Words: Unplanned>(steps: &[Step<Words>]) -> String {
-    if steps.is_empty() { "do nothing".into() } else { steps.iter().map(Step::sentence).collect::<Vec<_>>().join("; ") }
+    if steps.is_empty() { "do nothing".into() } else { steps.iter().map(Step::sentence).join("; ") }
 }
 
 impl<Words: Unplanned> Step<Words> {
@@ -106,9 +122,7 @@ impl<Words: Unplanned> Step<Words> {
         match self {
             Self::Do(_, command) => command.sentence(),
             Self::Say(words) => words.sentence(),
-            Self::If(_, test, then, otherwise) => {
-                format!("if {}: {}; otherwise {}", test.text, joined(then), joined(otherwise))
-            }
+            Self::If(_, test, yes, no) => format!("if {}: {}; otherwise {}", test.text, joined(yes), joined(no)),
             Self::Each(_, Rows { fit, except, .. }, body) => {
                 let except: String = except.iter().map(|own| format!(", except \"{}\"", own.text())).collect();
                 format!("for each record that fits \"{}\"{except}: {}", fit.text(), joined(body))
@@ -120,11 +134,22 @@ impl<Words: Unplanned> Step<Words> {
     pub fn parts(&self) -> Vec<String> {
         match self {
             Self::Do(_, Command::Set(parts)) => parts.iter().map(|part| part.asked.text.clone()).collect(),
-            Self::Do(text, _) | Self::If(text, ..) | Self::Each(text, ..) => {
-                (!text.is_empty()).then(|| text.clone()).into_iter().collect()
-            }
+            Self::Do(text, _) | Self::If(text, ..) | Self::Each(text, ..) => Vec::from_iter(some(text)),
             Self::Say(words) => words.parts(),
         }
+    }
+
+    /// The same, once its targets have been given their names.
+    pub fn retitled(mut self) -> Self {
+        match &mut self {
+            Self::Do(_, Command::Set(parts)) => parts.iter_mut().for_each(Part::take_name),
+            Self::If(_, _, then, otherwise) => {
+                then.iter_mut().chain(otherwise).for_each(|own| *own = own.clone().retitled())
+            }
+            Self::Each(_, _, body) => body.iter_mut().for_each(|own| *own = own.clone().retitled()),
+            _ => {}
+        }
+        self.titled()
     }
 
     /// With its own sentence as the name of its check.

@@ -1,11 +1,9 @@
 //! What a step is aimed at. Never a selector.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use super::Test;
 use crate::prelude::*;
-use crate::words::SORTS;
 
 /// A kind of control, as people name it.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -41,6 +39,9 @@ pub struct Target {
     pub row: Option<Row>,
     /// The dialog, section or menu that it is in; empty for any dialog.
     pub within: Option<String>,
+    /// A snapshot's ref, until the run has begun, and then the key of that control.
+    pub reference: Option<String>,
+    pub key: Option<String>,
 }
 
 impl Target {
@@ -50,7 +51,17 @@ impl Target {
 
     /// Whether it is a name and no more.
     pub fn is_plain(&self) -> bool {
-        self.sort.is_none() && self.nth.is_none() && self.row.is_none() && self.within.is_none()
+        self.sort.is_none()
+            && self.nth.is_none()
+            && self.row.is_none()
+            && self.within.is_none()
+            && self.reference.is_none()
+            && self.key.is_none()
+    }
+
+    /// Whether it names nothing at all.
+    pub fn is_empty(&self) -> bool {
+        self.name.is_empty() && self.is_plain()
     }
 }
 

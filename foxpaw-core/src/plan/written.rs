@@ -4,17 +4,17 @@
 
 mod listing;
 mod reading;
+mod unique;
 
-use alloc::collections::BTreeMap;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
 use super::Sort;
 use crate::prelude::*;
 
 pub use self::listing::{branching, target as listed_target};
-pub use self::reading::{PlanError, read, read_steps};
+pub use self::reading::{PlanError, parsed, read, read_steps};
+pub use self::unique::json_of;
 
 /// The longest plan, in bytes of JSON.
 pub const MAX_PLAN_BYTES: usize = 262_144;
@@ -22,6 +22,9 @@ pub const MAX_PLAN_BYTES: usize = 262_144;
 pub const MAX_STEPS: usize = 500;
 /// How deep `if` and `each` steps may lie inside each other.
 pub const MAX_NESTING: usize = 4;
+
+/// The longest `wait`.
+const MAX_SECONDS: u32 = 3600;
 
 /// Declares values that have one of several shapes, each with what to tell someone who wrote something else.
 macro_rules! shapes {
@@ -73,14 +76,15 @@ impl TryFrom<bool> for True {
 shapes! {
     Plain, "text, a number, true or false" { Text(String), Number(Number), Truth(bool) }
     TextOrTrue, "text, or true" { Text(Text), True(True) }
-    /// A value as it is, or a comparison.
-    Test, "a value, or an object with one of not, above, below and contains" {
-        Is(Plain), Not { not: Box<Test> }, Above { above: Plain }, Below { below: Plain }, Contains { contains: Plain }
+    /// A value as it is; a list, of which any will do; null, for an empty one; or comparisons, which must all hold.
+    Test, "a value, a list of values, null, or an object with any of not, above, below, atLeast, atMost and contains" {
+        Is(Plain), Any(#[schemars(length(min = 1))] Vec<Plain>), Empty(()), Compared(Box<Comparisons>)
     }
+
     /// A record: the whole text of one of its cells, or its cells under their columns.
     Row, "the text of a cell, or an object of columns and their cells" { Name(Text), Cells(BTreeMap<String, Test>) }
     /// A control: its label, narrowed if need be.
-    Target, "a name, or an object with any of name, role, nth, row and in" { Name(Text), Narrowed(Box<Narrowed>) }
+    Target, "a name, an object with a ref, or one with any of name, role, nth, row and in" { Name(Text), Ref(Reference), Narrowed(Box<Narrowed>) }
     /// A list picks several choices, and null empties the field if the form has it.
     Given, "a value, a list of values, or null" { One(Plain), Several(Vec<Plain>), Nothing(()) }
     Values, "an object of fields and their values, or a list of objects with field and value" {
@@ -108,11 +112,23 @@ objects! {
         /// The dialog, section or menu that it is in.
         r#in: Text
     }
+    /// A control of a snapshot of the page that the run starts on.
+    Reference { r#ref: Text; }
+
+    #[schemars(extend("minProperties" = 1))]
+    Comparisons { ;
+        not: Test, above: Plain, below: Plain, contains: Plain,
+        #[serde(rename = "atLeast")] at_least: Plain,
+        #[serde(rename = "atMost")] at_most: Plain
+    }
+
     Assignment { field: Target, value: Given;
         /// What the field must hold beforehand.
         was: String,
         /// In an `add`: put the text before what the field holds.
-        first: True
+        first: True,
+        /// In an `add`: put the text in the place of these words, which the field must hold once.
+        replaces: Text
     }
     /// Load an address of the same site.
     Go { go: Text; }
@@ -130,7 +146,7 @@ objects! {
     /// Take choices out of lists.
     Remove { remove: Values; r#in: Row }
     /// Press a control once.
-    Press { press: Target;
+    Press { press: Target; r#in: Row,
         /// Words of a question to agree to, whatever else it asks; or true for one that asks for no more.
         confirm: TextOrTrue,
         /// The answer to a prompt.
@@ -138,12 +154,28 @@ objects! {
     }
     /// Send the form that has been filled in, by its own button.
     Submit { submit: True; }
+    /// Press a key, such as Escape or Control+Enter, where the focus is or on a control.
+    Key { key: Text; on: Target }
+    /// Rest the pointer on a control or a record.
+    Hover { hover: Target; }
+    /// Go to the page before this one.
+    Back { back: True; }
+    /// Wait until the page shows this.
+    Wait { wait: Condition; r#in: Row,
+        /// 30 by default.
+        #[schemars(range(min = 1, max = MAX_SECONDS))] seconds: u32,
+        /// Load the page again now and then. One with no scripts always is.
+        reload: True
+    }
     /// Drag and drop.
     Move { r#move: Text, to: Text; }
     /// Return the rows of this list, or with true of the page's own, from all its pages.
-    Read { read: TextOrTrue; r#where: BTreeMap<String, Test>, r#as: Text }
+    Read { read: TextOrTrue; r#where: BTreeMap<String, Test>, r#as: Text,
+        /// Also return the address of each row's page.
+        pages: True
+    }
     /// Save the file that this link or button brings.
-    Download { download: Target; confirm: TextOrTrue }
+    Download { download: Target; r#in: Row, confirm: TextOrTrue }
     /// Stop unless the page shows this.
     Expect { expect: Condition; r#in: Row }
     /// Choose by what the page shows.
@@ -157,6 +189,9 @@ objects! {
     Whole { #[schemars(with = "Vec<Step>", length(min = 1, max = MAX_STEPS))] steps: Vec<serde_json::Value>;
         /// Controls that no step may press.
         never: Vec<Text>,
+        /// The first record is known to be the one on the first page, so no other page is searched for a namesake.
+        #[serde(rename = "onPage")]
+        on_page: True,
         #[serde(rename = "$schema")]
         schema: String
     }
@@ -168,7 +203,8 @@ objects! {
 #[allow(dead_code, reason = "it is only described")]
 #[rustfmt::skip]
 enum Step {
-    Go(Go), Open(Open), Create(Create), Set(Set), Add(Add), Remove(Remove), Press(Press), Submit(Submit), Move(Move),
+    Go(Go), Open(Open), Create(Create), Set(Set), Add(Add), Remove(Remove), Press(Press), Submit(Submit),
+    Key(Key), Hover(Hover), Back(Back), Wait(Wait), Move(Move),
     Read(Read), Download(Download), Expect(Expect), If(If), Each(Each), Say(Say),
 }
 

@@ -23,7 +23,6 @@ use crate::page::Snapshot;
 use crate::plan::{Command, Part, Step, Unplanned, Verb};
 use crate::prelude::*;
 use crate::resolve::Scene;
-use crate::words::Reason;
 
 pub use self::cart::Cart;
 pub use self::say::Say;
@@ -80,11 +79,8 @@ impl From<Words> for Step<Words> {
 
 /// Sends what has been filled in, before `words` lead away from it.
 fn after_form(scene: Scene, words: impl FnOnce() -> Words) -> Result<(), Proposal> {
-    if scene.draft.is_empty() {
-        Ok(())
-    } else {
-        Err(Proposal::Steps(vec![Step::Do(String::new(), Command::Close), words().into()]))
-    }
+    let steps = || Proposal::Steps(vec![Step::Do(String::new(), Command::Close), words().into()]);
+    if scene.draft.is_empty() { Ok(()) } else { Err(steps()) }
 }
 
 impl Words {
@@ -110,16 +106,9 @@ impl Words {
         if let Step::Say(Self::Clauses(say)) = step { Some(&say.clauses) } else { None }
     }
 
-    /// Calls `visit` on a step, and on each inside it.
-    pub fn walk(step: &Step<Self>, visit: &mut dyn FnMut(&Step<Self>)) {
-        step.any(&mut |own| {
-            if let Step::Say(Self::Step(inner)) = own {
-                Self::walk(inner, visit)
-            } else {
-                visit(own)
-            }
-            false
-        });
+    /// Whether a step, or one inside it, passes `test`.
+    pub fn any(step: &Step<Self>, test: &mut dyn FnMut(&Step<Self>) -> bool) -> bool {
+        step.any(&mut |own| if let Step::Say(Self::Step(inner)) = own { Self::any(inner, test) } else { test(own) })
     }
 
     /// The values of a step, as they are read with no page.
@@ -151,7 +140,7 @@ impl Unplanned for Words {
             _ => clause.text.clone(),
         };
         match self {
-            Self::Clauses(say) => say.clauses.iter().map(said).collect::<Vec<_>>().join(", "),
+            Self::Clauses(say) => say.clauses.iter().map(said).join(", "),
             Self::Press(press) => Command::Press(press.step.clone()).sentence(),
             Self::Open(opening) => format!("open \"{}\"", opening.name.replace('"', "")),
             Self::Cart(cart) => format!("put \"{}\" in the cart", cart.item.key),
@@ -163,9 +152,8 @@ impl Unplanned for Words {
     fn parts(&self) -> Vec<String> {
         match self {
             Self::Clauses(say) => say.parts(),
-            Self::Press(Pressed { text, .. }) | Self::Open(Opening { text, .. }) | Self::Note(text, _) => {
-                vec![text.clone()]
-            }
+            Self::Press(Pressed { text, .. }) | Self::Open(Opening { text, .. }) => vec![text.clone()],
+            Self::Note(text, _) => vec![text.clone()],
             Self::Cart(cart) => (!cart.is_filled).then(|| cart.item.text.clone()).into_iter().collect(),
             Self::Step(step) => step.parts(),
         }

@@ -1,8 +1,5 @@
 //! What the browser is handed once the gate has let an action through. Nothing outside `policy` can make these.
 
-use core::ops::Not;
-use serde::Serialize;
-
 use crate::page::ActRequest;
 use crate::prelude::*;
 
@@ -18,9 +15,24 @@ pub struct Targeted {
     pub request: ActRequest,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) agreed: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) leeway: Option<Leeway>,
+}
+
+/// What an action may do besides what its kind does.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Leeway {
     /// The form may be sent by GET, to load itself again.
-    #[serde(skip_serializing_if = "<&bool>::not")]
-    pub(super) reloads: bool,
+    Reloads,
+    /// The page's script may send the form in any way.
+    Posts,
+    /// A window that the page opens is loaded in this tab.
+    Opens,
+    /// A key may do what a press does.
+    Presses,
+    /// A form that only a script can send is held back if none has taken it.
+    AwaitsScript,
 }
 
 impl Targeted {

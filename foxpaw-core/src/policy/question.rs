@@ -2,10 +2,6 @@
 
 use crate::plan::{Consent, Limits};
 use crate::prelude::*;
-use crate::words::{
-    BESIDES, EVERYTHING, Phrases, UNIT, allowed_by, as_verbs, content, fold, has_kin, has_phrase, is_number, risky,
-    words,
-};
 
 /// What a step has asked for.
 pub struct Asked<'a> {
@@ -45,31 +41,21 @@ pub fn asks_more(question: &str, asked: &Asked) -> bool {
     let is_new_risk = |sentence: &str| {
         // The record's own name may hold any word.
         let own = content(asked.record);
-        let rest: Vec<_> = content(sentence)
-            .into_iter()
-            .filter(|word| !own.contains(word) || has_phrase(&fold(&said), word))
-            .collect();
-        let rest = as_verbs(&rest);
-        risky(&rest).is_some()
-            && risky(&rest) != risky(asked.button)
-            && !asked.limits.allows(&rest)
-            && !allowed_by(&rest, asked.words)
+        let is_said = |word: &String| !own.contains(word) || has_phrase(&fold(&said), word);
+        let rest = as_verbs(&content(sentence).into_iter().filter(is_said).collect_vec());
+        let is_new = risky(&rest).is_some() && risky(&rest) != risky(asked.button);
+        is_new && !asked.limits.allows(&rest) && !allowed_by(&rest, asked.words)
     };
     let is_wider = |sentence: &str| {
         let folded = fold(sentence);
         let is_its_own = Phrases("all its|all of its|all their|all of their|from all").occur_in(&folded);
-        sentence.trim_end().ends_with('?')
-            && EVERYTHING.occur_in(&folded)
-            && !is_its_own
-            && !EVERYTHING.occur_in(&fold(asked.button))
+        let is_all = EVERYTHING.occur_in(&folded) && !EVERYTHING.occur_in(&fold(asked.button));
+        sentence.trim_end().ends_with('?') && is_all && !is_its_own
     };
     let mut sentences = question.split_inclusive(['?', '!', '\n']).flat_map(|part| part.split_inclusive(". "));
-    let is_besides = |sentence: &str| {
-        BESIDES.occur_in(&fold(sentence)) && !Phrases("and all its|and all of its").occur_in(&fold(sentence))
-    };
-    sentences.any(|sentence| {
-        is_new_risk(sentence) || is_wider(sentence) || is_besides(sentence) || counts_others(sentence, &known)
-    }) || (!asked.record.is_empty() && names_another(question, &known))
+    let is_besides = |text: &str| BESIDES.occur_in(text) && !Phrases("and all its|and all of its").occur_in(text);
+    sentences.any(|own| is_new_risk(own) || is_wider(own) || is_besides(&fold(own)) || counts_others(own, &known))
+        || (!asked.record.is_empty() && names_another(question, &known))
 }
 
 #[cfg(test)]

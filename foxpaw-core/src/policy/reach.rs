@@ -3,7 +3,6 @@
 use super::{commits, only_looks, says_act};
 use crate::page::{ActRequest, Control, Op, Role, Snapshot};
 use crate::prelude::*;
-use crate::words::{EXPORT, GO, KEEPING, NARROWING, Phrases, SEARCH, UNFILTERED, fold, fold_identifier};
 
 /// How far an action goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,26 +22,21 @@ fn says(words: Phrases, label: &str) -> bool {
 
 /// Whether a control's form is there to find things, and takes nothing that a search would not.
 fn is_in_search_form(page: &Snapshot, control: &Control) -> bool {
-    let own = || page.controls.iter().filter(|other| other.form_key() == control.form_key());
-    let mut buttons = own().filter(|other| other.submit).peekable();
-    let searches = |button: &Control| says(SEARCH, &button.label);
-    control.form.is_some()
-        && !own().any(|other| other.secret || other.is_text_area() || other.kind == "file")
-        && match control.posts {
-            true => buttons.peek().is_some() && buttons.all(searches),
-            false => buttons.any(searches) || own().any(Control::is_search),
-        }
+    let (own, searches) = (page.form(control), |button: &Control| says(SEARCH, &button.label));
+    let mut buttons = own.clone().filter(|other| other.submit).peekable();
+    let is_search = match control.posts {
+        true => buttons.peek().is_some() && buttons.all(searches),
+        false => buttons.any(searches) || own.clone().any(Control::is_search),
+    };
+    control.form.is_some() && is_search && !own.clone().any(|it| it.secret || it.is_text_area() || it.kind == "file")
 }
 
 /// Whether giving this control a value only narrows what is shown.
 pub(crate) fn is_filter(page: &Snapshot, control: &Control) -> bool {
     let named =
         || fold_identifier(&format!("{} {} {} {}", control.label, control.name, control.group, control.section));
-    let chosen = control.options.iter().flatten().find(|option| option.selected).map(|option| &option.label);
-    let shows_everything = || {
-        let shown = [chosen.unwrap_or(&control.value), &control.shown, &control.label];
-        control.role == Role::Combobox && shown.iter().any(|text| UNFILTERED.opening(&fold(text)).is_some())
-    };
+    let shown = [control.chosen().next().map_or(&control.value, |own| &own.label), &control.shown, &control.label];
+    let shows_everything = || control.role == Role::Combobox && shown.iter().any(|text| UNFILTERED.opens(&fold(text)));
     let is_free = !control.posts && !control.is_text_area() && page.record_of(control).is_none();
     control.is_search()
         || is_in_search_form(page, control)
@@ -54,17 +48,15 @@ fn reads(page: &Snapshot, control: &Control, request: &ActRequest) -> bool {
     match (request.op, page.pressed_by(control, request.op)) {
         (Op::Enter, button) if !control.is_pressable() && button.is_none_or(|own| !own.submit) => control.is_search(),
         (Op::Click | Op::Enter, Some(button)) if button.submit => {
-            let only_goes = button.label.is_empty() || GO.has(&fold(&button.label)) || says(SEARCH, &button.label);
-            says(EXPORT, &button.label)
-                || (only_goes && is_in_search_form(page, button))
-                || only_looks(page, button, &ActRequest::default())
+            let only_goes = button.label.is_empty() || button.is_called(GO) || says(SEARCH, &button.label);
+            let is_search = only_goes && is_in_search_form(page, button);
+            says(EXPORT, &button.label) || is_search || only_looks(page, button, &ActRequest::default())
         }
-        (Op::Key | Op::Scroll | Op::Attach | Op::Drag, _) => only_looks(page, control, request),
+        (Op::Key | Op::Scroll | Op::Attach | Op::Drag | Op::Hover, _) => only_looks(page, control, request),
         _ if !control.is_pressable() => is_filter(page, control),
         _ if control.role == Role::Option => !says_act(&control.label) && is_filter(page, field.unwrap_or(control)),
         _ => {
-            let is_named =
-                |words: &Phrases| says(*words, &control.label) && words.opening(&fold(&control.label)).is_some();
+            let is_named = |words: &Phrases| says(*words, &control.label) && control.opens_with(*words);
             only_looks(page, control, &ActRequest::default()) || [SEARCH, NARROWING, EXPORT].iter().any(is_named)
         }
     }

@@ -1,11 +1,8 @@
 //! A run's checks: one for each part of the goal, and one for the send.
 
-use serde::{Deserialize, Serialize};
-
 use crate::plan::Verb;
 use crate::prelude::*;
 use crate::resolve::{Draft, Proof};
-use crate::words::{Arrange, Reason, Secrets};
 
 /// One claim, and what backs or breaks it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -96,8 +93,8 @@ impl Checks {
     pub fn close(&mut self, draft: Draft, task: &Proof) {
         for (at, entry) in draft.entries.iter().enumerate() {
             let (asked, own) = (&entry.part.asked, draft.proof(at));
-            let is_unmatched = !draft.placements.iter().any(|own| own.parts.contains(&at))
-                && !matches!(asked.verb, Some(Verb::Task | Verb::Blank));
+            let needs_place = !matches!(asked.verb, Some(Verb::Task | Verb::Blank));
+            let is_unmatched = needs_place && !draft.placements.iter().any(|own| own.parts.contains(&at));
             let proof = own.unwrap_or_else(|| match asked.verb {
                 Some(Verb::Blank) => Ok("the form has no such field".into()),
                 Some(Verb::Task) => task.clone(),
@@ -112,19 +109,14 @@ impl Checks {
     pub fn checks(&self, reason: &Reason, secrets: &Secrets) -> Vec<Check> {
         let mut claims: Vec<&Claim> = self.claims.iter().collect();
         claims.arrange_by_key(|claim| claim.order);
-        let check = |claim: &Claim| {
-            Check::new(&claim.part, claim.proof.clone().unwrap_or_else(|| Err(reason.clone())), secrets)
-        };
-        claims.into_iter().map(check).collect()
+        let proof = |claim: &Claim| claim.proof.clone().unwrap_or_else(|| Err(reason.clone()));
+        claims.into_iter().map(|claim| Check::new(&claim.part, proof(claim), secrets)).collect()
     }
 }
 
 impl Check {
     pub(crate) fn new(part: &str, proof: Proof, secrets: &Secrets) -> Self {
-        Self {
-            part: secrets.scrub(part),
-            ok: proof.is_ok(),
-            evidence: secrets.scrub(&proof.unwrap_or_else(|why| why.to_string())),
-        }
+        let (ok, evidence) = (proof.is_ok(), secrets.scrub(&proof.unwrap_or_else(|why| why.to_string())));
+        Self { part: secrets.scrub(part), ok, evidence }
     }
 }

@@ -1,11 +1,8 @@
 //! The page that a press leaves behind. Whatever was on it proves nothing about the press.
 
-use serde::{Deserialize, Serialize};
-
 use crate::page::{Activity, Control, Role, Snapshot};
 use crate::prelude::*;
 use crate::resolve::goes_on;
-use crate::words::{Concept, FINISH, KEEPING, SEARCH, fold, hash};
 
 /// What a page looked like when something on it was pressed. It holds no values.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -57,19 +54,14 @@ impl Departure {
             had_password: filled.iter().any(|control| control.secret),
             fields: filled.iter().map(|control| field_name(control)).collect(),
             labels: filled.iter().map(|control| hash(control.title())).collect(),
-            counters: page
-                .lines()
-                .filter(|line| line.contains(|c: char| c.is_ascii_digit()))
-                .map(without_figures)
-                .collect(),
+            counters: page.lines().filter(|line| has_digit(line)).map(without_figures).collect(),
             lines: page.lines().chain(errors).map(hash).collect(),
             controls: page.controls.iter().filter(|own| !own.disabled).map(|own| hash(&own.id)).collect(),
             frame_id: control.frame_id,
-            activity: Activity::default(),
-            needs_word: false,
             button,
             documents,
             urls,
+            ..Self::default()
         }
     }
 
@@ -79,7 +71,7 @@ impl Departure {
 
     /// The controls that have come, or come to life, since.
     pub fn new_controls<'a>(&self, page: &'a Snapshot) -> Vec<&'a Control> {
-        let old: hashbrown::HashSet<u32> = self.controls.iter().copied().filter(|_| !self.has_loaded(page)).collect();
+        let old: HashSet<u32> = self.controls.iter().copied().filter(|_| !self.has_loaded(page)).collect();
         page.controls.iter().filter(|control| !control.disabled && !old.contains(&hash(&control.id))).collect()
     }
 
@@ -107,8 +99,7 @@ impl Departure {
 
     pub fn form_remains(&self, page: &Snapshot) -> bool {
         let has_all = |wanted: &[u32], key: fn(&Control) -> u32| {
-            let present: hashbrown::HashSet<u32> =
-                page.controls.iter().filter(|c| !c.is_pressable()).map(key).collect();
+            let present: HashSet<u32> = page.controls.iter().filter(|c| !c.is_pressable()).map(key).collect();
             wanted.iter().all(|field| present.contains(field))
         };
         (!self.fields.is_empty() && has_all(&self.fields, field_name))
@@ -116,11 +107,11 @@ impl Departure {
     }
 
     pub fn new_among<'a>(&self, lines: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-        let mut old = hashbrown::HashMap::<u32, usize>::new();
+        let mut old = HashMap::<u32, usize>::new();
         self.lines.iter().for_each(|line| *old.entry(*line).or_default() += 1);
-        lines
-            .filter(|line| old.get_mut(&hash(line)).filter(|left| **left > 0).map(|left| *left -= 1).is_none())
-            .collect()
+        let mut is_old =
+            |line: &str| old.get_mut(&hash(line)).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
+        lines.filter(|line| !is_old(line)).collect()
     }
 
     /// Whether one of the form's fields is there, with its button.

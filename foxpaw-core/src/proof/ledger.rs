@@ -1,7 +1,5 @@
 //! Everything that a run has done that could write. An entry is made before its action, so none is ever missed.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Receipt, delivery_by};
 use crate::prelude::*;
 
@@ -31,6 +29,35 @@ pub enum Evidence {
     Message,
 }
 
+/// A field that a run has changed, with secrets masked.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ChangedField {
+    /// Its label.
+    pub label: String,
+    /// What it showed before.
+    pub was: String,
+    /// What it shows now.
+    pub value: String,
+    /// `was` does not tell all that it held: that was a secret, formatted, several values, or too long.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub partial: bool,
+}
+
+/// What a write changes in the fields of a record.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Edit {
+    /// Each field, before and after.
+    pub changes: Vec<ChangedField>,
+    /// The address of the record's own form, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub form: Option<String>,
+    /// Or else its name in the list that it was changed from. A new record has neither.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub row: Option<String>,
+}
+
 /// Something that could write.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -47,6 +74,9 @@ pub struct Write {
     /// What shows that it took effect.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub proof: Option<Evidence>,
+    /// The fields that it changes. Only a run's result has this.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub edit: Option<Edit>,
     /// The number of the step that made it; 0 for one of an earlier run.
     #[serde(skip)]
     step: usize,
@@ -73,7 +103,8 @@ impl Ledger {
     pub fn open(&mut self, step: usize, action: &str, record: Option<&str>, url: &str, weight: Weight) {
         let (action, record, url) = (action.into(), record.map(String::from), url.into());
         let delivery = Delivery::Unknown;
-        self.0.push((Write { action, record, url, delivery, proof: None, step, is_refuted: false }, weight));
+        self.0
+            .push((Write { action, record, url, delivery, proof: None, edit: None, step, is_refuted: false }, weight));
     }
 
     /// The last entry's action turned out to have done nothing.
@@ -98,7 +129,7 @@ impl Ledger {
         self.0.get_mut(entry).into_iter().for_each(|(write, _)| write.is_refuted = true);
     }
 
-    /// The page has turned the last entry down before anything left it.
+    /// The page or the site has turned the last entry down.
     pub fn turn_down(&mut self) {
         self.settle(self.last(), Delivery::Rejected, None);
     }
@@ -111,15 +142,20 @@ impl Ledger {
 
     /// Lets the receipts of one step decide what became of it, and enters it if the page hid that it wrote. Says
     /// whether they belie what the page said.
-    pub fn witness(&mut self, step: usize, action: &str, url: &str, receipts: &[&Receipt]) -> bool {
+    pub fn witness(&mut self, step: usize, action: &str, url: &str, receipts: &[&Receipt], has_socket: bool) -> bool {
         let has_gone = receipts.iter().any(|own| own.sent && !own.is_sites_own() && !own.is_unheard());
         if has_gone && !self.writes().any(|write| write.step == step) {
             self.open(step, action, None, url, Weight::Incidental);
         }
         let own = self.0.iter_mut().rfind(|(write, _)| write.step == step && write.proof != Some(Evidence::Record));
         let Some(((write, _), seen)) = own.zip(delivery_by(receipts)) else { return false };
-        // A site that turns a form down often does so with a 200.
-        if seen == Delivery::Sent && (write.is_refuted || write.delivery == Delivery::Rejected) {
+        // A new password or a sign-out rightly leads to the sign-in page.
+        let is_walled = write.delivery != Delivery::Sent && receipts.iter().any(|own| own.is_walled());
+        let seen = if is_walled && seen == Delivery::Sent { Delivery::Rejected } else { seen };
+        // A status says only that the request came: a site that turns a form down often does so with a 200.
+        if (seen == Delivery::Sent && (write.is_refuted || write.delivery == Delivery::Rejected))
+            || (seen == Delivery::Unsent && has_socket)
+        {
             return false;
         }
         let is_belied = write.delivery == Delivery::Sent && seen != Delivery::Sent;
@@ -137,6 +173,11 @@ impl Ledger {
 
     pub fn writes(&self) -> impl Iterator<Item = &Write> {
         self.0.iter().map(|(write, _)| write)
+    }
+
+    /// The entry at that place, if a step has asked for it.
+    pub fn main(&self, entry: usize) -> Option<&Write> {
+        self.0.get(entry).filter(|(_, weight)| *weight == Weight::Main).map(|(write, _)| write)
     }
 
     pub fn each_text(&mut self, change: impl Fn(&str) -> String) {

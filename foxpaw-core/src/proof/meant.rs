@@ -3,19 +3,15 @@
 use super::{Before, Change, Expected, removes};
 use crate::page::Control;
 use crate::prelude::*;
-use crate::resolve::selection::selection;
-use crate::resolve::{Placement, Record, Scene, for_action, is_anothers};
-use crate::words::content;
+use crate::resolve::{Focus, Placement, Record, Scene, Selection, for_action, is_anothers, selection};
 
 /// The record of the row that a control is in, or else the one in focus, if the page is about that.
 fn record_of(scene: Scene, control: &Control) -> Option<Record> {
     let (page, focus) = (scene.page, scene.focus.filter(|_| !scene.draft.creates));
     let row = page.record_of(control).filter(|_| is_anothers(page, control));
     let is_its_own = |own: usize| row.is_none() || page.lies_in(control, own);
-    let is_about = focus.is_some_and(|own| {
-        own.row(page)
-            .map_or(own.is_strict || (row.is_none() && (own.heads(page) || scene.draft.home.is_some())), is_its_own)
-    });
+    let is_open = |own: &Focus| own.is_strict || (row.is_none() && (own.heads(page) || scene.draft.home.is_some()));
+    let is_about = focus.is_some_and(|own| own.row(page).map_or(is_open(own), is_its_own));
     if is_about { focus?.record.clone() } else { row.map(|row| Record::at(page, row)) }
 }
 
@@ -35,7 +31,10 @@ impl Change {
     }
 
     pub fn of_value(scene: Scene, placement: &Placement) -> Self {
-        let record = placement.locate(scene.page).and_then(|control| record_of(scene, control));
+        let record = placement
+            .locate(scene.page)
+            .or(placement.tucked_away(scene.page))
+            .and_then(|control| record_of(scene, control));
         let values = Expected::of(scene.page, placement).into_iter().collect();
         Self { record, values, home: scene.draft.home.clone(), ..Self::default() }
     }
@@ -44,9 +43,8 @@ impl Change {
     pub fn of_form(scene: Scene, button: &Control) -> Vec<Self> {
         let (page, mut all) = (scene.page, Vec::<Self>::new());
         let unsent = || scene.draft.placements.iter().filter(|own| !own.sealed);
-        if let Some(ticked) =
-            selection(page, button).filter(|own| unsent().any(|it| own.boxes.contains(&it.control_id)))
-        {
+        let is_ticked = |own: &Selection| unsent().any(|it| own.boxes.contains(&it.control_id));
+        if let Some(ticked) = selection(page, button).filter(is_ticked) {
             let action = Control { label: ticked.action, ..button.clone() };
             let rows = ticked.boxes.iter().filter_map(|id| page.control(id));
             return rows.map(|own| Self::pressing(scene, record_of(scene, own), &action)).collect();

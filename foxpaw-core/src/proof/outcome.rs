@@ -7,12 +7,8 @@ mod trouble;
 use self::labels::Labels;
 use self::message::{Pressed, is_pending};
 use super::{Delivery, Departure, Freshness, Ledger, review};
-use crate::page::wall::wall;
-use crate::page::{Control, Snapshot, is_gate, problem_of};
+use crate::page::{Control, Snapshot, is_gate, problem_of, wall};
 use crate::prelude::*;
-use crate::words::{
-    CART, COMPLAINT, Handover, MISHAP, REFUSAL, Reason, SIGN_IN, Secrets, UNSAVED, cut, fold, has_phrase,
-};
 
 /// A page with no more new lines than this, besides its links and buttons, is a message as a whole.
 const TERSE: usize = 5;
@@ -34,7 +30,7 @@ pub enum Outcome {
 pub struct Aftermath<'a> {
     pub departure: &'a Departure,
     secrets: &'a Secrets,
-    page: &'a Snapshot,
+    pub page: &'a Snapshot,
     pressed: Pressed,
     has_left: bool,
     form_remains: bool,
@@ -56,7 +52,15 @@ impl<'a> Aftermath<'a> {
         // Where nothing is seen to have happened, a clock that has ticked or a chat box's greeting is no answer.
         let is_idle = departure.activity.requests.is_empty() && !has_left && form_remains;
         let is_chatter = |line: &str| departure.has_only_ticked(line) || (line.ends_with('?') && is_greeting(line));
-        let thanks = news.iter().position(|line| pressed.is_success(line) && !(is_idle && is_chatter(line)));
+        // Nor is anything done by the words of a dialog that has come up with nothing sent, and can still be backed out of.
+        let backs_out = |own: &&Control| own.dialog && own.is_called(CALLING_OFF);
+        let only_asks = departure.activity.requests.iter().all(|own| own.body.is_none())
+            && !has_left
+            && departure.new_controls(page).iter().any(backs_out);
+        let thanks = news
+            .iter()
+            .position(|line| pressed.is_success(line) && !(is_idle && is_chatter(line)))
+            .filter(|_| !only_asks);
         Self { departure, secrets, page, pressed, has_left, form_remains, new, news, thanks }
     }
 }
@@ -96,42 +100,26 @@ impl Aftermath<'_> {
     pub fn is_told(&self) -> bool {
         let departure = self.departure;
         // "Cart (2)", after "Add to cart".
-        let counts = |line: &&str| {
-            departure.has_only_ticked(line)
-                && self.pressed.button.rsplit_once(' ').is_some_and(|(_, noun)| has_phrase(&fold(line), noun))
-        };
-        let is_heading = |line: &&str| {
-            self.page.headings.iter().any(|own| own == line)
-                && departure.has_loaded(self.page)
-                && CART.occur_in(&self.pressed.button)
-                && CART.occur_in(&fold(line))
-        };
+        let (noun, is_carted) = (self.pressed.button.rsplit_once(' '), CART.occur_in(&self.pressed.button));
+        let has_noun = |line: &str| noun.is_some_and(|(_, noun)| has_phrase(&fold(line), noun));
+        let counts = || self.new.iter().any(|line| departure.has_only_ticked(line) && has_noun(line));
+        let is_cart = |line: &&str| self.page.headings.iter().any(|own| own == line) && CART.occur_in(&fold(line));
         let quotes = || self.new.iter().any(|line| self.pressed.is_quoted_in(line));
-        let has_moved_on =
-            || matches!(self.judge(), Outcome::Sent) && (departure.is_search || departure.had_password || quotes());
         self.says_success()
-            || ((!departure.activity.requests.is_empty() || CART.occur_in(&self.pressed.button))
-                && self.new.iter().any(counts))
-            || self.new.iter().any(is_heading)
-            || has_moved_on()
+            || ((!departure.activity.requests.is_empty() || is_carted) && counts())
+            || (is_carted && departure.has_loaded(self.page) && self.new.iter().any(is_cart))
+            || (matches!(self.judge(), Outcome::Sent) && (departure.is_search || departure.had_password || quotes()))
     }
 
     /// How far the page can be believed: it is a new document, or has asked the site again about what was written.
     pub fn freshness(&self, posts: &[String]) -> Freshness {
-        let folder = |url: &str| {
-            String::from(
-                url.splitn(4, '/').nth(3).unwrap_or_default().rsplit_once('/').map_or("", |(folder, _)| folder),
-            )
-        };
         // The method of a request that passed the hooks by is not known.
         let requests = &self.departure.activity.requests;
         let written = posts.first().or(requests.first().map(|own| &own.url));
         let mut later = requests.iter().skip_while(|own| Some(&own.url) != written).skip(1);
-        let is_about_it = |url: &str| {
-            written.is_some_and(|own| {
-                url == own || (!folder(own).is_empty() && url.contains(&folder(own))) || own.starts_with(url)
-            })
-        };
+        let folder = written.and_then(|own| path_of(own).rsplit_once('/')).map_or("", |(folder, _)| folder);
+        let is_about_it =
+            |url: &str| written.is_some_and(|own| own.starts_with(url)) || (!folder.is_empty() && url.contains(folder));
         let has_asked = later.any(|own| (200..400).contains(&own.status) && is_about_it(&own.url));
         if self.departure.has_loaded(self.page) || has_asked { Freshness::Answered } else { Freshness::InPlace }
     }
@@ -172,6 +160,7 @@ impl Aftermath<'_> {
         let is_refusal = match status {
             _ if is_unanswered => false,
             Some(status @ 400..) => status < 500,
+            _ if let Some((_, is_whole)) = self.refusal() => is_whole,
             // The words of failure on a page that also says yes may be about something else.
             _ if MISHAP.occur_in(&said) || self.says_success() => false,
             _ => problem_of(self.page).is_none() || [REFUSAL, COMPLAINT].iter().any(|words| words.occur_in(&said)),
@@ -182,10 +171,8 @@ impl Aftermath<'_> {
     /// Whether the page asks for a check before the last press. A mere "Summary" does so only without thanks.
     pub fn asks_review(&self) -> bool {
         let is_held = self.departure.activity.requests.is_empty() && !self.has_left;
-        let is_implied = || {
-            review::is_headed(self.page, &self.news)
-                || (is_held && review::is_asked_back(self.page, &self.news, &self.pressed.button))
-        };
+        let is_asked_back = || is_held && review::is_asked_back(self.page, &self.news, &self.pressed.button);
+        let is_implied = || review::is_headed(self.page, &self.news) || is_asked_back();
         review::is_asked(&self.news) || (!self.says_success() && is_implied())
     }
 
@@ -196,7 +183,13 @@ impl Aftermath<'_> {
         wall(self.page).filter(|need| match need {
             // A form that stays, on a page that was for signing in all along, has an answer of its own.
             Handover::SignIn if self.form_remains && !self.page.controls.iter().any(|control| control.secret) => false,
-            // So has one with a password among its fields that comes back with an error.
+            // So has one that stays just as it was.
+            Handover::SignIn
+                if self.form_remains && !self.has_left && self.departure.new_controls(self.page).is_empty() =>
+            {
+                false
+            }
+            // And one with a password among its fields that comes back with an error.
             Handover::SignIn if self.form_remains && !is_gate(self.page) && self.trouble().is_some() => false,
             Handover::SignIn => !(self.departure.had_password || self.news.iter().any(confirms)),
             _ => !self.form_remains || self.page.captcha,
@@ -226,13 +219,11 @@ impl Aftermath<'_> {
     /// Why a page that has moved on proves nothing yet, if it does not.
     fn doubt(&self) -> Option<Reason> {
         let (page, is_thanked) = (self.page, self.says_success());
-        let waits = |own: &&Control| {
-            if own.submit && !is_thanked { review::may_confirm(page, own) } else { review::confirms(page, own) }
-        };
+        let is_sending = |own: &Control| own.submit && !is_thanked && review::may_confirm(page, own);
+        let waits = |own: &&Control| is_sending(own) || review::confirms(page, own);
         if let Some(waiting) = self.asks_review().then(|| page.controls.iter().find(waits)).flatten() {
             return Some(Reason::WaitsFor(waiting.label.clone()));
-        }
-        if self.departure.is_search {
+        } else if self.departure.is_search {
             return None;
         }
         let says_first = || self.quote(self.news.first().unwrap_or(&""));
@@ -241,7 +232,7 @@ impl Aftermath<'_> {
         if !is_thanked && !self.has_left && choices > 1 && page.controls.iter().all(|control| control.dialog) {
             return Some(Reason::DialogWaits(says_first()));
         }
-        let signs_in = SIGN_IN.opening(&self.pressed.button).is_some();
+        let signs_in = SIGN_IN.opens(&self.pressed.button);
         if signs_in && !is_thanked && is_gate(page) {
             return Some(Reason::Needs(Handover::SignIn));
         }
@@ -260,7 +251,7 @@ impl Aftermath<'_> {
 /// What a page has to say of the last thing that was done: its alerts, and its sentences of success or failure.
 pub fn messages(page: &Snapshot) -> Vec<String> {
     const MOST: usize = 6;
-    let reader = message::Pressed { button: String::new(), values: Vec::new() };
+    let reader = Pressed::default();
     let is_sentence = |line: &&str| line.len() < 240 && line.contains(' ') && line.ends_with(['.', '!']);
     let tells = |line: &&str| reader.is_success(line) || reader.is_failure(line) || reader.is_complaint(line);
     let is_new = |line: &&str| !page.errors.iter().any(|error| error.contains(line));
@@ -270,13 +261,9 @@ pub fn messages(page: &Snapshot) -> Vec<String> {
 
 /// Those of a page's short lines that tell of a success.
 pub(crate) fn good_news(page: &Snapshot) -> Vec<String> {
-    let reader = Pressed { button: String::new(), values: Vec::new() };
-    let is_label = |line: &str| page.controls.iter().any(|own| own.label == line);
+    let reader = Pressed::default();
+
     let is_told = |line: &&str| line.len() < 240 && (line.ends_with(['.', '!']) || fold(line).contains("success"));
-    page.lines()
-        .take(400)
-        .filter(is_told)
-        .filter(|line| !is_label(line) && reader.is_success(line))
-        .map(String::from)
-        .collect()
+    let told = page.lines().take(400).filter(is_told);
+    told.filter(|line| !page.has_label(line) && reader.is_success(line)).map(String::from).collect()
 }

@@ -1,8 +1,7 @@
 //! What a supervisor saw on the wire. A page cannot forge it, so it has the last word on what was sent.
 
-use serde::{Deserialize, Serialize};
-
 use super::Delivery;
+use super::refusal::is_sign_in;
 use crate::prelude::*;
 
 /// One request that may write, as foxlend tells of it.
@@ -23,6 +22,12 @@ pub struct Receipt {
     pub sent: bool,
     /// Why, or why not, in one word, such as `approved`, `denied` or `nobody`.
     pub reason: String,
+    /// Nothing that the page shows comes of it, so a run can go on without it.
+    #[serde(skip_serializing_if = "is_false")]
+    pub idle: bool,
+    /// The address that its answer redirects to, without the query.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<String>,
     /// The HTTP status of its answer, if one came.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<u16>,
@@ -34,7 +39,11 @@ pub struct Receipt {
 impl Receipt {
     /// Whether the page sent it with no way to hear the answer, as it does a statistic.
     pub(crate) fn is_unheard(&self) -> bool {
-        matches!(&*self.kind, "beacon" | "ping" | "csp_report")
+        self.idle || matches!(&*self.kind, "beacon" | "ping" | "csp_report")
+    }
+
+    pub(super) fn is_walled(&self) -> bool {
+        self.location.as_deref().is_some_and(is_sign_in) && !is_sign_in(&self.url)
     }
 
     pub(crate) fn is_sites_own(&self) -> bool {

@@ -5,7 +5,6 @@ use serde_json::Value;
 
 use super::{Expected, Shape};
 use crate::prelude::*;
-use crate::words::{digits, fold, fold_identifier, singular, truth, words};
 
 /// How deep a body is read.
 const DEEPEST: usize = 12;
@@ -37,9 +36,8 @@ impl Carried {
             Value::Object(members) => members.iter().for_each(|(name, own)| self.add(name, own, depth + 1)),
             Value::Array(items) if !items.is_empty() => items.iter().for_each(|own| self.add(name, own, depth + 1)),
             Value::Array(_) | Value::Null => self.0.push((fold_identifier(name), String::new())),
-            own => {
-                self.0.push((fold_identifier(name), fold(&own.as_str().map_or_else(|| own.to_string(), String::from))))
-            }
+            Value::String(text) => self.0.push((fold_identifier(name), fold(text))),
+            own => self.0.push((fold_identifier(name), fold(&own.to_string()))),
         }
     }
 
@@ -54,11 +52,8 @@ impl Carried {
     /// What was sent under the field's own name.
     fn under(&self, value: &Expected) -> Vec<&str> {
         let names = [fold_identifier(&value.name), fold(&value.label)];
-        let is_own = |name: &str| {
-            names.iter().any(|own| {
-                !own.is_empty() && singular(name.trim_end_matches(" id").trim_end_matches(" ids")) == singular(own)
-            })
-        };
+        let bare = |name: &str| String::from(singular(name.trim_end_matches(" id").trim_end_matches(" ids")));
+        let is_own = |name: &str| names.iter().any(|own| !own.is_empty() && bare(name) == singular(own));
         self.0.iter().filter(|(name, _)| is_own(name)).map(|(_, text)| text.as_str()).collect()
     }
 
@@ -66,9 +61,9 @@ impl Carried {
         let (own, figure) = (self.under(value), digits(value.text()));
         let is_unchanged = !own.is_empty() && own.iter().all(|text| text.is_empty() || *text == fold(&value.was));
         // A price may go in cents, and a phone number without its spaces or its leading zero.
-        let has_figure = || {
-            self.0.iter().any(|(_, text)| !digits(text).is_empty() && digits(text).contains(figure.trim_matches('0')))
-        };
+        let has_figure =
+            || self.0.iter().any(|(_, own)| has_digit(own) && digits(own).contains(figure.trim_matches('0')));
+        let is_run_in = || self.0.iter().any(|(_, own)| own.replace(' ', "").contains(&squash(value.text())));
         match (value.shape, truth(value.text())) {
             (Shape::Choice, Some(is_on)) => own.last().and_then(|text| truth(text)).map(|sent| sent == is_on),
             _ if value.shape == Shape::Without || fold(value.text()).is_empty() => None,
@@ -78,9 +73,7 @@ impl Carried {
                 Some(has_figure()).filter(|has| *has || own.is_empty() && self.has(&value.was, texts))
             }
             // A choice may go by its id.
-            (Shape::Text, _) => Some(false).filter(|_| {
-                self.0.iter().all(|(_, text)| !text.replace(' ', "").contains(&fold(value.text()).replace(' ', "")))
-            }),
+            (Shape::Text, _) => (!is_run_in()).then_some(false),
             _ => None,
         }
     }

@@ -2,23 +2,20 @@
 //! events: whatever it took to give a field its value is one `set`.
 
 mod distil;
-mod naming;
+mod dragging;
+pub(super) mod naming;
 mod value;
 
-use alloc::collections::BTreeMap;
-use serde::Deserialize;
-use serde_json::{Value, json};
-
-use self::value::{Edit, Held};
 use super::Recipe;
 use crate::page::{ActRequest, Control, RegionKind, Role, Snapshot};
-use crate::policy::reach::reach;
-use crate::policy::{Reach, commits, is_plain_link, only_looks, says_act};
-use crate::prelude::*;
+use crate::policy::{Reach, commits, is_plain_link, only_looks, reach, says_act};
 use crate::proof::{good_news, messages};
-use crate::resolve::selection::selection;
-use crate::resolve::{is_page_number, loads_more, turns_page};
-use crate::words::{DISMISS, SEND, fold, words};
+use crate::resolve::{is_menu, is_page_number, is_page_of, loads_more, selection, turns_page, without_query};
+use serde_json::{Value, json};
+
+use self::dragging::Drag;
+use self::value::{Edit, Held};
+use crate::prelude::*;
 
 /// What a person has done.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -31,6 +28,12 @@ pub enum GestureKind {
     Press,
     /// Enter in a field.
     Enter,
+    /// The last press has been a drag, which has now ended.
+    Drop,
+    /// The last press has brought a file.
+    Download,
+    /// A text has been copied.
+    Copy,
 }
 
 /// A field that a person has typed or chosen in. The texts are whole, and absent for a password.
@@ -57,6 +60,9 @@ pub struct Gesture {
     /// What has been typed since the last one.
     #[serde(default)]
     pub typed: Vec<Typed>,
+    /// What has been copied.
+    #[serde(default)]
+    pub text: String,
     /// The frame.
     pub page: Snapshot,
 }
@@ -78,14 +84,33 @@ struct Click {
     opens_menu: bool,
     /// It may write, and this is what the page was saying then.
     old_news: Option<Vec<String>>,
+    /// Its step would not find the control that was pressed.
+    is_doubtful: bool,
     /// What the page said to it.
     answer: Option<String>,
+}
+
+impl Click {
+    /// One that ends the work on a widget.
+    fn firm(step: Value, record: Option<Value>) -> Self {
+        Self { steps: vec![step], is_firm: true, record, ..Self::default() }
+    }
 }
 
 #[derive(Clone)]
 enum Item {
     Edit(Edit),
     Click(Click),
+}
+
+impl Item {
+    fn edit(&self) -> Option<&Edit> {
+        if let Self::Edit(own) = self { Some(own) } else { None }
+    }
+
+    fn click(&self) -> Option<&Click> {
+        if let Self::Click(own) = self { Some(own) } else { None }
+    }
 }
 
 /// A chore that is being shown. It holds no password and no card.
@@ -99,10 +124,14 @@ pub struct Recording {
     /// What each list was called when it was first seen, as its label takes in its options while it is open; and
     /// what each switch was last called.
     labels: BTreeMap<String, String>,
-    /// The names of the records that it has touched.
-    records: Vec<String>,
+    /// The names of the records that it has touched, each after what the page calls such records.
+    records: Vec<(String, String)>,
+    /// The name and the kind of the last link that was followed, which is a record if its page is headed so.
+    link: Option<(String, String)>,
+    /// What the last press would drag, and whether it has been dropped.
+    drag: Option<(Drag, bool)>,
     /// The parts of the first address that seem to name a record.
-    address_parts: Vec<String>,
+    address_parts: Vec<(String, String)>,
 }
 
 /// The field of an open list or calendar, which only serves to pick from that.
@@ -110,9 +139,15 @@ fn is_in_popup(page: &Snapshot, control: &Control) -> bool {
     page.lies_in_a(control, RegionKind::Menu) && control.is_typeable() || control.is_search()
 }
 
+fn is_cell_of_opening_row(page: &Snapshot, control: &Control) -> bool {
+    let is_bare = control.role == Role::Button && matches!(&*control.tag, "td" | "div" | "span");
+    is_bare
+        && page.row_of(control).is_some_and(|row| !row.opens.is_empty() && row.pieces().any(|own| own == control.label))
+}
+
 impl Recording {
     /// Takes the next gesture.
-    pub fn note(&mut self, Gesture { kind, nodes, typed, page }: &Gesture) {
+    pub fn note(&mut self, Gesture { kind, nodes, typed, page, .. }: &Gesture) {
         self.count += 1;
         if self.url.is_empty() {
             self.url.clone_from(&page.url);
@@ -124,15 +159,52 @@ impl Recording {
         let page = &self.with_first_labels(page);
         self.note_values(page, typed);
         self.note_answer(page);
+        self.note_arrival(page);
         let by_node = |node: &u32| page.controls.iter().find(|own| own.node == *node);
         let click = match (kind, nodes.iter().find_map(by_node)) {
             (GestureKind::Look, _) => return,
+            // Marking a cell's text is a click on its row, which has not opened.
+            (GestureKind::Copy, _) => {
+                let is_in_list = page.records().any(|(_, own)| nodes.contains(&own.node) && !own.opens.is_empty());
+                let opens_row = |own: &Click| own.steps.iter().any(|step| !step["open"]["row"].is_null());
+                while self.items.pop_if(|last| is_in_list && last.click().is_some_and(opens_row)).is_some() {}
+                return;
+            }
+            (GestureKind::Drop, _) => return self.drag.iter_mut().for_each(|(_, is_dropped)| *is_dropped = true),
+            (GestureKind::Download, _) => return self.note_download(),
             (GestureKind::Enter, Some(field)) => self.enter(page, field),
+            // Under a real pointer, each cell of a row that opens may look like a button.
+            (_, Some(cell)) if is_cell_of_opening_row(page, cell) => self.press_beside(page, nodes),
             (_, Some(control)) => self.press(page, control),
             (_, None) => self.press_beside(page, nodes),
         };
+        self.drag = Drag::of(page, nodes).map(|own| (own, false));
         self.drop_refused(page, &click);
         self.items.push(Item::Click(Click { at: self.count, ..click }));
+    }
+
+    /// What the last press has turned out to be, now that the page shows what came of it.
+    fn note_arrival(&mut self, page: &Snapshot) {
+        self.records.extend(self.link.take_if(|(_, name)| is_page_of(page, name)));
+        let dropped = self.drag.as_ref().filter(|(_, is_dropped)| *is_dropped);
+        if let Some((step, title)) = dropped.and_then(|(own, _)| Some((own.step(page)?, own.title.clone()))) {
+            self.items.pop_if(|last| last.click().is_some());
+            self.items.push(Item::Click(Click { at: self.count, ..Click::firm(step, Some(json!(title))) }));
+            self.records.push(("card".into(), title));
+            self.drag = None;
+        }
+    }
+
+    fn note_download(&mut self) {
+        let Some(Item::Click(click)) =
+            self.items.iter_mut().rfind(|own| own.click().is_some_and(|it| !it.steps.is_empty()))
+        else {
+            return;
+        };
+        if let Some(target) = click.steps.last().and_then(|own| own.get("press").or(own.get("open"))).cloned() {
+            (click.steps, click.is_firm, click.seeks, click.old_news) =
+                (vec![json!({ "download": target })], true, false, None);
+        }
     }
 
     fn with_first_labels(&mut self, page: &Snapshot) -> Snapshot {
@@ -165,8 +237,10 @@ impl Recording {
 
     fn note_values(&mut self, page: &Snapshot, typed: &[Typed]) {
         let (mut direct, mut other) = (Vec::new(), Vec::new());
-        for control in
-            page.controls.iter().filter(|own| !own.is_pressable() || own.is_toggle() && own.role == Role::Button)
+        for control in page
+            .controls
+            .iter()
+            .filter(|own| !own.is_pressable() || own.kind == "file" || own.is_toggle() && own.role == Role::Button)
         {
             let (key, now) = (page.key_of(control), Held::of(control));
             let (was, since) = self.fields.get(&key).cloned().unwrap_or((now.clone(), self.count));
@@ -177,15 +251,13 @@ impl Recording {
                     self.note_command(page, control, name);
                 }
                 Some(typed) => direct.extend(Edit::typed(page, control, was, typed)),
-                None if was != now => other.push((control, was, since)),
+                None if was != now && control.kind != "file" => other.push((control, was, since)),
                 None => {}
             }
             self.fields.insert(key, (now, since));
         }
         // What typing or choosing has changed elsewhere, a run changes in the same way.
-        other.retain(|(control, ..)| {
-            !is_in_popup(page, control) && (control.role != Role::Radio || control.checked == Some(true))
-        });
+        other.retain(|(own, ..)| !is_in_popup(page, own) && (own.role != Role::Radio || own.is_on()));
         let is_caused = direct.iter().any(|edit: &Edit| !edit.seeks);
         direct.into_iter().for_each(|edit| self.enter_edit(edit));
         if let Some((edit, since)) = Edit::worked(page, &other).filter(|_| !is_caused) {
@@ -196,8 +268,8 @@ impl Recording {
     /// A switch whose name has changed with its state, as from "Pause" to "Resume", is a command and no value.
     fn note_command(&mut self, page: &Snapshot, switch: &Control, name: String) {
         let record = naming::row_of(page, switch).and_then(|row| self.record_at(page, row, None));
-        if let Some(Item::Click(click)) =
-            self.items.last_mut().filter(|item| matches!(item, Item::Click(own) if own.steps.is_empty()))
+        if let Some(Item::Click(click)) = self.items.last_mut()
+            && click.steps.is_empty()
         {
             let target = record.as_ref().map_or(json!(name), |row| json!({ "name": name, "row": row }));
             *click = Click { steps: [json!({ "press": target })].into(), is_firm: true, record, ..click.clone() };
@@ -246,29 +318,19 @@ impl Recording {
         if field.role == Role::Combobox || field.autocomplete || field.form.is_none() {
             return Click::default();
         }
-        Click {
-            steps: [json!({ "submit": true })].into(),
-            is_firm: true,
-            old_news: Some(good_news(page)),
-            ..Click::default()
-        }
+        Click { old_news: Some(good_news(page)), ..Click::firm(json!({ "submit": true }), None) }
     }
 
     /// A click that has hit no control opens its row, if rows open.
     fn press_beside(&mut self, page: &Snapshot, nodes: &[u32]) -> Click {
         let row = page.records().find(|(_, own)| nodes.contains(&own.node) && !own.opens.is_empty());
         let Some(record) = row.and_then(|(at, _)| self.record_at(page, at, None)) else { return Click::default() };
-        Click {
-            steps: [json!({ "open": { "row": record } })].into(),
-            is_firm: true,
-            record: Some(record),
-            ..Click::default()
-        }
+        Click::firm(json!({ "open": { "row": record } }), Some(record))
     }
 
     fn record_at(&mut self, page: &Snapshot, row: usize, label: Option<&str>) -> Option<Value> {
         let record = naming::record(page, row, label)?;
-        self.records.extend(record.as_str().map(String::from));
+        self.records.extend(record.as_str().map(|name| (naming::kind_of(page, row, name), name.into())));
         Some(record)
     }
 
@@ -281,31 +343,21 @@ impl Recording {
             Item::Edit(own) => matches!(own.now, Held::On(_)) || own.now == Held::Text(chosen.action.clone()),
             Item::Click(own) => own.steps.is_empty(),
         };
-        self.items[start..]
-            .iter()
-            .all(|item| is_selecting(item) || matches!(item, Item::Edit(own) if own.seeks))
-            .then_some(())?;
+        let is_idle = |item: &Item| is_selecting(item) || item.edit().is_some_and(|own| own.seeks);
+        self.items[start..].iter().all(is_idle).then_some(())?;
         let rows = chosen.boxes.iter().map(|id| self.record_at(page, page.record_of(page.control(id)?)?, None));
         let records: Vec<Value> = rows.collect::<Option<_>>()?;
         let kept: Vec<Item> = self.items.drain(start..).filter(|item| !is_selecting(item)).collect();
         self.items.extend(kept);
         let steps = records.iter().map(|row| json!({ "press": { "name": chosen.action, "row": row } })).collect();
-        Some(Click {
-            steps,
-            is_firm: true,
-            record: records.first().cloned(),
-            old_news: Some(good_news(page)),
-            ..Click::default()
-        })
+        let (record, old_news) = (records.first().cloned(), Some(good_news(page)));
+        Some(Click { steps, is_firm: true, record, old_news, ..Click::default() })
     }
 
     /// The record whose menu the last click opened. Its item alone is the step.
     fn menu_owner(&mut self, item: &Control) -> Option<Value> {
-        let Some(Item::Click(Click { opens_menu: true, record: Some(record), .. })) =
-            self.items.last().filter(|_| item.dialog || item.role == Role::Menuitem).cloned()
-        else {
-            return None;
-        };
+        let is_item = item.dialog || item.role == Role::Menuitem;
+        let record = self.items.last()?.click().filter(|own| own.opens_menu && is_item)?.record.clone()?;
         self.items.pop();
         Some(record)
     }
@@ -316,58 +368,59 @@ impl Recording {
         if let Some(list) = list {
             // It may show the choice only once it has closed, which the next press may not wait for.
             if control.role == Role::Link {
-                let opened = self
-                    .items
-                    .iter()
-                    .rev()
-                    .find_map(|item| if let Item::Click(own) = item { Some(own.at) } else { None });
-                self.explain(
-                    Edit::new(page, list, Held::of(list), Held::Text(control.label.clone())),
-                    opened.unwrap_or(0),
-                );
+                let opened = self.items.iter().rev().find_map(Item::click).map_or(0, |own| own.at);
+                self.explain(Edit::new(page, list, Held::of(list), Held::Text(control.label.clone())), opened);
             }
             return Click::default();
-        }
-        if !control.is_pressable() || (control.is_toggle() && control.role == Role::Button) {
+        } else if !control.is_pressable()
+            || control.kind == "file"
+            || (control.is_toggle() && control.role == Role::Button)
+        {
             return Click::default();
-        }
-        if let Some(click) = self.press_for_rows(page, control) {
+        } else if let Some(click) = self.press_for_rows(page, control) {
             return click;
         }
         let (label, request) = (fold(&control.label), ActRequest::default());
         let (is_link, looks) = (is_plain_link(page, control), only_looks(page, control, &request));
         let row = page.record_of(control).filter(|_| !control.dialog || page.dialog_of(control).is_some());
-        let is_its_name = |at: &usize| {
-            is_link && page.regions[*at].cells.iter().flat_map(|cell| cell.lines()).any(|line| line == control.label)
-        };
-        if let Some(at) = row
-            .filter(is_its_name)
-            .filter(|at| naming::record(page, *at, Some(&control.label)) == Some(json!(control.label)))
-        {
-            let is_data = page.regions[at]
-                .cells
-                .iter()
-                .any(|cell| !cell.is_empty() && page.controls_in(at).all(|own| own.label != *cell));
-            let record = is_data.then(|| self.record_at(page, at, Some(&control.label))).flatten();
-            return Click {
-                steps: [json!({ "open": control.label })].into(),
-                is_firm: true,
-                record,
-                ..Click::default()
-            };
+        let is_its_name = |at: &usize| is_link && page.regions[*at].pieces().any(|line| line == control.label);
+        let is_known_so = |at: &usize| naming::record(page, *at, Some(&control.label)) == Some(json!(control.label));
+        if let Some(at) = row.filter(is_its_name).filter(is_known_so) {
+            let is_data = |cell: &String| !cell.is_empty() && page.controls_in(at).all(|own| own.label != *cell);
+            let record =
+                page.regions[at].cells.iter().any(is_data).then(|| self.record_at(page, at, Some(&control.label)));
+            self.link = Some((naming::kind_of(page, at, &control.label), control.label.clone()))
+                .filter(|_| naming::is_listed(page, at));
+            return Click::firm(json!({ "open": control.label }), record.flatten());
         }
-        let opens_menu = control.unfolds() || crate::resolve::way::is_menu(control);
+        // A list of bare links has no rows, but the page that one leads to may be headed by its name.
+        let is_among_others =
+            page.controls.iter().filter(|own| own.region == control.region && own.role == Role::Link).count() > 2;
+        if is_link
+            && is_among_others
+            && !page.lies_in_a(control, RegionKind::Navigation)
+            && content(&control.label).last().is_some_and(|word| singular(word) == word)
+        {
+            self.link = Some(("name".into(), control.label.clone()));
+        }
+        let opens_menu = control.unfolds() || is_menu(control);
         let record = self.menu_owner(control).or_else(|| self.record_at(page, naming::row_of(page, control)?, None));
         let turns = turns_page(control) || loads_more(control) || is_page_number(page, control);
         let searches = control.submit && reach(page, control, &request) == Reach::Reads && !says_act(&control.label);
-        let sends = control.submit || says_act(&control.label) || SEND.opening(&label).is_some();
-        let target = naming::target(page, control, record.as_ref());
-        let step = if looks && record.is_none() && !control.submit {
-            json!({ "open": target })
+        let sends = control.submit || says_act(&control.label) || SEND.opens(&label);
+        let (target, is_found) = naming::target(page, control, record.as_ref());
+        let is_file = control
+            .address()
+            .is_some_and(|own| FILE_TYPES.has(&fold(without_query(own).rsplit('.').next().unwrap_or_default())));
+        let kind = if is_file {
+            "download"
+        } else if looks && record.is_none() && !control.submit {
+            "open"
         } else {
-            json!({ "press": target })
+            "press"
         };
-        let is_nameless = words(&label).next().is_none() && record.is_none() && !control.submit;
+        let step = json!({ kind: target });
+        let is_nameless = words(&label).next().is_none() && target.is_string() && !is_found;
         let is_banner = DISMISS.has(&label) && self.items.is_empty();
         Click {
             steps: [step].into_iter().filter(|_| !is_nameless && !is_banner).collect(),
@@ -376,19 +429,46 @@ impl Recording {
             seeks: (turns && looks) || searches,
             old_news: (!looks && !searches && (sends || commits(control))).then(|| good_news(page)),
             answer: None,
+            is_doubtful: !is_found,
             opens_menu,
             record,
         }
     }
 
-    /// The names of the records that were touched, which are likely to vary.
-    pub fn records(&self) -> &[String] {
+    /// The records that were touched, which are likely to vary: what the page calls such a one, and its name.
+    pub fn records(&self) -> &[(String, String)] {
         &self.records
     }
 
-    /// The parts of the first address that seem to name a record.
-    pub fn address_parts(&self) -> &[String] {
+    /// Likewise, the parts of the first address that seem to name a record.
+    pub fn address_parts(&self) -> &[(String, String)] {
         &self.address_parts
+    }
+
+    /// Whether anything was pressed that may write.
+    pub fn may_have_written(&self) -> bool {
+        self.items.iter().filter_map(Item::click).any(|own| own.old_news.is_some())
+    }
+
+    /// The names of the files that were uploaded.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.items
+            .iter()
+            .filter_map(Item::edit)
+            .filter_map(|own| if let Held::File(name) = &own.now { Some(&**name) } else { None })
+    }
+
+    /// What to call the value of each field, and that value.
+    pub fn values(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.items.iter().filter_map(Item::edit).filter_map(|own| match &own.now {
+            Held::Text(text) | Held::File(text) => Some((&*own.noun, &**text)),
+            _ => None,
+        })
+    }
+
+    /// The steps that did not find, on the page as it was, the control that was used.
+    pub fn doubts(&self) -> impl Iterator<Item = &Value> {
+        self.items.iter().filter_map(Item::click).filter(|own| own.is_doubtful).flat_map(|own| &own.steps)
     }
 
     /// The shortest plan for what has been shown so far. It has no name yet, and only its secrets as parameters.

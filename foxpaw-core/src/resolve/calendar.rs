@@ -2,9 +2,6 @@
 
 use crate::page::{Control, Snapshot};
 use crate::prelude::*;
-use crate::words::{
-    Date, EARLIER, LATER, Phrases, day_number, fold, fold_identifier, has_phrase, month, read_date, words, year_number,
-};
 
 /// The two ends of a range, and what stands between them.
 pub fn halves(text: &str) -> Option<(&str, &'static str, &str)> {
@@ -16,12 +13,7 @@ pub fn halves(text: &str) -> Option<(&str, &'static str, &str)> {
 pub fn caption(text: &str) -> Option<(i32, u32)> {
     let folded = fold_identifier(text);
     let all: Vec<&str> = words(&folded).collect();
-    let beside = |at: usize| {
-        [at.checked_sub(1), at.checked_sub(2), Some(at + 1)]
-            .into_iter()
-            .flatten()
-            .find_map(|near| month(all.get(near)?))
-    };
+    let beside = |at: usize| [-1, -2, 1].iter().find_map(|by| month(all.get(at.checked_add_signed(*by)?)?));
     (0..all.len()).find_map(|at| Some((year_number(all[at])?, beside(at)?)))
 }
 
@@ -30,60 +22,36 @@ pub fn days(page: &Snapshot, today: Date) -> Vec<(Date, &Control)> {
     let cells = page.controls.iter().filter(|control| control.is_pressable() && control.label.len() < 80);
     let (mut days, mut shown, mut previous) = (Vec::new(), None, 0);
     for cell in cells {
-        let spelled = [&cell.label, &cell.hint]
-            .into_iter()
-            .filter(|text| text.contains(|c: char| c.is_ascii_digit()) && text.len() > 7);
-        let dated = spelled
-            .filter(|text| words(&fold(text)).any(|word| year_number(word).is_some()))
-            .find_map(|text| read_date(text, None, today));
+        let is_whole = |text: &&String| text.len() > 7 && words(&fold(text)).any(|word| year_number(word).is_some());
+        let dated =
+            [&cell.label, &cell.hint].into_iter().filter(is_whole).find_map(|text| read_date(text, None, today));
         let (Some(day), None) = (day_number(&cell.label), dated) else {
             days.extend(dated.map(|date| (date, cell)));
             continue;
         };
         // Bare numbers start with the end of the month before, and end with the start of the next.
-        let own = caption(&cell.context)
-            .or_else(|| caption(&cell.section))
-            .or_else(|| page.lines().find_map(caption).filter(|_| cell.dialog));
+        let in_dialog = || cell.dialog.then(|| page.lines().find_map(caption))?;
+        let own = caption(&cell.context).or_else(|| caption(&cell.section)).or_else(in_dialog);
         match shown {
             Some((month, _)) if Some(month) == own && day < previous => shown = Some((month, false)),
             Some((month, _)) if Some(month) == own => {}
             _ => shown = own.filter(|_| day == 1 || day < 20).map(|month| (month, true)),
         }
-        days.extend(
-            shown
-                .filter(|(_, inside)| *inside)
-                .and_then(|((year, month), _)| Date::new(year, month, day))
-                .map(|date| (date, cell)),
-        );
+        let date = shown.filter(|(_, inside)| *inside).and_then(|((year, month), _)| Date::new(year, month, day));
+        days.extend(date.map(|date| (date, cell)));
         previous = day;
     }
     days
 }
 
 pub fn pager(page: &Snapshot, later: bool) -> Option<&Control> {
-    let (names, arrows): (Phrases, &[&str]) = if later {
-        (LATER, &["›", ">", "→", "»", "▶", "❯"])
-    } else {
-        (EARLIER, &["‹", "<", "←", "«", "◀", "❮"])
-    };
+    let (names, arrows) = if later { (LATER, "›>→»▶❯") } else { (EARLIER, "‹<←«◀❮") };
     let rank = |control: &Control| {
         let named = fold_identifier(&format!("{} {}", control.label, control.hint));
-        let by_arrow = arrows.iter().position(|arrow| *arrow == control.label);
-        let by_name = names.occur_in(&named).then(|| {
-            if has_phrase(&named, "month") {
-                0
-            } else if control.dialog {
-                1
-            } else {
-                9
-            }
-        });
+        let by_arrow = arrows.chars().position(|arrow| control.label.chars().eq([arrow]));
+        let by_name = names.occur_in(&named).then_some(if control.dialog { 1 } else { 9 });
+        let by_name = by_name.map(|rank| if has_phrase(&named, "month") { 0 } else { rank });
         by_name.or(by_arrow.map(|at| at + 2)).filter(|_| !has_phrase(&named, "year") && !control.submit)
     };
-    page.controls
-        .iter()
-        .filter(|control| control.is_pressable() && !control.disabled)
-        .filter_map(|c| Some((rank(c)?, c)))
-        .min_by_key(|(rank, _)| *rank)
-        .map(|(_, c)| c)
+    top(page.usable(), |own| rank(own).map(core::cmp::Reverse)).first().copied()
 }

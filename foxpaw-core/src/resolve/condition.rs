@@ -1,10 +1,9 @@
 //! Whether a page shows what a condition says. Where it shows neither, nothing is assumed.
 
-use super::{Focus, Many, is_label, record, shown_by, siblings};
+use super::{Focus, HALF_TICKED, Many, is_label, record, shown_by, siblings};
 use crate::page::{Control, Snapshot};
 use crate::plan::{Claim, Relation, Test};
 use crate::prelude::*;
-use crate::words::{Calendar, Calendars, contains, cut};
 
 /// Whether it holds, and what the page shows.
 pub type Finding = Option<(bool, String)>;
@@ -23,16 +22,12 @@ pub fn shown_for(page: &Snapshot, name: &str) -> Option<String> {
     let below = page.lines().zip(page.lines().skip(1)).filter(|(label, _)| !is_column && is_label(label, name));
     let found: [Vec<String>; 4] =
         [fields.collect(), pairs.collect(), inline.collect(), below.map(|(_, value)| value.into()).collect()];
-    let mut all = found.into_iter().find(|all| !all.is_empty())?;
-    all.dedup();
-    all.pop().filter(|_| all.is_empty())
+    found.into_iter().find(|all| !all.is_empty())?.into_iter().all_equal_value().ok()
 }
 
 fn tested(test: &Test, label: &str, shown: &str, calendars: Calendars) -> Finding {
-    Some((
-        test.passes(shown, label, calendars).filter(|_| shown != super::placement::HALF_TICKED)?,
-        format!("{label}: {}", cut(shown, 200)),
-    ))
+    let passes = test.passes(shown, label, calendars).filter(|_| shown != HALF_TICKED)?;
+    Some((passes, format!("{label}: {}", cut(shown, 200))))
 }
 
 fn in_row(page: &Snapshot, Claim { of, test, .. }: &Claim, row: usize, calendars: Calendars) -> Finding {
@@ -65,14 +60,9 @@ pub fn judge(page: &Snapshot, claim: &Claim, focus: Option<&Focus>, calendar: Ca
     let is_here = record::is_page_of(page, row.name());
     if test.relation == Relation::Exists {
         let found = record::find(page, row, Many::One, calendar).first().map(|at| page.regions[*at].summary());
-        return Some((
-            (found.is_some() || is_here) != test.is_negated,
-            found.unwrap_or_else(|| "no such record".into()),
-        ));
+        let is_so = (found.is_some() || is_here) != test.is_negated;
+        return Some((is_so, found.unwrap_or_else(|| "no such record".into())));
     }
-    if is_here {
-        on_page(page, claim, calendars)
-    } else {
-        in_row(page, claim, record::one(page, row, calendar).ok()??, calendars)
-    }
+    let in_list = || in_row(page, claim, record::one(page, row, calendar).ok()??, calendars);
+    if is_here { on_page(page, claim, calendars) } else { in_list() }
 }

@@ -1,10 +1,9 @@
 //! What "open …" means: a link, a tab or a section by its name, or a record.
 
-use super::{Scene, exactly, named, record};
+use super::{Scene, exactly, named, record, tied};
 use crate::page::{Control, Role, Snapshot};
 use crate::plan::{Row, Target};
 use crate::prelude::*;
-use crate::words::{Calendar, PLACE_NOUN, Reason, content, fold};
 
 pub enum Destination<'a> {
     Control(&'a Control),
@@ -17,31 +16,29 @@ pub enum Destination<'a> {
 
 pub fn find<'a>(page: &'a Snapshot, target: &Target, calendar: Calendar) -> Result<Option<Destination<'a>>, Reason> {
     let all: Vec<&Control> = page.controls.iter().filter(|control| control.is_pressable()).collect();
-    if let Some(row) = &target.row {
+    if let Some(own) = tied(page, target) {
+        return Ok(Some(Destination::Control(own)));
+    } else if let Some(row) = &target.row {
         let here = record::is_page_of(page, row.name()).then_some(Destination::Here);
         return Ok(record::one(page, row, calendar)?.map(Destination::Record).or(here));
     }
     if !target.is_plain() {
         return Ok(named(page, &all, target)?.map(Destination::Control));
     }
-    let bare = content(&target.name).into_iter().filter(|word| !PLACE_NOUN.has(word)).collect::<Vec<_>>().join(" ");
+    let bare = content(&target.name).into_iter().filter(|word| !PLACE_NOUN.has(word)).join(" ");
     // Links of one name in several places lead to one section, or to its parts: the first is the nearest.
-    let is_link = |link: &&Control| {
-        link.role == Role::Link && page.record_of(link).is_none() && fold(&link.label) == fold(&target.name)
-    };
+    let is_named = |link: &Control| fold(&link.label) == fold(&target.name);
+    let is_link = |link: &&Control| link.role == Role::Link && page.record_of(link).is_none() && is_named(link);
     let or_first = |several| all.iter().copied().find(is_link).map(Some).ok_or(several);
     if let Some(control) = exactly(page, &all, &target.name).or_else(or_first)? {
         return Ok(Some(Destination::Control(control)));
-    }
-    if record::is_page_of(page, &target.name) {
+    } else if record::is_page_of(page, &target.name) {
         return Ok(Some(Destination::Here));
-    }
-    if let Some(row) = record::one(page, &Row::named(&target.name), calendar)? {
+    } else if let Some(row) = record::one(page, &Row::named(&target.name), calendar)? {
         return Ok(Some(Destination::Record(row)));
-    }
-    let loosely = Target { name: bare.clone(), ..Target::default() };
-    let by_words = || if bare.is_empty() { Ok(None) } else { named(page, &all, &loosely) };
-    if let Some(control) = by_words()? {
+    } else if !bare.is_empty()
+        && let Some(control) = named(page, &all, &Target::named(&bare))?
+    {
         return Ok(Some(Destination::Control(control)));
     }
     let tucked = page.tucked.iter().find(|link| [fold(&target.name), bare.clone()].contains(&fold(&link.label)));

@@ -4,14 +4,11 @@ mod adoption;
 mod fieldless;
 mod placing;
 
-use alloc::collections::BTreeMap;
-
 use super::sender::sender;
 use super::{Filled, PINNED, Placement, Want, shown_by};
 use crate::page::{Control, PlannedField, Snapshot};
 use crate::plan::{Kind, Limits, Part, Requirement, Verb};
 use crate::prelude::*;
-use crate::words::{Date, ENROL, Reason, SIGN_IN, Secrets, fold};
 
 pub use self::placing::Grounds;
 
@@ -56,15 +53,9 @@ impl Draft {
 
     /// The entries that need a place and have none. The task's own verb needs none, and nor does a blank.
     pub fn missing(&self) -> Vec<usize> {
-        let placed: hashbrown::HashSet<usize> =
-            self.placements.iter().flat_map(|own| own.parts.iter().copied()).collect();
+        let placed: HashSet<&usize> = self.placements.iter().flat_map(|own| &own.parts).collect();
         let needs = |entry: &Entry| !matches!(entry.part.asked.verb, Some(Verb::Task | Verb::Blank));
-        self.entries
-            .iter()
-            .enumerate()
-            .filter(|(at, entry)| needs(entry) && !placed.contains(at))
-            .map(|(at, _)| at)
-            .collect()
+        self.entries.iter().positions(needs).filter(|at| !placed.contains(at)).collect()
     }
 
     /// The folded words by which the goal names its task.
@@ -79,22 +70,14 @@ impl Draft {
     }
 
     pub fn sender<'a>(&self, page: &'a Snapshot, limits: &Limits) -> Option<&'a Control> {
-        sender(
-            page,
-            Filled {
-                fields: &self.unsent(page),
-                tasks: &self.tasks(),
-                limits,
-                has_missing: !self.missing().is_empty(),
-            },
-        )
+        let (fields, tasks) = (&self.unsent(page), &self.tasks());
+        sender(page, Filled { fields, tasks, limits, has_missing: !self.missing().is_empty() })
     }
 
     /// Whether there are values that only a send would deliver. A switch outside any form may act by itself.
     pub fn has_form_to_send(&self, page: &Snapshot) -> bool {
         let unsent = self.unsent(page);
-        let says_more =
-            |entry: &Entry| entry.part.asked.kind != Kind::Setting || entry.part.asked.verb == Some(Verb::Task);
+        let says_more = |own: &Entry| own.part.asked.kind != Kind::Setting || own.part.asked.verb == Some(Verb::Task);
         (self.form.is_some() || self.entries.iter().any(says_more))
             && (unsent.iter().any(|control| control.form.is_some() || control.is_typeable())
                 || (!unsent.is_empty() && self.sender(page, &Limits::default()).is_some()))
@@ -106,12 +89,18 @@ impl Draft {
 
     /// Reads every placed value back. A placement whose control has vanished unasked is dropped, to be made again.
     pub fn read_back(&mut self, page: &Snapshot, today: Date) {
+        let openers = page.controls.iter().positions(Control::is_open_section).collect_vec();
         self.placements.retain_mut(|placement| {
             if placement.tries == PINNED && !placement.sealed && placement.locate(page).is_none() {
                 placement.lose(Reason::Shows(format!("{}: it has gone from the page", placement.label)));
             }
             let is_settled = placement.sealed || placement.is_lost;
-            let Some(control) = placement.locate(page).filter(|_| !is_settled) else { return is_settled };
+            let Some(control) = placement.locate(page).filter(|_| !is_settled) else {
+                return is_settled || (placement.proof.is_some() && placement.tucked_away(page).is_some());
+            };
+            let opener = openers.iter().rfind(|at| Some(**at) < page.controls.element_offset(control));
+            placement.under =
+                opener.map(|at| (page.controls[*at].id.clone(), Control { region: None, ..control.clone() }.into()));
             placement.control_id.clone_from(&control.id);
             (placement.proof, placement.failure) = match placement.read_back(page, control, today) {
                 Ok(proof) => (Some(proof), None),
@@ -155,7 +144,7 @@ impl Draft {
     /// Each value, and the field that it goes to.
     pub fn fields(&self, page: &Snapshot) -> Vec<PlannedField> {
         let field = |own: &Placement| {
-            let control = own.locate(page);
+            let control = own.locate(page).or(own.tucked_away(page));
             PlannedField { label: control.map_or(own.label.as_str(), Control::title).into(), value: own.value(control) }
         };
         self.placements.iter().map(field).collect()
@@ -175,9 +164,8 @@ impl Draft {
 
     /// Takes on a box that a step has named as something to click.
     pub fn tick(&mut self, page: &Snapshot, control: &Control, text: &str, order: usize) {
-        let asked = Requirement { text: text.into(), key: control.label.clone(), ..Requirement::default() };
-        self.take(asked.into(), order, &[]);
-        self.placements.push(Placement::new(page, control, [self.entries.len() - 1].into(), Want::On(true), false));
+        self.take(Requirement::setting(text, &control.label, None).into(), order, &[]);
+        self.placements.push(Placement::new(page, control, self.entries.len() - 1, Want::On(true)));
     }
 
     /// What the fields hold now that their record has loaded is what they held before the run.
@@ -194,8 +182,7 @@ impl Draft {
         for at in self.missing() {
             let text = secrets.scrub(&self.entries[at].part.asked.text);
             if let Some((_, proof)) = settled.iter().find(|(part, _)| *part == text) {
-                let blank =
-                    Placement::new(&Snapshot::default(), &Control::default(), [at].into(), Want::On(true), false);
+                let blank = Placement::new(&Snapshot::default(), &Control::default(), at, Want::On(true));
                 self.placements.push(Placement { proof: Some(proof.clone()), tries: 1, sealed: true, ..blank });
             }
         }

@@ -1,11 +1,9 @@
 //! The record that steps are about, and the controls that belong to it as it is opened.
 
-use alloc::collections::BTreeSet;
-
 use super::{Record, is_page_of};
-use crate::page::{Control, RegionKind, Snapshot};
+use crate::page::{Control, Region, RegionKind, Snapshot};
+
 use crate::prelude::*;
-use crate::words::{content, hash};
 
 #[derive(Clone)]
 pub struct Focus {
@@ -20,18 +18,16 @@ pub struct Focus {
     pub has_written: bool,
     /// Hashes of the controls that could be used beside its row. Those that come later are its own.
     seen: BTreeSet<u32>,
+    /// It is only a section of the page, for one step, after which this is in focus again.
+    pub outer: Option<Option<Box<Focus>>>,
 }
 
 impl Focus {
     fn new(page: &Snapshot, record: Option<Record>, asked: &str, is_old: &dyn Fn(&Control) -> bool) -> Self {
-        let seen = page
-            .controls
-            .iter()
-            .filter(|own| !own.disabled && is_old(own))
-            .map(|own| hash(&page.key_of(own)))
-            .collect();
+        let usable = page.controls.iter().filter(|own| !own.disabled && is_old(own));
+        let seen = usable.map(|own| hash(&page.key_of(own))).collect();
         let title = record.as_ref().map_or_else(|| asked.into(), Record::caption);
-        Self { record, title, asked: asked.into(), is_strict: true, has_written: false, seen }
+        Self { record, title, asked: asked.into(), is_strict: true, has_written: false, seen, outer: None }
     }
 
     pub fn on(page: &Snapshot, record: Record, asked: &str) -> Self {
@@ -42,6 +38,17 @@ impl Focus {
     /// A record that is about to be made, whose form is the controls that are `new`.
     pub fn on_new(page: &Snapshot, kind: &str, new: &[&Control]) -> Self {
         Self::new(page, None, &["new", kind].join(" "), &|own| new.iter().all(|new| new.id != own.id))
+    }
+
+    pub fn on_section(page: &Snapshot, name: &str, controls: &[&Control], outer: Option<Self>) -> Self {
+        let own = Self::new(page, None, name, &|own| controls.iter().all(|it| it.id != own.id));
+        let record = outer.as_ref().and_then(|outer| outer.record.clone()).filter(|it| it.locate(page).is_none());
+        Self {
+            record,
+            title: outer.as_ref().map_or(own.title.clone(), |outer| outer.title.clone()),
+            outer: Some(outer.map(Box::new)),
+            ..own
+        }
     }
 
     pub fn opened(self) -> Self {
@@ -84,25 +91,20 @@ impl Focus {
     /// All that is known of it, as text.
     pub fn text(&self) -> String {
         let cells = self.record.iter().flat_map(|record| &record.cells);
-        [&self.title, &self.asked].into_iter().chain(cells).map(String::as_str).collect::<Vec<_>>().join(" ")
+        [&self.title, &self.asked].into_iter().chain(cells).join(" ")
     }
 }
 
 /// The row of a list that a control is in.
-pub fn listed_row<'a>(page: &'a Snapshot, control: &Control) -> Option<&'a crate::page::region::Region> {
+pub fn listed_row<'a>(page: &'a Snapshot, control: &Control) -> Option<&'a Region> {
     page.regions.get(page.record_of(control).filter(|_| is_anothers(page, control))?)
 }
 
 /// Whether a control belongs to one of a list of records, as opposed to a form that is laid out in rows.
 pub fn is_anothers(page: &Snapshot, control: &Control) -> bool {
-    let Some((at, record)) = page.record_of(control).and_then(|at| Some((at, page.regions.get(at)?))) else {
-        return false;
-    };
-    if page.lies_in_a(control, RegionKind::Menu) {
-        return false;
-    }
-    if record.kind == RegionKind::Row {
-        return !page.columns_of(record).is_empty() || has_namesake(page, control, at);
+    let Some(at) = page.record_of(control).filter(|_| !page.lies_in_a(control, RegionKind::Menu)) else { return false };
+    if page.regions[at].kind == RegionKind::Row {
+        return !page.columns_of(&page.regions[at]).is_empty() || has_namesake(page, control, at);
     }
     let is_bare_verb = control.is_pressable() && content(&control.label).len() < 2 && !control.submit;
     (is_bare_verb && !page.controls_in(at).any(Control::is_field)) || has_namesake(page, control, at)

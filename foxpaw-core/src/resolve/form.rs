@@ -3,7 +3,6 @@
 use super::{Record, Scene, column_at, is_page_of, shown_by, siblings};
 use crate::page::Control;
 use crate::prelude::*;
-use crate::words::{AMENDING, EDIT_PAGE, NEW_PAGE, PASSING, Reason, STORING, fold, is_number};
 
 /// How far a form is ready to be changed.
 pub enum Readiness {
@@ -23,18 +22,16 @@ impl<'a> Scene<'a> {
     /// The fields of the form that is being filled.
     fn form(&self) -> Vec<&'a Control> {
         let Some(first) = self.draft.unsent(self.page).first().copied() else { return Vec::new() };
-        let is_own = |own: &&Control| {
-            !own.is_pressable() && !own.is_search() && !own.secret && own.form_key() == first.form_key()
-        };
+        let is_own = |own: &&Control| !own.is_pressable() && !own.is_search() && !own.secret && own.is_beside(first);
         self.pool().into_iter().filter(is_own).collect()
     }
 
-    fn is_about(&self, words: crate::words::text::Phrases) -> bool {
+    fn is_about(&self, words: Phrases) -> bool {
         self.page.topic().iter().any(|word| words.has(word))
     }
 
     fn stores(&self) -> bool {
-        self.sender().is_some_and(|button| button.is_pressable() && STORING.opening(&fold(&button.label)).is_some())
+        self.sender().is_some_and(|button| button.is_pressable() && button.opens_with(STORING))
     }
 
     fn record(&self) -> Option<&'a Record> {
@@ -48,8 +45,7 @@ impl<'a> Scene<'a> {
         let is_stored = |own: &&Control| own.loaded || (is_filled(own) && own.value.contains(char::is_alphabetic));
         match self.record() {
             Some(_) => {
-                let is_plain =
-                    |button: &Control| !button.is_pressable() || AMENDING.opening(&fold(&button.label)).is_some();
+                let is_plain = |button: &Control| !button.is_pressable() || button.opens_with(AMENDING);
                 self.stores() || (form.iter().any(is_filled) && self.sender().is_none_or(is_plain))
             }
             None if self.draft.creates || !self.stores() => false,
@@ -65,24 +61,15 @@ impl<'a> Scene<'a> {
             |name: &str| is_page_of(page, name) || outside().any(|own| own.is_typeable() && own.value == name);
         outside().next()?;
         let mut others = siblings(page, row).into_iter().take(200).map(|at| page.regions[at].title());
-        let another = (!is_named(&record.name) && !is_named(region.title()))
-            .then(|| others.find(|name| !is_number(name) && is_named(name)))
-            .flatten();
-        let is_unfilled = |own: &&&Control| {
-            let cell = column_at(page.columns_of(region), &own.label).and_then(|at| region.cells.get(at));
-            own.is_typeable()
-                && shown_by(own).is_empty()
-                && !is_passing(&own.label)
-                && cell.is_some_and(|cell| cell.contains(char::is_alphanumeric))
-        };
-        let is_blank = outside().all(|own| !own.is_typeable() || own.value.is_empty());
-        let unfilled = || {
-            outside()
-                .find(is_unfilled)
-                .filter(|_| is_blank && outside().nth(1).is_some())
-                .map(|own| format!("{} is empty", own.title()))
-        };
-        another.map(|name| format!("it shows \"{name}\"")).or_else(unfilled)
+        let is_its_own = is_named(&record.name) || is_named(region.title());
+        if let Some(name) = (!is_its_own).then(|| others.find(|name| !is_number(name) && is_named(name))).flatten() {
+            return Some(format!("it shows \"{name}\""));
+        }
+        let cell = |own: &Control| region.cells.get(column_at(page.columns_of(region), &own.label)?);
+        let is_empty = |own: &Control| own.is_typeable() && shown_by(own).is_empty() && !is_passing(&own.label);
+        let is_blank = outside().all(|own| !own.is_typeable() || own.value.is_empty()) && outside().nth(1).is_some();
+        let unfilled = outside().find(|own| is_blank && is_empty(own) && cell(own).is_some_and(|cell| is_worded(cell)));
+        unfilled.map(|own| format!("{} is empty", own.title()))
     }
 
     /// A form is not touched before its record has loaded: what is typed would be lost, or the rest saved blank.
@@ -99,13 +86,10 @@ impl<'a> Scene<'a> {
         let is_left_blank = |own: &&&Control| !is_passing(&own.label) && unsent.iter().all(|other| other.id != own.id);
         let says_edit = self.page.topic().iter().any(|word| word == "edit" || word == "editing");
         let has_number = self.page.headings.iter().take(2).any(|own| fold(own).split(' ').any(is_number));
+        let is_for_one = has_number || self.record().is_some() || self.is_about(EDIT_PAGE);
         match texts.iter().any(is_left_blank) {
             true if says_edit && self.stores() => Readiness::Unready(Reason::Loading),
-            true if says_edit
-                || (self.stores() && (has_number || self.record().is_some() || self.is_about(EDIT_PAGE))) =>
-            {
-                Readiness::Doubtful
-            }
+            true if says_edit || (self.stores() && is_for_one) => Readiness::Doubtful,
             _ => Readiness::Ready,
         }
     }

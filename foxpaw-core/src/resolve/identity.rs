@@ -1,12 +1,8 @@
 //! A record as it was found, by which it is known again after its list has been changed, paged or sorted.
 
-use hashbrown::HashSet;
-use serde::{Deserialize, Serialize};
-
 use super::{controls_by_record, link_among};
 use crate::page::{Control, Region, RegionKind, Snapshot};
 use crate::prelude::*;
-use crate::words::{fold, hash, ticks};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Record {
@@ -34,11 +30,8 @@ fn shape_of(page: &Snapshot, row: usize) -> u32 {
     let (record, outer) = (&page.regions[row], || page.around(Some(row)).skip(1).map(|(_, own)| own));
     let name = outer().next().filter(|own| !own.is_record()).map(|own| fold(&own.name)).unwrap_or_default();
     let width = if record.kind == RegionKind::Row { record.cells.len() } else { 0 };
-    hash(&format!(
-        "{width} {} {}",
-        outer().filter(|own| own.is_record()).count(),
-        name.replace(|c: char| !c.is_alphabetic(), "")
-    ))
+    let depth = outer().filter(|own| own.is_record()).count();
+    hash(&format!("{width} {depth} {}", name.replace(|c: char| !c.is_alphabetic(), "")))
 }
 
 pub fn without_query(url: &str) -> &str {
@@ -53,11 +46,12 @@ pub fn naming_column(page: &Snapshot, list: &[usize]) -> usize {
         let header = rows.first().and_then(|row| page.columns_of(row).get(*at)).map_or("", |own| own.trim());
         let counts_rows =
             matches!(header, "" | "#") && texts(*at).all(|text| text.trim_end_matches('.').parse::<u16>().is_ok());
-        !counts_rows && texts(*at).all(|text| text.contains(char::is_alphanumeric) && !ticks(text))
+        !counts_rows && texts(*at).all(|text| is_worded(text) && !ticks(text))
     };
     let differs = |at: &usize| 2 * texts(*at).collect::<HashSet<_>>().len() > rows.len();
     let mut steady = (0..rows.first().map_or(0, |row| row.cells.len())).filter(is_steady);
-    steady.clone().find(differs).or(steady.next()).unwrap_or(0)
+    let is_unique = |at: &usize| rows.len() > 2 && texts(*at).collect::<HashSet<_>>().len() == rows.len();
+    steady.clone().find(is_unique).or(steady.clone().find(differs)).or(steady.next()).unwrap_or(0)
 }
 
 /// The records of the list that a record is in.
@@ -68,37 +62,22 @@ pub fn siblings(page: &Snapshot, row: usize) -> Vec<usize> {
 
 impl Record {
     fn under(page: &Snapshot, row: usize, column: usize) -> Self {
-        Self::with_controls(page, row, column, &page.controls_in(row).collect::<Vec<_>>())
+        Self::with_controls(page, row, column, &page.controls_in(row).collect_vec())
     }
 
     /// Each record of a list, by its text in that column.
     pub fn all(page: &Snapshot, list: &[usize], column: usize) -> Vec<Self> {
         let controls = controls_by_record(page);
-        list.iter()
-            .map(|at| Self::with_controls(page, *at, column, controls.get(at).map_or(&[], Vec::as_slice)))
-            .collect()
+        list.iter().map(|at| Self::with_controls(page, *at, column, controls.of(*at))).collect()
     }
 
     fn with_controls(page: &Snapshot, row: usize, column: usize, controls: &[&Control]) -> Self {
         let record = &page.regions[row];
-        let name = record
-            .cells
-            .get(column)
-            .map(|cell| first_line(cell))
-            .filter(|name| name.contains(char::is_alphanumeric) && record.kind == RegionKind::Row);
-        let name = name.unwrap_or(record.title());
-        let address =
-            link_among(controls, record.title(), name).and_then(|link| page.resolve(link.frame_id, link.address()?));
-        Self {
-            name: name.into(),
-            column,
-            cells: record.cells.clone(),
-            address,
-            list: Some(page.url.clone()),
-            shape: shape_of(page, row),
-            is_alone: false,
-            namesakes: Vec::new(),
-        }
+        let cell = record.cells.get(column).filter(|_| record.kind == RegionKind::Row);
+        let name = cell.map(|cell| first_line(cell)).filter(|name| is_worded(name)).unwrap_or(record.title());
+        let address = link_among(controls, record.title(), name).and_then(|link| page.address_of(link));
+        let (cells, list, shape) = (record.cells.clone(), Some(page.url.clone()), shape_of(page, row));
+        Self { name: name.into(), column, cells, address, list, shape, ..Self::default() }
     }
 
     /// With the namesakes that this page shows.
@@ -121,16 +100,15 @@ impl Record {
 
     /// The records of its list that this page shows.
     pub fn rows(&self, page: &Snapshot) -> Vec<usize> {
-        page.records().map(|(at, _)| at).filter(|at| self.list.is_some() && shape_of(page, *at) == self.shape).collect()
+        page.rows().filter(|at| self.list.is_some() && shape_of(page, *at) == self.shape).collect()
     }
 
     fn called_alike(&self, page: &Snapshot) -> Vec<(usize, Self)> {
-        let is_called = |row: &Region| {
-            row.title() == self.name || row.cells.get(self.column).is_some_and(|cell| first_line(cell) == self.name)
-        };
-        let rows = page
-            .records()
-            .filter(|(at, row)| is_called(row) && self.list.is_some() && shape_of(page, *at) == self.shape);
+        let is_name = |text: &str| first_line(text) == self.name;
+        let is_called =
+            |row: &Region| is_name(row.title()) || row.cells.get(self.column).is_some_and(|own| is_name(own));
+        let rows = page.records().filter(|(_, row)| is_called(row) && self.list.is_some());
+        let rows = rows.filter(|(at, _)| shape_of(page, *at) == self.shape);
         rows.map(|(at, _)| (at, Self::under(page, at, self.column))).filter(|(_, own)| own.name == self.name).collect()
     }
 
@@ -163,29 +141,28 @@ impl Record {
     pub fn locate(&self, page: &Snapshot) -> Option<usize> {
         let mut rows = self.called_alike(page);
         rows.retain(|(_, row)| self.namesakes.iter().all(|other| other.likeness(row) < self.likeness(row)));
-        let best = rows.iter().map(|(_, row)| self.likeness(row)).max()?;
-        rows.retain(|(_, row)| self.likeness(row) == best);
-        rows.first()
-            .filter(|(_, first)| rows[1..].iter().all(|(_, other)| first.is_linked_as(other)))
-            .map(|(at, _)| *at)
+        let rows = top(rows, |(_, row)| Some(self.likeness(row)));
+        let ((at, first), others) = rows.split_first()?;
+        others.iter().all(|(_, other)| first.is_linked_as(other)).then_some(*at)
+    }
+
+    /// Whether the page is the one that listed it.
+    pub fn is_listed_by(&self, page: &Snapshot) -> bool {
+        self.list.as_deref().is_some_and(|list| without_query(list) == without_query(&page.url))
     }
 
     /// Whether this page shows its list, and nothing there that could be it.
     pub fn is_absent(&self, page: &Snapshot) -> bool {
-        let is_its_list = self.list.as_deref().is_some_and(|list| without_query(list) == without_query(&page.url));
         let is_another =
             |(_, row): &(usize, Self)| self.namesakes.iter().any(|other| other.likeness(row) > self.likeness(row));
         // The last card of a list is not known as one, and nor is a list that has yet to be drawn.
-        let is_emptied = || {
-            (!page.controls.is_empty() || !(page.is_scripted() || page.text.is_empty()))
-                && page.lines().all(|line| !line.starts_with(&self.name) || line.ends_with(['.', '!']))
-        };
+        let is_drawn = !page.controls.is_empty() || !(page.is_scripted() || page.text.is_empty());
+        let is_emptied =
+            || is_drawn && page.lines().all(|own| !own.starts_with(&self.name) || own.ends_with(['.', '!']));
         let is_shown =
             if self.rows(page).is_empty() { is_emptied() } else { self.called_alike(page).iter().all(is_another) };
-        is_its_list
-            && is_shown
-            && !page.cut
-            && !page.frame(0).is_some_and(|frame| frame.spinning || frame.status >= Some(400))
+        let is_ready = !page.cut && page.status() < 400 && !page.frame(0).is_some_and(|frame| frame.spinning);
+        self.is_listed_by(page) && is_shown && is_ready
     }
 
     /// Its name, and what tells it from a namesake.
@@ -193,17 +170,8 @@ impl Record {
         let differs =
             |(at, cell): &(usize, &String)| self.namesakes.iter().any(|other| other.cells.get(*at) != Some(cell));
         let others = self.cells.iter().enumerate().filter(differs).take(2).map(|(_, cell)| first_line(cell));
-        let title = self
-            .cells
-            .iter()
-            .take(self.column)
-            .map(|cell| first_line(cell))
-            .find(|own| own.contains(char::is_alphabetic) && !ticks(own));
-        title
-            .into_iter()
-            .chain([self.name.as_str()])
-            .chain(others.filter(|own| Some(*own) != title))
-            .collect::<Vec<_>>()
-            .join(", ")
+        let mut before = self.cells.iter().take(self.column).map(|cell| first_line(cell));
+        let title = before.find(|own| own.contains(char::is_alphabetic) && !ticks(own));
+        title.into_iter().chain([self.name.as_str()]).chain(others.filter(|own| Some(*own) != title)).join(", ")
     }
 }

@@ -7,20 +7,17 @@ mod address;
 mod assignment;
 pub(crate) mod field;
 mod fit;
-pub(crate) mod polarity;
+mod polarity;
 pub(crate) mod setting;
 mod slot;
-pub(crate) mod want;
+mod want;
 
-use hashbrown::HashMap;
-
-use self::field::{Field, Shape};
 use self::slot::Slot;
+pub(crate) use self::{field::*, fit::takes_dates, polarity::is_inverted, want::option_for};
 use super::Placement;
 use crate::page::{Control, Snapshot};
 use crate::plan::Requirement;
 use crate::prelude::*;
-use crate::words::{Arrange, Concept, FLOOR, Reason, fold, form, has_phrase, weights};
 
 const CANDIDATES_KEPT: usize = 12;
 
@@ -48,6 +45,7 @@ pub struct Matched {
 }
 
 type Candidates = Vec<(usize, f32)>;
+type Placed = Result<Vec<Placement>, Reason>;
 
 /// Places values and dates on `controls`.
 pub fn plan(page: &Snapshot, controls: &[&Control], wanted: &Wanted) -> Matched {
@@ -84,12 +82,7 @@ pub fn plan(page: &Snapshot, controls: &[&Control], wanted: &Wanted) -> Matched 
 }
 
 /// Places one part on a control that has been chosen for it.
-pub fn plan_on(
-    page: &Snapshot,
-    controls: &[&Control],
-    part: (usize, &Requirement),
-    id: &str,
-) -> Result<Vec<Placement>, Reason> {
+pub fn plan_on(page: &Snapshot, controls: &[&Control], part: (usize, &Requirement), id: &str) -> Placed {
     let fields = field::group(controls);
     let own = fields.iter().position(|field| field.controls.iter().any(|control| control.id == id));
     place(page, &Slot::whole(part), own.ok_or(Reason::HoldsNoValue)?, &fields, &[])
@@ -98,28 +91,19 @@ pub fn plan_on(
 /// The best control for one part by itself, and its fit.
 pub fn best_control<'a>(controls: &[&'a Control], part: &Requirement) -> Option<(&'a Control, f32)> {
     let (fields, slot) = (field::group(controls), Slot::whole((0, part)));
-    let mut fits = fit::Index::of(&fields).candidates(&slot);
-    fits.arrange_by(|a, b| b.1.total_cmp(&a.1));
-    let (own, fit) =
-        *fits.first().filter(|best| fits.get(1).is_none_or(|second| best.1 - second.1 >= weights::fit::TIE))?;
+    let (own, fit) = winner(fit::Index::of(&fields).candidates(&slot), weights::fit::TIE)?;
     let placed = want::wants(&slot, &fields[own]).ok().and_then(|wants| Some(wants.first()?.0));
     Some((placed.unwrap_or(fields[own].first()), fit.min(1.0)))
 }
 
-fn place(
-    page: &Snapshot,
-    slot: &Slot,
-    own: usize,
-    fields: &[Field],
-    chosen: &[Option<usize>],
-) -> Result<Vec<Placement>, Reason> {
+fn place(page: &Snapshot, slot: &Slot, own: usize, fields: &[Field], chosen: &[Option<usize>]) -> Placed {
     let is_twin = |at: &usize| fields[*at].repeats == Some(own) && !chosen.contains(&Some(*at));
     let mut placements = Vec::new();
     for field in [own].into_iter().chain((own + 1..fields.len().min(own + 5)).filter(is_twin)).map(|at| &fields[at]) {
-        let wants = want::wants(slot, field)?.into_iter();
-        placements.extend(
-            wants.map(|(control, want)| Placement::new(page, control, slot.parts.clone(), want, slot.sensitive)),
-        );
+        for (control, want) in want::wants(slot, field)? {
+            let (parts, sensitive) = (slot.parts.clone(), slot.sensitive || control.secret);
+            placements.push(Placement { parts, sensitive, ..Placement::new(page, control, 0, want) });
+        }
     }
     Ok(placements)
 }
@@ -128,18 +112,13 @@ fn place(
 fn rival(at: usize, own: usize, fits: &[Candidates], chosen: &[Option<usize>], slots: &[Slot]) -> Option<usize> {
     let fit =
         |slot: usize, field: usize| fits[slot].iter().find(|(other, _)| *other == field).map_or(0.0, |(_, fit)| *fit);
-    let ties = |(field, score): &&(usize, f32)| {
-        *field != own
-            && match chosen.iter().position(|other| *other == Some(*field)) {
-                None => (score - fit(at, own)).abs() < weights::fit::TIE,
-                Some(other) => {
-                    let swapped = score + fit(other, own) - fit(at, own) - fit(other, *field);
-                    // The same key twice means the first such field, then the second.
-                    swapped.abs() < weights::fit::TIE && slots[other].key.words != slots[at].key.words
-                }
-            }
+    let ties = |field: usize, score: f32| match chosen.iter().position(|other| *other == Some(field)) {
+        None => (score - fit(at, own)).abs() < weights::fit::TIE,
+        // The same key twice means the first such field, then the second.
+        Some(other) if slots[other].key.words == slots[at].key.words => false,
+        Some(other) => (score + fit(other, own) - fit(at, own) - fit(other, field)).abs() < weights::fit::TIE,
     };
-    fits[at].iter().find(ties).map(|(field, _)| *field)
+    fits[at].iter().find(|(field, score)| *field != own && ties(*field, *score)).map(|(field, _)| *field)
 }
 
 fn prefer(form: FormKey, fits: &mut Candidates, fields: &[Field], only: bool) {
@@ -168,27 +147,16 @@ fn best_form(page: &Snapshot, fields: &[Field], fits: &[Candidates], wanted: &Wa
         }
     }
     let score = |(form, (total, taken)): (FormKey, (f32, usize))| {
-        let asks = |field: &&Field| {
-            field.first().form_key() == form && field.shape != Shape::Toggle && field.repeats.is_none()
-        };
-        let empty = fields.iter().filter(asks).count().saturating_sub(taken).min(5);
-        let names_task = |c: &Control| {
-            c.form_key() == form && (c.submit || c.is_field()) && {
-                let named = fold(if c.submit { &c.label } else { &c.section });
-                wanted.tasks.iter().any(|task| has_phrase(&named, task) || has_phrase(task, &named))
-            }
-        };
-        let is_search = fields.iter().filter(asks).all(|field| field.strength(Concept::Search) > 0.0);
-        (
-            form,
-            total - form::EMPTY * empty as f32 - if is_search { form::SEARCH } else { 0.0 }
-                + if !wanted.tasks.is_empty() && page.controls.iter().any(names_task) { form::TASK } else { 0.0 },
-        )
+        let own = fields.iter().filter(|field| field.first().form_key() == form);
+        let mut asking = own.filter(|field| field.shape != Shape::Toggle && field.repeats.is_none());
+        let empty = asking.clone().count().saturating_sub(taken).min(5);
+        let is_task = |text: String| wanted.tasks.iter().any(|task| has_phrase(&text, task) || has_phrase(task, &text));
+        let mut named = page.controls.iter().filter(|c| c.form_key() == form && (c.submit || c.is_field()));
+        let names_task =
+            !wanted.tasks.is_empty() && named.any(|c| is_task(fold(if c.submit { &c.label } else { &c.section })));
+        let is_search = asking.all(|field| field.strength(Concept::Search) > 0.0);
+        let off = form::EMPTY * empty as f32 + form::SEARCH * f32::from(is_search);
+        (form, total - off + form::TASK * f32::from(names_task))
     };
-    let mut scored: Vec<_> = totals.into_iter().map(score).collect();
-    scored.arrange_by(|a, b| b.1.total_cmp(&a.1));
-    scored
-        .first()
-        .filter(|best| scored.get(1).is_none_or(|second| best.1 - second.1 > form::TIE))
-        .map(|(form, _)| *form)
+    winner(totals.into_iter().map(score).collect(), form::TIE).map(|(form, _)| form)
 }

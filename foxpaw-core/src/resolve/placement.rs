@@ -4,10 +4,6 @@ use super::calendar;
 use super::matching::field::chosen_list;
 use crate::page::{Control, Edge, Role, Snapshot, without_colon};
 use crate::prelude::*;
-use crate::words::{
-    Date, MASK, Reason, content, fold, fold_identifier, has_kin, kept, masked, names_in_order, names_value, read_date,
-    says,
-};
 
 #[derive(Clone, PartialEq)]
 pub enum Want {
@@ -56,6 +52,8 @@ pub struct Placement {
     pub failure: Option<Reason>,
     /// What it showed before.
     pub was: String,
+    /// The words of that whose place a joined text takes.
+    pub replaces: Option<String>,
     /// What the hidden input beside it held before.
     pub twin: Option<(String, String)>,
     /// One of its suggestions has been picked.
@@ -64,6 +62,10 @@ pub struct Placement {
     pub is_lost: bool,
     /// The run went on from this control's page, so its proof stands once the control has gone.
     pub sealed: bool,
+    /// Its field stands in for a text until its button is pressed, and may be given up as the focus leaves.
+    pub is_fleeting: bool,
+    /// The id of the tab or the section that its control was last seen under, and that control.
+    pub under: Option<(String, Box<Control>)>,
 }
 
 /// The tries of a value for an earlier record, which must not be entered again while another is in focus.
@@ -72,21 +74,18 @@ pub const HALF_TICKED: &str = "half ticked";
 
 /// What a field shows, as a person would read it.
 pub fn shown_by(control: &Control) -> String {
-    let chosen = control.options.iter().flatten().filter(|option| option.selected);
     match &control.options {
-        Some(_) => chosen.map(|option| option.label.as_str()).collect::<Vec<_>>().join(", "),
         None if control.role == Role::Gridcell => control.label.clone(),
         None if control.mixed => HALF_TICKED.into(),
-        None if control.is_toggle() => if control.checked == Some(true) { "on" } else { "off" }.into(),
-        None if control.value.is_empty() => control.shown.clone(),
-        None => control.value.clone(),
+        None if control.is_toggle() => if control.is_on() { "on" } else { "off" }.into(),
+        _ => control.face(),
     }
 }
 
 impl Placement {
-    pub fn new(page: &Snapshot, control: &Control, parts: Vec<usize>, want: Want, sensitive: bool) -> Self {
+    pub fn new(page: &Snapshot, control: &Control, part: usize, want: Want) -> Self {
         Self {
-            parts,
+            parts: vec![part],
             control_id: control.id.clone(),
             position: page.controls.element_offset(control).unwrap_or(0),
             frame_id: control.frame_id,
@@ -94,29 +93,25 @@ impl Placement {
             label: control.label.clone(),
             name: control.name.clone(),
             want,
-            sensitive: sensitive || control.secret,
+            sensitive: control.secret,
             tries: 0,
             proof: None,
             failure: None,
+            replaces: None,
             twin: control.twin.clone(),
             is_picked: false,
             is_lost: false,
             was: if control.secret { String::new() } else { shown_by(control) },
             sealed: false,
+            is_fleeting: false,
+            under: None,
         }
     }
 
     pub fn holds_date(&self) -> bool {
-        match &self.want {
-            Want::Text(text) => {
-                text.len() < 60
-                    && text
-                        .split(' ')
-                        .chain([text.as_str()])
-                        .any(|part| read_date(part, None, Date::default()).is_some())
-            }
-            want => matches!(want, Want::Date(_)),
-        }
+        let is_date = |text: &str| read_date(text, None, Date::default()).is_some();
+        matches!(&self.want, Want::Text(text) if text.len() < 60 && (text.split(' ').any(is_date) || is_date(text)))
+            || matches!(self.want, Want::Date(_))
     }
 
     pub fn lose(&mut self, reason: Reason) {
@@ -131,43 +126,49 @@ impl Placement {
     /// now means something else.
     pub fn locate<'a>(&self, page: &'a Snapshot) -> Option<&'a Control> {
         (page.document(self.frame_id) == self.document).then_some(())?;
-        let is_same = |control: &&Control| {
-            let is_reworded = || {
-                let (now, then) = (fold(&control.label), fold(&self.label));
-                now.starts_with(&then) || then.starts_with(&now)
-            };
-            let shows_choice = matches!(
-                self.want,
-                Want::Pick(_) | Want::Picks(_) | Want::Chips(_) | Want::On(_) | Want::Date(_) | Want::Cell(_)
-            ) && self.tries > 0;
-            control.name == self.name && (control.label == self.label || shows_choice || is_reworded())
-        };
+        use Want::*;
+        let shows_choice =
+            self.tries > 0 && matches!(self.want, Pick(_) | Picks(_) | Chips(_) | On(_) | Date(_) | Cell(_));
+        let is_reworded = |now: String, then: String| now.starts_with(&then) || then.starts_with(&now);
+        let is_named = |label: &str| label == self.label || shows_choice || is_reworded(fold(label), fold(&self.label));
+        let is_same = |own: &&Control| own.name == self.name && is_named(&own.label);
         let unmoved = page.controls.get(self.position).filter(|control| control.id == self.control_id);
-        unmoved.or_else(|| page.control(&self.control_id)).filter(is_same).or_else(|| {
-            let mut alike = page.controls.iter().filter(|c| {
-                c.frame_id == self.frame_id && c.label == self.label && c.name == self.name && !c.is_pressable()
-            });
-            alike.next().filter(|_| alike.next().is_none() && !(self.label.is_empty() && self.name.is_empty()))
-        })
+        let is_alike =
+            |own: &&Control| (own.frame_id, &own.label, &own.name) == (self.frame_id, &self.label, &self.name);
+        let alike = || page.controls.iter().filter(is_alike).filter(|own| !own.is_pressable()).exactly_one().ok();
+        let is_named = !(self.label.is_empty() && self.name.is_empty());
+        unmoved.or_else(|| page.control(&self.control_id)).filter(is_same).or_else(|| is_named.then(alike)?)
+    }
+
+    /// Whether its value must be given again, to a script that has taken its control over since.
+    pub fn is_unheard(&self, control: &Control) -> bool {
+        let is_plain = matches!(self.want, Want::Text(_) | Want::Options(_) | Want::On(_));
+        control.unheard
+            && (1..PINNED).contains(&self.tries)
+            && (is_plain || (self.holds_date() && control.is_typeable()))
+    }
+
+    /// Its control as it was, while another tab or section shows in the place of its own.
+    pub fn tucked_away(&self, page: &Snapshot) -> Option<&Control> {
+        let (opener, control) = self.under.as_ref().filter(|_| page.document(self.frame_id) == self.document)?;
+        page.control(opener).filter(|own| !own.is_open_section()).map(|_| &**control)
     }
 
     /// The wanted value as text, with a secret masked.
     pub fn value(&self, control: Option<&Control>) -> String {
-        let options = control.and_then(|control| control.options.as_deref()).unwrap_or_default();
+        let options = control.map_or(&[][..], Control::options);
         let label =
             |value: &String| options.iter().find(|own| own.value == *value).map_or(value, |own| &own.label).clone();
         let format = control.and_then(|control| control.date_format.as_deref()).unwrap_or("YYYY-MM-DD");
         match &self.want {
-            Want::Text(text) | Want::Pick(text) | Want::Joined(text, _) | Want::Cell(text) if self.sensitive => {
-                masked(text)
-            }
+            Want::Text(own) | Want::Pick(own) | Want::Joined(own, _) | Want::Cell(own) if self.sensitive => masked(own),
             Want::Picks(names) if self.sensitive => masked(&names.concat()),
             Want::Text(text) | Want::Pick(text) | Want::Cell(text) | Want::Range(_, text) => text.clone(),
             Want::Joined(text, _) => text.trim_matches([' ', ',', '\n']).into(),
             Want::Picks(names) | Want::Chips(names) | Want::Moved(names, true) => names.join(", "),
             Want::Moved(names, false) => format!("without {}", names.join(", ")),
             Want::Date(date) | Want::Day(date) => date.format(format),
-            Want::Options(chosen) | Want::Files(chosen) => chosen.iter().map(label).collect::<Vec<_>>().join(", "),
+            Want::Options(chosen) | Want::Files(chosen) => chosen.iter().map(label).join(", "),
             Want::On(on) => if *on { "checked" } else { "unchecked" }.into(),
         }
     }
@@ -179,125 +180,82 @@ impl Placement {
 
     /// Whether its label has changed, while the hidden input that takes its choice has not.
     fn has_stale_twin(&self, control: &Control) -> bool {
-        let Some((name, _)) = control.twin.as_ref().filter(|(_, held)| !held.is_empty() && control.twin == self.twin)
-        else {
-            return false;
-        };
-        let (own, hidden) = (
-            content(&fold_identifier(&format!("{} {}", control.label, control.name))),
-            content(&fold_identifier(name)),
-        );
-        let is_its_own = control.name.is_empty() || hidden.iter().any(|word| has_kin(&own, word));
-        is_its_own
-            && (self.is_picked || control.autocomplete || control.name.is_empty())
-            && shown_by(control) != self.was
+        let Some((name, held)) = control.twin.as_ref().filter(|_| control.twin == self.twin) else { return false };
+        let own = content(&fold_identifier(&format!("{} {}", control.label, control.name)));
+        let is_named = content(&fold_identifier(name)).iter().any(|word| has_kin(&own, word));
+        let is_its_own = control.name.is_empty() || (is_named && (self.is_picked || control.autocomplete));
+        !held.is_empty() && is_its_own && shown_by(control) != self.was
     }
 
     /// What the control shows, if that is the wanted value; else the same as an error.
     pub fn read_back(&self, page: &Snapshot, control: &Control, today: Date) -> Result<String, String> {
-        let chosen = || control.options.iter().flatten().filter(|option| option.selected);
+        let (face, is_tried, value) = (control.face(), self.tries > 0, &control.value);
+
+        let is_all = |values: &[String]| control.chosen().all(|own| values.contains(&own.value));
+        let is_intact = is_tried && control.intact == Some(true);
         let (holds, shown) = match &self.want {
-            Want::On(_) if control.mixed => return Err(format!("{}: {HALF_TICKED}", control.title())),
-            Want::On(on) => {
-                let state = control.checked == Some(true);
-                let evidence = if state { control.title().into() } else { format!("{}: off", control.title()) };
-                return if state == *on {
-                    Ok(evidence)
-                } else {
-                    Err(if state { format!("{evidence}: on") } else { evidence })
-                };
+            _ if self.is_unheard(control) => (false, "the page has not taken it".into()),
+            Want::On(on) if *on && control.is_on() && !control.mixed => return Ok(control.title().into()),
+            Want::On(on) if !control.mixed => {
+                (control.is_on() == *on, if control.is_on() { "on" } else { "off" }.into())
             }
+            Want::On(_) => (false, HALF_TICKED.into()),
             // Only the page can compare a password, or text longer than a snapshot holds.
-            Want::Text(text) if control.secret => (
-                self.tries > 0 && control.intact != Some(false) && text.is_empty() == control.value.is_empty(),
-                MASK.into(),
-            ),
-            Want::Text(text) => (
-                kept(text, &control.value)
-                    || (text.chars().count() > 500 && self.tries > 0 && control.intact == Some(true)),
-                control.value.clone(),
-            ),
+            Want::Text(text) if control.secret => {
+                (is_tried && control.intact != Some(false) && text.is_empty() == value.is_empty(), MASK.into())
+            }
+            Want::Text(text) => (kept(text, value) || (text.chars().count() > 500 && is_intact), value.clone()),
+            // With no format shown, a day picked in a calendar may be spelled either way round.
             Want::Date(date) => {
-                let shown = if control.value.is_empty() { &control.shown } else { &control.value };
-                // With no format shown, a day picked in a calendar may be spelled either way round.
-                let either = [None, (control.picker && control.read_only).then_some("DD/MM/YYYY")]
-                    .map(|guess| control.date_format.as_deref().or(guess));
-                (either.iter().any(|format| read_date(shown, *format, today) == Some(*date)), shown.clone())
+                let guesses = [None, (control.picker && control.read_only).then_some("DD/MM/YYYY")];
+                let is_read = |guess| read_date(&face, control.date_format.as_deref().or(guess), today) == Some(*date);
+                (guesses.into_iter().any(is_read), face.clone())
             }
             Want::Range(dates, _) => {
-                let mut later = page.controls.iter().skip_while(|own| own.id != control.id).skip(1);
-                let second = later.next().filter(|own| own.is_field() && calendar::halves(&control.value).is_none());
-                let shown =
-                    second.map_or(control.value.clone(), |second| format!("{} - {}", control.value, second.value));
-                // With no format shown, days that were picked may be spelled either way round.
-                let formats = [control.date_format.as_deref(), (self.tries > 0).then_some("DD/MM/YYYY")];
-                let is_read = |(first, _, last): (&str, &str, &str)| {
-                    formats
-                        .iter()
-                        .any(|format| [first, last].map(|text| read_date(text, *format, today)) == dates.map(Some))
-                };
-                (calendar::halves(&shown).is_some_and(is_read), shown.clone())
+                let next = page.controls.iter().skip_while(|own| own.id != control.id).nth(1);
+                let second = next.filter(|own| own.is_field() && calendar::halves(value).is_none());
+                let shown = second.map_or(value.clone(), |second| format!("{value} - {}", second.value));
+                let read =
+                    |format| calendar::halves(&shown).map(|(a, _, b)| [a, b].map(|it| read_date(it, format, today)));
+                let formats = [control.date_format.as_deref(), is_tried.then_some("DD/MM/YYYY")];
+                (formats.map(read).contains(&Some(dates.map(Some))), shown.clone())
             }
             Want::Day(date) => {
-                let days = calendar::days(page, today);
-                let is_picked = days.iter().any(|(day, cell)| day == date && cell.checked == Some(true));
-                return if is_picked {
-                    Ok(format!("the calendar: {}", String::from(*date)))
-                } else {
-                    Err("the calendar does not show the day as picked".into())
-                };
+                let is_picked = calendar::days(page, today).iter().any(|(day, cell)| day == date && cell.is_on());
+                let evidence = is_picked.then(|| format!("the calendar: {}", String::from(*date)));
+                return evidence.ok_or("the calendar does not show the day as picked".into());
             }
-            Want::Cell(text) => {
-                return if kept(text, &control.label) {
-                    Ok(format!("the cell: {}", self.value(None)))
-                } else {
-                    Err(format!("the cell: {}", control.label))
-                };
-            }
-            Want::Options(values) => {
-                let holds = chosen().count() == values.len() && chosen().all(|option| values.contains(&option.value));
-                (holds, chosen().map(|option| option.label.as_str()).collect::<Vec<_>>().join(", "))
-            }
+            Want::Cell(text) if kept(text, &control.label) => return Ok(format!("the cell: {}", self.value(None))),
+            Want::Cell(_) => return Err(format!("the cell: {}", control.label)),
+            Want::Options(own) => (is_all(own) && control.chosen().count() == own.len(), face),
             Want::Pick(_) if self.has_stale_twin(control) => {
-                (false, format!("{}, but the form still holds the earlier choice", control.value))
+                (false, format!("{value}, but the form still holds the earlier choice"))
+            }
+            Want::Pick(text) if is_tried && !control.is_typeable() && names_value(&control.shown, text) => {
+                (true, control.shown.clone())
             }
             Want::Pick(text) => {
-                let shown = if control.value.is_empty() { &control.shown } else { &control.value };
-                let is_picked = self.tries > 0 && names_in_order(shown, text, |a, b| a == b);
-                let is_beside = self.tries > 0 && !control.is_typeable() && names_value(&control.shown, text);
-                let shown = if is_beside { &control.shown } else { shown };
-                (kept(text, shown) || says(shown, text, &[]).is_some() || is_picked || is_beside, shown.clone())
+                let is_picked = is_tried && names_in_order(&face, text, |a, b| a == b);
+                (kept(text, &face) || says(&face, text, &[]).is_some() || is_picked, face)
             }
             Want::Picks(names) | Want::Chips(names) => {
-                let shown = if control.is_typeable() {
-                    control.shown.clone()
-                } else {
-                    format!("{} {}", control.value, control.shown)
-                };
-                let is_committed = !control.is_typeable() || control.value.is_empty();
-                let holds = self.tries > 0 && is_committed && names.iter().all(|name| names_value(&shown, name));
-                (holds, shown.trim().into())
+                let shown = format!("{} {}", if control.is_typeable() { "" } else { value }, control.shown);
+                let is_committed = is_tried && (!control.is_typeable() || value.is_empty());
+                (is_committed && names.iter().all(|name| names_value(&shown, name)), shown.trim().into())
             }
-            Want::Joined(text, _) => (self.tries > 0 && control.intact == Some(true), format!("… {}", text.trim())),
+            Want::Joined(text, _) => (is_intact, format!("… {}", text.trim())),
             Want::Moved(names, is_in) => {
-                let list = chosen_list(control, page.controls.iter()).and_then(|list| list.options.as_deref());
-                let labels: Vec<&str> = list.unwrap_or_default().iter().map(|option| option.label.as_str()).collect();
-                (
-                    list.is_some() && names.iter().all(|name| labels.contains(&name.as_str()) == *is_in),
-                    labels.join(", "),
-                )
+                let list = chosen_list(control, page.controls.iter());
+                let labels = || list.into_iter().flat_map(Control::options).map(|option| &option.label);
+                (list.is_some() && names.iter().all(|name| labels().contains(name) == *is_in), labels().join(", "))
             }
-            Want::Files(names) => {
-                (names.iter().all(|name| control.value.split(", ").any(|own| own == name)), control.value.clone())
-            }
+            Want::Files(names) => (names.iter().all(|name| value.split(", ").any(|own| own == name)), value.clone()),
         };
         // A list that shows its choice may no longer show its name.
         let is_renamed = matches!(self.want, Want::Pick(_) | Want::Picks(_)) && !self.label.is_empty();
-        let evidence = format!(
-            "{}: {}",
-            if is_renamed { without_colon(&self.label) } else { control.title() },
-            if self.sensitive && !shown.is_empty() { masked(&shown) } else { shown }
-        );
+        let name = if is_renamed { without_colon(&self.label) } else { control.title() };
+        let is_masked = self.sensitive && !shown.is_empty() && !matches!(self.want, Want::On(_));
+        let evidence = format!("{name}: {}", if is_masked { masked(&shown) } else { shown });
         if holds { Ok(evidence) } else { Err(evidence) }
     }
 }

@@ -4,7 +4,6 @@ use super::{Draft, Focus, Grounds, selector};
 use crate::page::{Clock, Control, RegionKind, Snapshot};
 use crate::plan::Limits;
 use crate::prelude::*;
-use crate::words::Calendar;
 
 /// Who carries a run's actions out.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -51,10 +50,8 @@ impl<'a> Grounds<'a> {
         let mut pool = pool(page, focus);
         // The box that selects a record's row is none of its fields, and nor is one that narrows an open list.
         let selector = focus.filter(|focus| focus.is_strict).and_then(|focus| selector(page, focus.row(page)?));
-        pool.retain(|own| {
-            selector.is_none_or(|other| other.id != own.id)
-                && !(own.is_search() && page.lies_in_a(own, RegionKind::Menu))
-        });
+        let is_narrowing = |own: &Control| own.is_search() && page.lies_in_a(own, RegionKind::Menu);
+        pool.retain(|own| selector.is_none_or(|other| other.id != own.id) && !is_narrowing(own));
         Self { page, pool, calendar: terms.calendar, allow_hosts: &terms.allow_hosts, one_form: !terms.limits.holds }
     }
 }

@@ -2,13 +2,10 @@
 
 use crate::page::{Control, Role, Snapshot};
 use crate::prelude::*;
-use crate::words::{fold, fold_signed, names_in_order, names_value, nearly_names, says};
 
 pub fn suggestions<'a>(page: &'a Snapshot, field: &str) -> Vec<&'a Control> {
-    let is_choice = |c: &&Control| {
-        matches!(c.role, Role::Option | Role::Menuitem | Role::Menuitemradio)
-            || c.popup_for.is_some() && c.is_pressable()
-    };
+    let has_role = |own: &Control| matches!(own.role, Role::Option | Role::Menuitem | Role::Menuitemradio);
+    let is_choice = |own: &&Control| has_role(own) || own.popup_for.is_some() && own.is_pressable();
     let open = page.controls.iter().filter(is_choice).filter(|control| !control.disabled);
     let own: Vec<_> = open.clone().filter(|control| control.popup_for.as_deref() == Some(field)).collect();
     if own.is_empty() { open.filter(|control| control.popup_for.is_none()).collect() } else { own }
@@ -19,21 +16,28 @@ pub fn suggestion<'a>(choices: &[&'a Control], value: &str, is_typed: bool) -> O
     let rank = |choice: &Control| {
         let label = &choice.label;
         (fold(label) != fold(value) || fold_signed(label) == fold_signed(value)).then_some(())?;
-        let loosely = [
-            fold(label).starts_with(&fold(value)) && names_value(label, value),
-            names_in_order(label, value, |a, b| a == b),
-            nearly_names(label, value),
-        ];
-        says(label, value, &[])
-            .map(|rank| 3 + usize::from(rank))
-            .or_else(|| loosely.iter().position(|holds| *holds).map(|at| 3 - at).filter(|_| is_typed))
+        let opens = fold(label).starts_with(&fold(value)) && names_value(label, value);
+        let loosely = || [nearly_names(label, value), names_in_order(label, value, |a, b| a == b), opens];
+        let rank = says(label, value, &[]).map(|rank| 3 + usize::from(rank));
+        rank.or_else(|| is_typed.then(loosely)?.iter().rposition(|holds| *holds))
     };
-    let (_, best) =
-        choices.iter().rev().filter_map(|choice| Some((rank(choice)?, *choice))).max_by_key(|(rank, _)| *rank)?;
-    rivals(choices, best).is_empty().then_some(best)
+    let best = *top(choices.iter().copied(), |choice| rank(choice)).first()?;
+    // Another group may have a choice of the same label.
+    choices.iter().all(|other| other.label != best.label || other.section == best.section).then_some(best)
 }
 
-/// The choices of other groups that have the same label.
-pub fn rivals<'a>(choices: &[&'a Control], choice: &Control) -> Vec<&'a Control> {
-    choices.iter().copied().filter(|other| other.label == choice.label && other.section != choice.section).collect()
+/// Whether a suggestion is the value with a note on it, as "Oslo Gardermoen (OSL)" and "Paris, France" are.
+pub fn spells_out(label: &str, value: &str) -> bool {
+    (label.contains(['(', ',', '<', '–', '·']) || label.contains(" - ")) && nearly_names(label, value)
+}
+
+/// The choice that makes a new one of just this value, such as `Create "Quince"`, where no other spells it out.
+pub fn making<'a>(choices: &[&'a Control], value: &str) -> Option<&'a Control> {
+    let makes =
+        |own: &&Control| fold(&own.label).strip_suffix(&fold(value)).is_some_and(|rest| AS_TYPED.has(rest.trim()));
+    choices
+        .iter()
+        .copied()
+        .find(makes)
+        .filter(|it| choices.iter().all(|own| own.id == it.id || !spells_out(&own.label, value)))
 }

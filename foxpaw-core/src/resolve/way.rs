@@ -1,15 +1,11 @@
 //! What to open, on this page, to bring up a field or an action that is not showing.
 
-use super::{Focus, goes_on, is_anothers, own_link};
+use super::{Focus, creation, goes_on, is_anothers, own_link};
 use crate::page::{Control, RegionKind, Role, Snapshot};
 use crate::prelude::*;
-use crate::words::{
-    ACCEPT, Arrange, BANNER, CONSENT, DECLINE, DISMISS, EDIT, EDITING, ENROL, MENU, OPENS_FORM, OWN_SETTINGS, PENCIL,
-    Phrases, SIGN_IN, content, fold, fold_identifier, has_kin, has_kind, has_phrase, risky, words,
-};
 
 /// What is missing.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Missing {
     /// The words that name it, and those that name its form.
     pub words: Vec<String>,
@@ -24,33 +20,37 @@ pub struct Missing {
 
 /// Whether it brings up a record's other actions.
 pub fn is_menu(control: &Control) -> bool {
-    let label = if control.label.contains(char::is_alphanumeric) {
-        fold(&control.label)
-    } else {
-        fold_identifier(&control.hint)
-    };
-    let is_dots = ["…", "...", "⋮", "⋯", "•••"].contains(&control.label.trim());
-    let is_named =
-        MENU.occur_in(&label) && (words(&label).count() <= 3 || control.label.is_empty() || label.ends_with(" menu"));
-    control.is_pressable()
-        && control.address().is_none()
-        && control.expanded != Some(true)
-        && (is_dots || is_named || (control.unfolds() && !control.popup.is_empty()))
+    let label = if is_worded(&control.label) { fold(&control.label) } else { fold_identifier(&control.hint) };
+
+    let is_named = MENU.occur_in(&label)
+        && (words(&label).count() <= 3
+            || (MENU.opens(&label) && control.expanded.is_some())
+            || control.label.is_empty()
+            || label.ends_with(" menu"));
+    let is_shut = control.is_pressable() && control.address().is_none() && control.expanded != Some(true);
+    is_shut && (control.shows(DOTS) || is_named || (control.unfolds() && !control.popup.is_empty()))
+}
+
+/// Whether it brings up a tab, or a section that is folded.
+pub fn is_section(way: &Control) -> bool {
+    (way.role == Role::Tab && way.checked == Some(false)) || (way.expanded == Some(false) && !is_menu(way) && !way.list)
 }
 
 /// A value that turns into a field when it is clicked.
-fn edits_in_place(page: &Snapshot, control: &Control, missing: &Missing, focus: Option<&Focus>) -> bool {
-    let Some(record) = page.record_of(control).and_then(|at| page.regions.get(at)) else { return false };
-    let column = control.cell.and_then(|cell| page.columns_of(record).get(cell)).filter(|_| focus.is_some());
-    let label = column.or(record
-        .cells
-        .first()
-        .filter(|_| control.cell.is_some_and(|cell| cell > 0) && page.columns_of(record).is_empty()));
-    let is_named = label
-        .map(|label| content(label))
-        .is_some_and(|own| !own.is_empty() && own.iter().all(|word| has_kin(&missing.words, word)));
+pub fn edits_in_place(page: &Snapshot, control: &Control, missing: &Missing, focus: Option<&Focus>) -> bool {
     let is_value = !matches!(&*control.tag, "button" | "input") && control.address().is_none() && !control.scripted;
-    is_named && (is_value || EDITING.has(&fold(&control.label)))
+    let names =
+        |label: &str| !content(label).is_empty() && content(label).iter().all(|word| has_kin(&missing.words, word));
+    let Some(record) = page.row_of(control).filter(|own| own.kind == RegionKind::Row) else {
+        // Its label stands before it, on its line or on the one above.
+        let inline = page.lines().filter_map(|line| line.strip_suffix(&control.label));
+        let above = page.lines().tuple_windows().filter(|(_, own)| *own == control.label).map(|(label, _)| label);
+        return is_value && control.role == Role::Button && !control.label.is_empty() && inline.chain(above).any(names);
+    };
+    let column = control.cell.and_then(|cell| page.columns_of(record).get(cell)).filter(|_| focus.is_some());
+    let is_term = control.cell > Some(0) && page.columns_of(record).is_empty();
+    column.or(record.cells.first().filter(|_| is_term)).is_some_and(|label| names(label))
+        && (is_value || control.is_called(EDITING))
 }
 
 /// The ways that may bring it up, the likeliest first.
@@ -64,24 +64,21 @@ pub fn ways<'a>(page: &'a Snapshot, missing: &Missing, focus: Option<&Focus>) ->
         let (label, own) = (fold(&way.label), content(&way.label));
         let (stays, may_leave) = (way.address().is_none(), !missing.is_filling);
         let is_own = focus.is_some() || !is_anothers(page, way);
-        let makes_another =
-            !stays && super::creation::starts(way) && !own.iter().all(|word| has_kin(&missing.words, word));
+        let is_missing = |word: &String| has_kin(&missing.words, word);
+        let makes_another = !stays && creation::starts(way) && !own.iter().all(is_missing);
         let names_it = !makes_another
-            && own.iter().any(|word| has_kin(&missing.words, word) && !EDIT.has(word))
-            && own.iter().all(|word| has_kin(&missing.words, word) || EDIT.has(word) || has_kind(&spare, word));
-        let only_opens = !stays
-            || way.unfolds()
-            || way.role == Role::Tab
-            || OPENS_FORM.opening(&label).is_some()
-            || label.starts_with("rename");
+            && own.iter().any(|word| is_missing(word) && !EDIT.has(word))
+            && own.iter().all(|word| is_missing(word) || EDIT.has(word) || has_kind(&spare, word));
+        let is_opener = OPENS_FORM.opens(&label) || label.starts_with("rename");
+        let only_opens = !stays || way.unfolds() || way.role == Role::Tab || is_opener;
         let is_pencil = own.is_empty() && PENCIL.occur_in(&fold_identifier(&way.hint));
-        let edits = is_pencil
-            || (EDITING.opening(&label).is_some()
-                && own.iter().skip(1).all(|word| has_kind(&spare, word) || word == "page" || word == "details"));
+        let is_its = |word: &String| has_kind(&spare, word) || word == "page" || word == "details";
+        let edits = is_pencil || (EDITING.opens(&label) && own.iter().skip(1).all(is_its));
         let names_task = missing.tasks.iter().any(|task| has_phrase(task, &label))
-            && (!stays || [SIGN_IN, ENROL, OPENS_FORM].iter().any(|verbs| verbs.opening(&label).is_some()));
+            && (!stays || [SIGN_IN, ENROL, OPENS_FORM].iter().any(|verbs| verbs.opens(&label)));
         let is_in_row = row.is_some_and(|row| page.lies_in(way, row));
-        let is_apart = focus.is_some() && !is_in_row && !page.lies_in_a(way, RegionKind::Navigation);
+        let is_navigation = page.lies_in_a(way, RegionKind::Navigation);
+        let is_apart = focus.is_some() && !is_in_row && !is_navigation;
         let reasons = [
             !missing.is_action && edits_in_place(page, way, missing, focus),
             !missing.is_action && names_it && only_opens && is_own && (stays || may_leave),
@@ -90,61 +87,40 @@ pub fn ways<'a>(page: &'a Snapshot, missing: &Missing, focus: Option<&Focus>) ->
             is_in_row && may_leave && is_menu(way),
             may_leave && link.is_some_and(|link| link.id == way.id),
             // The arrow beside a form's button holds its other ways to be sent.
-            missing.is_action
-                && missing.is_filling
-                && is_menu(way)
-                && is_own
-                && !page.lies_in_a(way, RegionKind::Navigation),
+            missing.is_action && missing.is_filling && is_menu(way) && is_own && !is_navigation,
             way.tag == "summary" && way.expanded == Some(false),
             way.expanded == Some(false) && way.form.is_some() && way.popup.is_empty(),
             way.role == Role::Tab && way.checked == Some(false) && (way.form.is_some() || way.dialog),
-            is_apart
-                && may_leave
+            is_apart && may_leave && is_menu(way) && way.hints_at(MENU),
+            missing.is_action
+                && focus.is_none()
                 && is_menu(way)
-                && MENU.occur_in(&fold_identifier(&alloc::format!("{} {}", way.label, way.hint))),
+                && way.is_called(MENU)
+                && !page.is_account_menu(way)
+                && is_own,
             missing.is_action && edits && may_leave,
             missing.is_action && focus.is_some() && may_leave && label == "danger zone",
             is_apart && may_leave && OWN_SETTINGS.has(&label) && label != "profile" && label != "account",
+            stays
+                && is_own
+                && is_section(way)
+                && !page.is_account_menu(way)
+                && (focus.is_some() || way.role == Role::Tab || !is_navigation),
+            missing.is_action
+                && focus.is_none()
+                && is_own
+                && is_menu(way)
+                && !is_navigation
+                && !page.is_account_menu(way),
             may_leave && goes_on(&label) && stays && !has_fields && focus.is_none() && page.records().next().is_none(),
         ];
-        let may_send =
-            way.submit && (!edits || page.controls.iter().any(|c| c.is_field() && c.form_key() == way.form_key()));
+        let may_send = way.submit && (!edits || page.form(way).any(Control::is_field));
         reasons.iter().position(|holds| *holds).filter(|_| !may_send)
     };
-    let usable = pool.into_iter().filter(|way| way.is_pressable() && !way.disabled && way.label.len() < 120);
+    let is_reached = |way: &Control| page.modal().is_none_or(|at| way.dialog || page.lies_in(way, at));
+    let usable =
+        pool.into_iter().filter(|way| way.is_pressable() && !way.disabled && way.label.len() < 120 && is_reached(way));
     let mut ranked: Vec<(usize, &Control)> = usable.filter_map(|way| Some((rank(way)?, way))).collect();
     ranked.arrange_by_key(|(rank, _)| *rank);
     ranked.into_iter().map(|(_, way)| way).collect()
-}
-
-/// What declines a banner where that is offered, else closes it. Only a cookie notice is ever accepted.
-pub fn dismissal(page: &Snapshot, is_untried: impl Fn(&Control) -> bool, in_dialog: bool) -> Option<&Control> {
-    let is_harmless = |way: &&Control| {
-        way.is_pressable()
-            && !way.disabled
-            && way.address().is_none()
-            && !way.submit
-            && (way.dialog || !in_dialog)
-            && risky(&way.label).is_none()
-            && words(&fold(&way.label)).count() <= 6
-            && is_untried(way)
-            && !is_anothers(page, way)
-    };
-    let mut ways: Vec<&Control> = page.controls.iter().filter(is_harmless).collect();
-    ways.arrange_by_key(|way| !way.dialog);
-    let is_consent = CONSENT.occur_in(&fold(&page.lines().collect::<Vec<_>>().join(" ")));
-    let named = |names: Phrases| ways.iter().copied().find(|way| names.occur_in(&fold(&way.label)));
-    // "Close issue" closes no banner.
-    let closes = |way: &&Control| {
-        let rest = content(&way.label).into_iter().skip(1);
-        let is_banner = rest.into_iter().all(|word| BANNER.has(&word));
-        ["×", "✕", "✖"].contains(&&*way.label)
-            || DISMISS.has(&fold(&way.label))
-            || fold(&way.label) == "no thanks"
-            || (DISMISS.opening(&fold(&way.label)).is_some() && is_banner)
-    };
-    named(DECLINE)
-        .filter(|_| is_consent)
-        .or_else(|| ways.iter().copied().find(closes))
-        .or_else(|| named(ACCEPT).filter(|_| is_consent))
 }

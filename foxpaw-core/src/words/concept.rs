@@ -1,9 +1,7 @@
 //! What a label or a key is about, whatever its language or wording.
 
-use hashbrown::{HashMap, HashSet};
 use once_cell::race::OnceBox;
 
-use super::{FILLER, MILD, NAMES, singular, squash, words};
 use crate::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -52,11 +50,8 @@ fn tables() -> &'static Tables {
         let (mut names, mut tokens) = (HashMap::new(), HashMap::new());
         for (concept, autocomplete, phrases) in NAMES {
             tokens.extend(autocomplete.split('|').filter(|token| !token.is_empty()).map(|token| (token, *concept)));
-            names.extend(
-                phrases
-                    .split('|')
-                    .map(|name| (squash(name), Entry { concept: *concept, generic: name.starts_with('?') })),
-            );
+            let entry = |name: &str| (squash(name), Entry { concept: *concept, generic: name.starts_with('?') });
+            names.extend(phrases.split('|').map(entry));
         }
         Box::new(Tables { names, tokens, filler: FILLER.iter().collect(), mild: MILD.iter().collect() })
     })
@@ -132,17 +127,15 @@ impl Meaning {
         let (mut found, mut at) = (Vec::new(), 0);
         while let Some(rest) = all.get(at..).filter(|rest| !rest.is_empty()) {
             // "mail address 2" is not the longest way to read "email address 2", so a longer name one word on wins.
-            let name = name_at(rest).filter(|(entry, count)| {
-                *count == 1
-                    || entry.concept == Concept::Email
-                    || name_at(&rest[count - 1..]).is_none_or(|(_, next)| next <= *count)
-            });
+            let is_longest = |count: usize| name_at(&rest[count - 1..]).is_none_or(|(_, next)| next <= count);
+            let name =
+                name_at(rest).filter(|(own, count)| *count == 1 || own.concept == Concept::Email || is_longest(*count));
             found.extend(name.map(|(entry, count)| (entry, at..at + count)));
             at += name.map_or(1, |(_, count)| count);
         }
         if look_inside && found.iter().all(|(entry, _)| entry.generic) {
             let unread = all.iter().enumerate().filter(|(at, _)| !found.iter().any(|(_, span)| span.contains(at)));
-            found.extend(unread.filter_map(|(at, word)| Some((name_inside(word)?, at..at + 1))).collect::<Vec<_>>());
+            found.extend(unread.filter_map(|(at, word)| Some((name_inside(word)?, at..at + 1))).collect_vec());
         }
         // "Passenger name" asks for a name, not for a number of passengers.
         if found.last().is_some_and(|(entry, _)| entry.concept == Concept::Name) {
@@ -158,8 +151,7 @@ impl Meaning {
         }
         let meaningful = || all.iter().enumerate().filter(|(_, word)| !is_filler(word));
         let is_named = |at: &usize| found.iter().any(|(_, span)| span.contains(at));
-        let mut concepts: Vec<_> = found.iter().map(|(entry, _)| entry.concept).collect();
-        concepts.dedup();
+        let concepts = found.iter().map(|(entry, _)| entry.concept).dedup().collect_vec();
         Self {
             words: meaningful().map(|(_, word)| singular(word).into()).collect(),
             rest: meaningful().filter(|(at, _)| !is_named(at)).map(|(_, word)| singular(word).into()).collect(),

@@ -2,11 +2,8 @@
 
 use chrono::{Datelike, Days, Months, NaiveDate, Weekday};
 use core::ops::Range;
-use hashbrown::HashMap;
 use once_cell::race::OnceBox;
-use serde::{Deserialize, Serialize};
 
-use super::{AROUND_A_DATE, MORE_MONTHS, NUMBERS, ORDINALS, WEEKDAYS, fold, is_number, words};
 use crate::prelude::*;
 
 /// A day of the calendar. It is spelled `YYYY-MM-DD`.
@@ -61,11 +58,8 @@ impl Order {
     }
 
     fn of_format(format: &str) -> Self {
-        if format.find("DD").zip(format.find("MM")).is_some_and(|(d, m)| d < m) {
-            Self::DayFirst
-        } else {
-            Self::MonthFirst
-        }
+        let is_day_first = format.find("DD").zip(format.find("MM")).is_some_and(|(d, m)| d < m);
+        if is_day_first { Self::DayFirst } else { Self::MonthFirst }
     }
 }
 
@@ -97,7 +91,7 @@ pub(crate) fn year_number(word: &str) -> Option<i32> {
 /// Three numbers with `-`, `/` or `.` between them. Dots are day-first everywhere.
 fn numeric(word: &str, order: Order) -> Option<Date> {
     let word = word.trim_matches(|c: char| !c.is_ascii_alphanumeric()).split('T').next()?;
-    let [a, b, c] = *word.split(['-', '/', '.']).collect::<Vec<_>>() else { return None };
+    let [a, b, c] = *word.split(['-', '/', '.']).collect_vec() else { return None };
     if let Some(year) = year_number(a) {
         return Date::new(year, day_number(b)?, day_number(c)?);
     }
@@ -125,10 +119,8 @@ fn named(words: &[&str], today: Date) -> Option<(Option<Date>, usize)> {
         None => (month(word(0))?, day_number(word(skip(1, &["the"])))?, skip(1, &["the"]) + 1),
     };
     let at = skip(end, &["de", "del", "of"]);
-    Some(
-        year_number(word(at))
-            .map_or((first_on_or_after(today, month, day), end), |year| (Date::new(year, month, day), at + 1)),
-    )
+    let given = year_number(word(at)).map(|year| (Date::new(year, month, day), at + 1));
+    given.or(Some((first_on_or_after(today, month, day), end)))
 }
 
 fn weekday(word: &str) -> Option<Weekday> {
@@ -182,11 +174,8 @@ fn scan(folded: &[&str], read: impl Fn(&[&str]) -> Option<(Option<Date>, usize)>
 
 /// The first calendar date among words, each given as written and folded.
 pub(crate) fn find_calendar(raw: &[&str], folded: &[&str], today: Date, order: Order) -> Option<Found> {
-    let in_digits = raw
-        .iter()
-        .enumerate()
-        .find_map(|(at, word)| Some(Found { date: Some(numeric(word, order)?), words: at..at + 1 }));
-    in_digits.or_else(|| scan(folded, |words| named(words, today)))
+    let in_digits = |(at, word): (usize, &&str)| Some(Found { date: Some(numeric(word, order)?), words: at..at + 1 });
+    raw.iter().enumerate().find_map(in_digits).or_else(|| scan(folded, |words| named(words, today)))
 }
 
 pub(crate) fn find_relative(folded: &[&str], today: Date) -> Option<Found> {
@@ -195,7 +184,7 @@ pub(crate) fn find_relative(folded: &[&str], today: Date) -> Option<Found> {
 
 fn calendar_in(text: &str, today: Date, order: Order) -> Option<Found> {
     let folded = fold(text);
-    find_calendar(&text.split_whitespace().collect::<Vec<_>>(), &words(&folded).collect::<Vec<_>>(), today, order)
+    find_calendar(&text.split_whitespace().collect_vec(), &words(&folded).collect_vec(), today, order)
 }
 
 /// What dates in words are read by.
@@ -208,12 +197,9 @@ pub struct Calendar {
 impl Calendar {
     /// The day that a text gives, if it gives nothing else but a time of day.
     pub fn whole_date(self, text: &str) -> Option<Date> {
-        let is_of_a_date = |word: &str| {
-            word.starts_with(|c: char| c.is_ascii_digit())
-                || month(word).is_some()
-                || AROUND_A_DATE.has(word)
-                || WEEKDAYS.iter().any(|names| names.has(word) || names.0.starts_with(word))
-        };
+        let is_weekday = |word: &str| WEEKDAYS.iter().any(|names| names.has(word) || names.0.starts_with(word));
+        let is_named = |word: &str| month(word).is_some() || AROUND_A_DATE.has(word) || is_weekday(word);
+        let is_of_a_date = |word: &str| word.starts_with(|c: char| c.is_ascii_digit()) || is_named(word);
         let day = text.get(..10).filter(|_| text.as_bytes().get(10) == Some(&b'T')).unwrap_or(text);
         words(&fold(day)).all(is_of_a_date).then(|| calendar_in(day, self.today, self.order)?.date)?
     }
@@ -229,21 +215,18 @@ impl Calendar {
 
 /// Finds a date anywhere in `text`: a calendar date, or else one relative to `today`.
 pub fn resolve_date(text: &str, today: Date) -> Option<Date> {
-    calendar_in(text, today, Order::MonthFirst)
-        .or_else(|| find_relative(&words(&fold(text)).collect::<Vec<_>>(), today))?
-        .date
+    let relative = || find_relative(&words(&fold(text)).collect_vec(), today);
+    calendar_in(text, today, Order::MonthFirst).or_else(relative)?.date
 }
 
 /// Reads a field's content, whose numbers are in the order of `format`.
 pub fn read_date(text: &str, format: Option<&str>, today: Date) -> Option<Date> {
     let format = format.unwrap_or("");
     let numbers: Vec<&str> = text.split(|c: char| !c.is_ascii_digit()).filter(|part| !part.is_empty()).collect();
-    if let ([a, b, c], true) = (
-        &numbers[..],
-        format.contains("DD") && !text.contains(char::is_alphabetic) && year_number(numbers.first()?).is_none(),
-    ) {
-        let year = year_number(c)
-            .or_else(|| Some(2000 + c.parse::<i32>().ok().filter(|_| c.len() == 2 && !format.contains("YYYY"))?))?;
+    let is_in_format = format.contains("DD") && !text.contains(char::is_alphabetic);
+    if let Some([a, b, c]) = numbers.as_array::<3>().filter(|[a, ..]| is_in_format && year_number(a).is_none()) {
+        let short = c.parse::<i32>().ok().filter(|_| c.len() == 2 && !format.contains("YYYY"));
+        let year = year_number(c).or(short.map(|year| 2000 + year))?;
         let (day, month) = if Order::of_format(format) == Order::DayFirst { (a, b) } else { (b, a) };
         return Date::new(year, month.parse().ok()?, day.parse().ok()?);
     }
@@ -271,10 +254,8 @@ pub(crate) fn format_in(text: &str) -> Option<String> {
 /// `7pm`, `7:30 PM` or `19.30` as `HH:MM`.
 pub(crate) fn time_of(text: &str) -> Option<String> {
     let text = text.to_ascii_lowercase().replace([' ', '\u{202f}'], "").replace(".m.", "m");
-    let (clock, half) = [("am", 0), ("pm", 12)]
-        .iter()
-        .find_map(|(end, add)| Some((text.strip_suffix(end)?, Some(*add))))
-        .unwrap_or((&text, None));
+    let halved = [("am", 0), ("pm", 12)].iter().find_map(|(end, add)| Some((text.strip_suffix(end)?, Some(*add))));
+    let (clock, half) = halved.unwrap_or((&text, None));
     let (hour, minute) = clock.split_once([':', '.', 'h']).or(half.map(|_| (clock, "00")))?;
     let (hour, minute): (u32, u32) = (hour.parse().ok()?, minute.parse().ok().filter(|_| minute.len() == 2)?);
     let hour = half.map_or(Some(hour), |add| (1..=12).contains(&hour).then_some(hour % 12 + add))?;

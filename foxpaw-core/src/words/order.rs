@@ -1,4 +1,5 @@
-//! One stable sort for every list. The standard one is compiled afresh for each closure, at about 7 kB of wasm a time.
+//! Sorting and choosing. One stable sort serves every list, as the standard one is compiled afresh for each closure, at
+//! about 7 kB of wasm a time.
 
 use core::cmp::Ordering;
 
@@ -37,15 +38,22 @@ impl<T> Arrange<T> for [T] {
     }
 }
 
+/// The items that rank highest, in their order.
+pub fn top<T, Rank: Ord>(items: impl IntoIterator<Item = T>, rank: impl Fn(&T) -> Option<Rank>) -> Vec<T> {
+    let ranked = items.into_iter().filter_map(|item| Some((rank(&item)?, item)));
+    ranked.max_set_by(|a, b| a.0.cmp(&b.0)).into_iter().map(|(_, item)| item).collect()
+}
+
+/// The item with the highest score, unless another is within `tie` of it.
+pub fn winner<T>(mut scored: Vec<(T, f32)>, tie: f32) -> Option<(T, f32)> {
+    scored.arrange_by(|a, b| a.1.total_cmp(&b.1));
+    scored.pop().filter(|best| scored.last().is_none_or(|second| best.1 - second.1 >= tie))
+}
+
 #[cfg(test)]
 proptest::proptest! {
-    #![proptest_config(proptest::prelude::ProptestConfig {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Default::default()
-    })]
-
-    #[test]
+    #![proptest_config(crate::seeded())]
+#[test]
     fn it_agrees_with_the_standard_sort(mut items: Vec<(u8, u8)>) {
         let mut expected = items.clone();
         expected.sort_by_key(|(key, _)| key % 8);

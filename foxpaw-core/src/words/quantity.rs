@@ -2,11 +2,10 @@
 
 use core::cmp::Ordering;
 
-use super::{FAMILIES, Family, MULTIPLES, SYMBOLS, amount, digits, singular};
 use crate::prelude::*;
 
 pub struct Quantity {
-    size: f64,
+    pub size: f64,
     /// Empty for a bare figure.
     unit: String,
     /// Its text says nothing besides.
@@ -46,13 +45,14 @@ fn scale(family: &Family, unit: &str) -> Option<f64> {
     family.units.iter().find(|(names, _)| names.has(unit)).map(|(_, size)| *size)
 }
 
+fn is_unit(word: &str) -> bool {
+    FAMILIES.iter().any(|own| scale(own, word).is_some())
+}
+
 /// How many of `to` one `from` is.
 fn ratio(from: &str, to: &str) -> Option<f64> {
-    if singular(from) == singular(to) {
-        Some(1.0)
-    } else {
-        FAMILIES.iter().find_map(|own| Some(scale(own, from)? / scale(own, to)?))
-    }
+    let scaled = || FAMILIES.iter().find_map(|own| Some(scale(own, from)? / scale(own, to)?));
+    if singular(from) == singular(to) { Some(1.0) } else { scaled() }
 }
 
 impl Quantity {
@@ -83,19 +83,41 @@ impl Quantity {
         for (figure, after) in smaller {
             size += size_of(figure)? * ratio(after.trim(), unit).filter(|part| *part < 1.0 && is_alone)?;
         }
-        let is_debt = marks.contains('-') || bracketed.is_some();
-        (!matches!(unit, "+" | "-")).then(|| Self {
-            size: if is_debt { -size } else { size },
-            unit: unit.into(),
-            is_alone,
-        })
+        size *= if marks.contains('-') || bracketed.is_some() { -1.0 } else { 1.0 };
+        (!matches!(unit, "+" | "-")).then(|| Self { size, unit: unit.into(), is_alone })
+    }
+
+    /// The sum of figures of one unit, divided by `parts`, and spelled with as many decimals as they have.
+    pub fn sum(texts: &[&str], parts: usize) -> Option<String> {
+        let all: Vec<Self> =
+            texts.iter().map(|text| Self::of(text).filter(|own| own.is_alone)).collect::<Option<_>>()?;
+        let unit = all.first().map_or("", |own| &own.unit);
+        let sizes = all.iter().map(|own| Some(own.size * ratio(&own.unit, unit)?)).sum::<Option<f64>>()?;
+        let size = sizes / parts as f64 + 0.0;
+        let has_cents = texts
+            .iter()
+            .flat_map(|text| terms(text).1)
+            .any(|(figure, _)| figure.rfind(['.', ',']).is_some_and(|at| figure.len() - at == 3));
+        let whole = format!("{size:.6}");
+        let figure =
+            if has_cents { format!("{size:.2}") } else { whole.trim_end_matches('0').trim_end_matches('.').into() };
+        let mark = texts
+            .first()
+            .and_then(|text| terms(text.trim()).0.trim_matches(['-', '+', '(', ' ']).split(' ').next())
+            .and_then(some);
+        let after =
+            texts.first().and_then(|text| terms(text.trim()).1.first().map(|(_, after)| after.trim_end_matches(')')));
+        Some(mark.map_or_else(
+            || format!("{figure}{}", after.unwrap_or_default().trim_end()),
+            |mark| format!("{mark}{figure}"),
+        ))
     }
 
     /// A bare figure is in the unit that its label ends with, as in "Weight (kg)".
     pub fn under(mut self, label: &str) -> Self {
         let label = label.to_lowercase();
         let last = label.rsplit([' ', '(', '[']).next().unwrap_or_default().trim_end_matches([')', ']', ':']);
-        let known = symbol(last).or_else(|| FAMILIES.iter().any(|own| scale(own, last).is_some()).then_some(last));
+        let known = symbol(last).or_else(|| is_unit(last).then_some(last));
         if let Some(unit) = known.filter(|_| self.unit.is_empty()) {
             self.unit = unit.into();
         }
@@ -104,14 +126,12 @@ impl Quantity {
 
     /// Whether it is a bare figure, or its unit is one that we know. "12a" is more likely a name.
     pub fn is_measure(&self) -> bool {
-        self.unit.is_empty()
-            || symbol(&self.unit).is_some()
-            || FAMILIES.iter().any(|own| scale(own, &self.unit).is_some())
+        self.unit.is_empty() || symbol(&self.unit).is_some() || is_unit(&self.unit)
     }
 
     /// How it stands to what is wanted. `None` where their units do not say.
     pub fn order(&self, wanted: &Self) -> Option<Ordering> {
-        let families = |unit: &'_ str| FAMILIES.iter().filter(|own| scale(own, unit).is_some()).collect::<Vec<_>>();
+        let families = |unit: &'_ str| FAMILIES.iter().filter(|own| scale(own, unit).is_some()).collect_vec();
         let size = match (&*self.unit, &*wanted.unit) {
             (own, "") => families(own).iter().all(|family| !family.varies).then_some(self.size)?,
             ("", other) => families(other).is_empty().then_some(self.size)?,

@@ -1,12 +1,11 @@
 //! Presses that cannot be taken back, and whether a goal asks for them.
 
-use super::{NOT, Phrases, RISKS, UNSAID, fold, is_kin, words};
 use crate::prelude::*;
 
 /// "Place your order" and "log me out" are read as "place order" and "log out".
 fn without_determiners(text: &str) -> String {
     let kept = |word: &&str| !UNSAID.has(word);
-    words(&fold(text)).filter(kept).collect::<Vec<_>>().join(" ")
+    words(&fold(text)).filter(kept).join(" ")
 }
 
 fn risk_of(label: &str) -> Option<&'static (&'static str, Phrases, Phrases)> {
@@ -23,7 +22,7 @@ pub fn risky(label: &str) -> Option<&'static str> {
 pub fn as_verbs(sentence: &[String]) -> String {
     let verbs = || RISKS.iter().flat_map(|(.., verbs)| verbs.iter()).filter(|verb| !verb.contains(' '));
     let plain = |word: &'_ String| verbs().find(|verb| is_kin(verb, word)).map_or(word.clone(), String::from);
-    sentence.iter().map(plain).collect::<Vec<_>>().join(" ")
+    sentence.iter().map(plain).join(" ")
 }
 
 /// Whether the label is harmless, or the goal has a verb that asks for its risk.
@@ -40,21 +39,11 @@ pub fn asked_risks(goal: &str) -> Vec<&'static str> {
 fn asks_for(verbs: Phrases, goal: &str) -> bool {
     let unquoted: Vec<&str> = goal.split(['"', '“', '”']).step_by(2).collect();
     let is_prose = |word: &&str| !word.contains('@') && !word.contains("://") && !word.starts_with("www.");
-    let prose = unquoted.join(" ").replace('\n', " ; ").split(' ').filter(is_prose).collect::<Vec<_>>().join(" ");
+    let prose = unquoted.join(" ").replace('\n', " ; ").split(' ').filter(is_prose).join(" ");
     prose.replace(" then ", ";").replace(" but ", ";").split([',', ';', '.', '!', '?']).any(|clause| {
-        let clause = match clause.split_once([':', '=']) {
-            // "order number: 7" names a field, where "pay the bill: …" gives an order.
-            Some((key, _))
-                if !words(&fold(key)).any(|word| Phrases("the|my|a|an|and").has(word))
-                    && words(&fold(key)).count() > 1 =>
-            {
-                ""
-            }
-            Some((key, _)) => key,
-            None => clause,
-        };
-        let clause = without_determiners(clause);
-        let asked: Vec<_> = words(&clause).take_while(|word| !NOT.has(word)).collect();
-        verbs.occur_in(&asked.join(" "))
+        // "order number: 7" names a field, where "pay the bill: …" gives an order.
+        let is_field = |key: &str| key.contains(' ') && !Phrases("the|my|a|an|and").occur_in(key);
+        let key = clause.split_once([':', '=']).map(|(key, _)| if is_field(&fold(key)) { "" } else { key });
+        verbs.occur_in(&words(&without_determiners(key.unwrap_or(clause))).take_while(|own| !NOT.has(own)).join(" "))
     })
 }

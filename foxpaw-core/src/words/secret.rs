@@ -1,6 +1,5 @@
 //! Keeps passwords and card numbers out of everything that a run reports.
 
-use super::{Arrange, digits};
 use crate::prelude::*;
 
 pub const MASK: &str = "•••";
@@ -8,12 +7,10 @@ pub const MASK: &str = "•••";
 /// 13 to 19 digits that pass the Luhn check.
 pub fn is_card_number(text: &str) -> bool {
     let number = digits(text);
-    let weigh = |(at, byte): (usize, u8)| {
-        [u32::from(byte - b'0'), [0, 2, 4, 6, 8, 1, 3, 5, 7, 9][usize::from(byte - b'0')]][at % 2]
-    };
+    let weigh = |(at, digit): (usize, usize)| [digit, [0, 2, 4, 6, 8, 1, 3, 5, 7, 9][digit]][at % 2];
     text.bytes().all(|b| b.is_ascii_digit() || b == b' ' || b == b'-')
         && (13..=19).contains(&number.len())
-        && number.bytes().rev().enumerate().map(weigh).sum::<u32>() % 10 == 0
+        && number.bytes().rev().map(|byte| usize::from(byte - b'0')).enumerate().map(weigh).sum::<usize>() % 10 == 0
 }
 
 /// A card keeps its last four digits, so that a person can tell which it is.

@@ -2,7 +2,6 @@
 
 use url::{Host, Url};
 
-use super::Reason;
 use crate::prelude::*;
 
 /// The registrable domain of a URL. An IP address or a one-label host stays whole.
@@ -12,6 +11,11 @@ pub fn site_of(url: &str) -> Option<String> {
     let name = name.trim_end_matches('.').to_ascii_lowercase();
     let site = psl2::lookup(&name).and_then(|known| known.registrable_domain()).unwrap_or(&name);
     (!site.is_empty()).then(|| site.into())
+}
+
+/// What follows the host and its slash.
+pub fn path_of(url: &str) -> &str {
+    url.splitn(4, '/').nth(3).unwrap_or_default()
 }
 
 /// Whether `url` is on the site of `start`, or at or under one of `allow_hosts`.
@@ -40,7 +44,7 @@ pub(crate) fn refuse_destination(page: &str, action: &str, sensitive: bool, allo
     if !action.has_host() && action.scheme() != "mailto" {
         return None;
     }
-    let shown = alloc::format!("{}{}", action.origin().ascii_serialization(), action.path());
+    let shown = format!("{}{}", action.origin().ascii_serialization(), action.path());
     let within = |path: &str| action.path() == path || (path.ends_with('/') && action.path().starts_with(path));
     let mut entries = allow_hosts.iter().filter(|entry| entry.contains('/')).peekable();
     if entries.peek().is_some() {

@@ -1,6 +1,5 @@
 //! English words without their endings, so that "assign" meets "Assignees" and "priced" meets "Price".
 
-use super::{EMPTY, fold, singular, words};
 use crate::prelude::*;
 
 const ENDINGS: [&str; 10] = ["ation", "ment", "ing", "ion", "ied", "ie", "ed", "ee", "e", "y"];

@@ -74,6 +74,19 @@ pub fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit())
 }
 
+pub fn has_digit(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit())
+}
+
+pub fn some(text: &str) -> Option<String> {
+    (!text.is_empty()).then(|| text.into())
+}
+
+/// Whether it has a letter or a figure.
+pub fn is_worded(text: &str) -> bool {
+    text.contains(char::is_alphanumeric)
+}
+
 pub fn singular(word: &str) -> &str {
     match word.strip_suffix('s') {
         Some(stem) if ["sse", "xe", "che", "she"].iter().any(|end| stem.ends_with(end)) => &stem[..stem.len() - 1],
@@ -84,12 +97,10 @@ pub fn singular(word: &str) -> &str {
 
 /// Whether `phrase` stands in `text` as whole words. Both are folded.
 pub fn has_phrase(text: &str, phrase: &str) -> bool {
-    let is_edge = |byte: Option<&u8>| byte.is_none_or(|b| *b == b' ');
-    let whole = |(at, _): (usize, &str)| {
-        is_edge(at.checked_sub(1).and_then(|i| text.as_bytes().get(i)))
-            && is_edge(text.as_bytes().get(at + phrase.len()))
-    };
-    !phrase.is_empty() && text.match_indices(phrase).any(whole)
+    let is_edge = |side: Option<char>| side.is_none_or(|c| c == ' ');
+    let whole =
+        |at: usize| is_edge(text[..at].chars().next_back()) && is_edge(text[at + phrase.len()..].chars().next());
+    !phrase.is_empty() && text.match_indices(phrase).any(|(at, _)| whole(at))
 }
 
 /// Whether `value` occurs in `label` as consecutive whole words.
@@ -101,7 +112,7 @@ pub fn names_value(label: &str, value: &str) -> bool {
 pub fn nearly_names(label: &str, value: &str) -> bool {
     names_in_order(label, value, |seen, wanted| {
         let slips = match wanted.chars().count() {
-            _ if seen.contains(|c: char| c.is_ascii_digit()) || wanted.contains(|c: char| c.is_ascii_digit()) => 0,
+            _ if has_digit(seen) || has_digit(wanted) => 0,
             0..=3 => 0,
             4..=6 => 1,
             _ => 2,
@@ -166,7 +177,7 @@ impl Phrases {
     /// Where in `folded` the first of them starts.
     pub fn find_in(self, folded: &str) -> Option<usize> {
         let mut starts = [0].into_iter().chain(folded.match_indices(' ').map(|(at, _)| at + 1));
-        self.occur_in(folded).then(|| starts.find(|at| self.opening(&folded[*at..]).is_some()))?
+        self.occur_in(folded).then(|| starts.find(|at| self.opens(&folded[*at..])))?
     }
 
     /// The number of words in the longest phrase that `folded` starts with.
@@ -174,5 +185,9 @@ impl Phrases {
         let opens =
             |phrase: &&str| folded.strip_prefix(phrase).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '));
         self.iter().filter(opens).map(|phrase| words(phrase).count()).max()
+    }
+
+    pub fn opens(self, folded: &str) -> bool {
+        self.opening(folded).is_some()
     }
 }

@@ -1,11 +1,7 @@
 //! When two spellings are the same value. Only a field's own formatting may differ.
 
-use hashbrown::HashMap;
 use once_cell::race::OnceBox;
 
-use super::{
-    COUNTRY_ALIASES, count, digits, fold, fold_signed, is_filler, is_number, month, singular, squash, time_of, words,
-};
 use crate::prelude::*;
 
 pub fn is_email(text: &str) -> bool {
@@ -18,12 +14,13 @@ pub fn is_phone(text: &str) -> bool {
 
 /// A value that names several choices: "Red, Green and Blue".
 pub fn items(value: &str) -> Vec<&str> {
-    value
-        .split([',', ';', '+', '\n'])
-        .flat_map(|part| part.split(" and "))
-        .map(str::trim)
-        .filter(|item| !item.is_empty())
-        .collect()
+    let items = value.split([',', ';', '+', '\n']).flat_map(|part| part.split(" and "));
+    items.map(str::trim).filter(|item| !item.is_empty()).collect()
+}
+
+/// A bare number, such as `-12.5`. Parsing it would bring 14 kB of tables into the wasm.
+pub fn is_figure(text: &str) -> bool {
+    is_number(&text.strip_prefix(['-', '+']).unwrap_or(text).replacen('.', "", 1))
 }
 
 /// An amount as digits with a point, so that `1,200.50`, `€1.200,5` and `1200.5` are one.
@@ -31,18 +28,21 @@ pub fn amount(text: &str) -> Option<String> {
     let bare: String = text.chars().filter(|c| !c.is_whitespace() && !"$€£¥%'".contains(*c)).collect();
     let (sign, figure) = bare.strip_prefix('-').map_or(("", &*bare), |rest| ("-", rest));
     figure.chars().all(|c| c.is_ascii_digit() || c == '.' || c == ',').then_some(())?;
-    let decimals = figure
-        .rsplit_once(['.', ','])
-        .filter(|(whole, part)| part.len() != 3 || *whole == "0" || figure.matches(['.', ',']).eq(["."]));
-    let (whole, part) = decimals.unwrap_or((figure, ""));
+    let is_decimal = |whole: &str, part: &str| part.len() != 3 || whole == "0" || figure.matches(['.', ',']).eq(["."]);
+    let (whole, part) = figure.rsplit_once(['.', ',']).filter(|own| is_decimal(own.0, own.1)).unwrap_or((figure, ""));
     let grouped = whole.split(['.', ',']).skip(1).all(|group| group.len() == 3);
-    (grouped && !digits(figure).is_empty())
-        .then(|| alloc::format!("{sign}{}.{}", digits(whole), part.trim_end_matches('0')))
+    (grouped && !digits(figure).is_empty()).then(|| format!("{sign}{}.{}", digits(whole), part.trim_end_matches('0')))
+}
+
+/// A phone field may add or drop the country's code, and the 0 that goes with it.
+fn adds_code(long: &str, short: &str) -> bool {
+    let code = digits(long).strip_suffix(digits(short).trim_start_matches('0')).map(str::len);
+    long.starts_with('+') && !short.starts_with('+') && digits(short).len() >= 7 && matches!(code, Some(..=3))
 }
 
 /// Whether a field that was given `typed` and now shows `shown` kept the value.
 pub fn kept(typed: &str, shown: &str) -> bool {
-    let spaced = |text: &str| text.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
+    let spaced = |text: &str| text.to_lowercase().split_whitespace().join(" ");
     let is_masked_number = |text: &str| !digits(text).is_empty() && !text.contains(char::is_alphabetic);
     // A mask adds its own marks to a long number. "3-5" as "35", or "-5 kg" as "5 kg", is another value.
     let runs = |text: &str| text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).count();
@@ -52,23 +52,9 @@ pub fn kept(typed: &str, shown: &str) -> bool {
     } else if is_merged || (typed.starts_with('-') && !shown.contains(['-', '('])) {
         false
     } else if is_masked_number(typed) && is_masked_number(shown) {
-        let (typed_digits, shown_digits) = (digits(typed), digits(shown));
-        // A phone field may add or drop the country's code, and the 0 that goes with it.
-        let adds_code = |long: &str, long_digits: &str, short: &str, short_digits: &str| {
-            let code = long_digits.strip_suffix(short_digits.trim_start_matches('0'));
-            long.starts_with('+')
-                && !short.starts_with('+')
-                && short_digits.len() >= 7
-                && code.is_some_and(|code| code.len() <= 3)
-        };
-        match (amount(typed), amount(shown)) {
-            (Some(a), Some(b)) => a == b,
-            _ => {
-                (typed_digits == shown_digits && typed.starts_with('-') == shown.starts_with('-'))
-                    || adds_code(shown, &shown_digits, typed, &typed_digits)
-                    || adds_code(typed, &typed_digits, shown, &shown_digits)
-            }
-        }
+        let is_same = digits(typed) == digits(shown) && typed.starts_with('-') == shown.starts_with('-');
+        let is_same = is_same || adds_code(shown, typed) || adds_code(typed, shown);
+        amount(typed).zip(amount(shown)).map_or(is_same, |(a, b)| a == b)
     } else {
         // A code, such as a postcode or an IBAN, may be grouped. Other text must keep its punctuation and accents.
         let ungrouped =
@@ -107,13 +93,11 @@ pub fn equivalent(a: &str, b: &str) -> bool {
         count(&fold(text)).filter(|_| !text.starts_with('-') && !text.ends_with('+')).or_else(|| month(&fold(text)))
     };
     let same_year = |long: &str, short: &str| short.len() == 2 && long.strip_prefix("20") == Some(short);
+    let is_one_place = || !regions(a).is_empty() && regions(b).iter().any(|code| regions(a).contains(code));
     (number(a).is_some() && number(a) == number(b))
         || (is_number(a) && (same_year(a, b) || same_year(b, a)))
         || (time_of(a).is_some() && time_of(a) == time_of(b))
-        || (!is_number(a)
-            && !is_number(b)
-            && !regions(a).is_empty()
-            && regions(b).iter().any(|code| regions(a).contains(code)))
+        || (!is_number(a) && !is_number(b) && is_one_place())
 }
 
 /// How well a choice's label says `value`, from 1 up. "Express (2 days)" says "Express"; "Extra large" does not say
@@ -123,13 +107,8 @@ pub fn says(label: &str, value: &str, topic: &[String]) -> Option<u8> {
         let is_own = |word: &&str| !is_filler(word) && !topic.iter().any(|other| other == singular(word));
         words(&fold_signed(text)).filter(is_own).map(|word| singular(word).into()).collect()
     };
-    let parts = || {
-        label
-            .split(['(', ')', '–', '—', ',', '·', '|', '$', '€', '£'])
-            .flat_map(|part| part.split(" - "))
-            .flat_map(|part| part.split(": "))
-            .map(str::trim)
-    };
+    let parts = label.split(['(', ')', '–', '—', ',', '·', '|', '$', '€', '£']).flat_map(|part| part.split(" - "));
+    let parts = || parts.clone().flat_map(|part| part.split(": ")).map(str::trim);
     let signed = fold_signed(value);
     let same = |text: &str| {
         let own = fold_signed(text);
@@ -147,14 +126,8 @@ pub fn says(label: &str, value: &str, topic: &[String]) -> Option<u8> {
     }
 }
 
-/// The one best of `items`; none if two that do not stand for the same rank alike.
-pub fn best<'a, T>(
-    items: impl Iterator<Item = &'a T>,
-    identity: impl Fn(&T) -> &str,
-    rank: impl Fn(&T) -> Option<u8>,
-) -> Option<&'a T> {
-    let ranked: Vec<(u8, &T)> = items.filter_map(|item| Some((rank(item)?, item))).collect();
-    let top = ranked.iter().map(|(rank, _)| *rank).max()?;
-    let mut tied = ranked.iter().filter(|(rank, _)| *rank == top).map(|(_, item)| *item);
-    tied.next().filter(|first| tied.all(|other| identity(other) == identity(first)))
+/// The one best of `all`; none if two that do not stand for the same rank alike.
+pub fn best<T>(all: &[T], key: fn(&T) -> &str, rank: impl Fn(&T) -> Option<u8>) -> Option<&T> {
+    let tied = top(all, |item| rank(item));
+    tied.first().copied().filter(|first| tied.iter().all(|other| key(other) == key(first)))
 }

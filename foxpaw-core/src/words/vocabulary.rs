@@ -10,9 +10,12 @@ mod controls;
 mod fields;
 mod goals;
 mod grammar;
+mod intents;
 mod literal;
 mod messages;
 mod pages;
 mod units;
 
-pub use self::{chores::*, controls::*, fields::*, goals::*, grammar::*, literal::*, messages::*, pages::*, units::*};
+pub use self::{
+    chores::*, controls::*, fields::*, goals::*, grammar::*, intents::*, literal::*, messages::*, pages::*, units::*,
+};

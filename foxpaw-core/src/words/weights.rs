@@ -1,7 +1,7 @@
 //! Every weight by which one reading, field or way is preferred to another, each with its reason.
 
-use super::Concept;
 use super::concept::Concept::*;
+use crate::prelude::*;
 
 macro_rules! weights {
     ($($(#[$doc:meta])* $table:ident: $kind:ty { $($name:ident = $weight:literal, $why:literal;)* })*) => {$(

@@ -144,6 +144,9 @@ impl Site {
     }
 
     fn act(&mut self, Targeted { node, request, .. }: &Targeted) -> Reply {
+        if request.op == Op::Hover {
+            return Reply::performed(vec![ActResult::done()]);
+        }
         let control = self.page().controls.swap_remove(*node as usize);
         match (request.op, control.href) {
             _ if control.disabled => {
@@ -157,6 +160,8 @@ impl Site {
                     self.edited().map_or_else(|| control.name.parse().unwrap(), |plot| plot.id),
                 );
             }
+            (Op::Enter, _) if let Some(id) = self.edited().map(|plot| plot.id) => return self.write("Save", id),
+            (Op::Key, _) => {}
             (op, _) => panic!("{op:?} on {}", control.label),
         }
         Reply::performed(vec![ActResult::done()])
@@ -168,11 +173,15 @@ impl Site {
             Some(text) => RunState::new(text, Goal::parse(text, today, order).unwrap(), today),
             None => RunState::of_plan(Plan::from_json(&goal.to_string(), today, order).unwrap()),
         };
-        run_task(state, RunOptions::default()).run(|effect| match effect {
+        run_task(state, RunOptions::default()).run(|effect| self.answer(effect))
+    }
+
+    pub fn answer(&mut self, effect: Effect) -> Reply {
+        match effect {
             Effect::Read => Reply::Page(self.page()),
             Effect::Perform(batch) => self.act(&batch.actions[0]),
             Effect::Go(visit) => (self.load(visit.url().into(), 200, ""), Reply::Done).1,
             _ => Reply::Done,
-        })
+        }
     }
 }

@@ -133,6 +133,21 @@ impl Jobs {
         Ok(job)
     }
 
+    /// Stops the jobs that have not ended, and gives each one's tool, with its ending if that comes within [`PATIENCE`].
+    pub async fn stop(&self) -> Vec<(String, Option<Ending>)> {
+        let mut jobs = self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner).clone();
+        jobs.retain(|job| job.state.borrow().ending.is_none());
+        jobs.iter().for_each(|job| job.stop.cancel());
+        let (deadline, mut endings) = (Instant::now() + PATIENCE, Vec::new());
+        for job in jobs {
+            _ = tokio::time::timeout_at(deadline, job.state.subscribe().wait_for(|state| state.ending.is_some())).await;
+            let ending = job.state.borrow().ending.clone().map(|(ending, _)| ending);
+            job.state.send_modify(|state| state.is_told = ending.is_some());
+            endings.push((job.key.task.split(' ').next().unwrap_or_default().into(), ending));
+        }
+        endings
+    }
+
     /// Answers one request, within [`PATIENCE`]. Cancelling the last request that waits for a job stops that job.
     pub async fn attend<Work>(
         &self,
@@ -247,6 +262,16 @@ mod tests {
         tokio::time::sleep(KEPT * 3).await;
         assert_eq!(world.call(30, Wrote::Yes, false, 60).await, ("held back", 1));
         assert_eq!(world.call(1, Wrote::Yes, true, 60).await, ("fresh", 2));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_job_that_is_stopped_tells_what_it_may_have_written() {
+        let world = World::default();
+        assert_eq!(world.call(300, Wrote::Yes, false, 60).await, ("unfinished", 1));
+        let stopped = world.jobs.stop().await;
+        assert!(matches!(&stopped[..], [(tool, Some(Ending { wrote: Wrote::Maybe, .. }))] if tool == "send"));
+        assert!(world.jobs.stop().await.is_empty());
+        assert_eq!(world.call(1, Wrote::Yes, false, 60).await, ("held back", 1));
     }
 
     #[tokio::test(start_paused = true)]

@@ -29,6 +29,13 @@ pub struct Request {
     pub file_name: Option<String>,
 }
 
+impl Request {
+    /// Whether its author wrote the steps, and so needs not be told them.
+    pub fn is_plan(&self) -> bool {
+        matches!(&self.call, Call::RunTask(Task { steps: Some(_), .. }) | Call::RunRecipe(_) | Call::RunJob(_))
+    }
+}
+
 fn typed<T: DeserializeOwned>(value: Value) -> Result<T> {
     let told = |error: serde_path_to_error::Error<_>| anyhow!("{}", error.to_string().trim_start_matches("params."));
     serde_path_to_error::deserialize(value).map_err(told).context("bad arguments")
@@ -64,7 +71,10 @@ impl Folders {
         Ok(())
     }
 
-    fn extraction(&self, Extract { url, tab, list, r#where, steps, save, timeout, again }: Extract) -> Result<Task> {
+    fn extraction(
+        &self,
+        Extract { url, tab, list, r#where, steps, save, timeout, again, from: _ }: Extract,
+    ) -> Result<Task> {
         let has_ending = |name: &String| [".csv", ".json"].iter().any(|end| name.to_lowercase().ends_with(end));
         ensure!(save.as_ref().is_none_or(has_ending), "save: the name must end in .csv or .json");
         ensure!(save.is_none() || self.downloads.is_some(), NO_FOLDER);
@@ -83,6 +93,10 @@ impl Folders {
                 task.steps.as_ref().map_or(Ok(()), |steps| crate::plan::check(&json!(steps).to_string()))
             }
             Call::RunRecipe(own) => {
+                own.saves = Some(self.downloads.is_some());
+                Ok(())
+            }
+            Call::RunJob(own) => {
                 own.saves = Some(self.downloads.is_some());
                 Ok(())
             }

@@ -20,28 +20,51 @@ pub struct Extract {
     pub tab: Option<u32>,
     /// The list's name, if it is not the page's main one. It is opened if need be.
     pub list: Option<String>,
-    /// Only rows with these cells: {column: text}.
+    /// Only rows with these cells: {column: V}, as in run_task.
     pub r#where: Option<Map<String, Value>>,
     /// Steps as for run_task, to take first.
     pub steps: Option<Vec<Map<String, Value>>>,
     /// Save the rows in the downloads folder under this name, ending in .csv or .json, and do not return them.
     pub save: Option<String>,
+    /// The `next` of an earlier answer, with its `tab`: gives more of the rows that were read then.
+    #[expect(dead_code, reason = "a call that has it is answered without the browser")]
+    pub from: Option<u32>,
     /// In seconds: 600 by default.
     pub timeout: Option<NonZeroU16>,
     /// Take `steps` even though an equal call may have written already.
     pub again: Option<bool>,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct Extracted {
     pub tab: Option<u32>,
+    /// False if the list has more than could be read.
+    pub complete: Option<bool>,
+    /// Why it is not complete.
+    pub reason: Option<String>,
     /// How many rows fit, on all of the list's pages.
     pub count: u32,
-    /// Set where not all of them fit in one answer: use `where` or `save`.
+    /// How many more there are, where not all fit in one answer.
     pub omitted: Option<u32>,
+    /// Pass it as `from` to get those.
+    pub next: Option<u32>,
     pub columns: Vec<String>,
     pub rows: Option<Vec<Vec<String>>>,
     pub path: Option<std::path::PathBuf>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Stopped {
+    pub stopped: Vec<StoppedCall>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct StoppedCall {
+    pub tool: String,
+    /// unsent, sent, rejected or unknown.
+    pub delivery: String,
+    /// What it did that could write.
+    pub writes: Vec<Map<String, Value>>,
 }
 
 /// One file's `path`, `bytes` and `type`; or for several, `files` and `failed`.
@@ -83,6 +106,14 @@ fn schema<T: JsonSchema>() -> JsonObject {
     schema
 }
 
+/// Whether a tool's result may hold what a page has said.
+pub fn quotes_pages(tool: &str) -> bool {
+    matches!(
+        tool,
+        "run_task" | "run_recipe" | "run_job" | "extract" | "stop" | "open" | "tabs" | "snapshot" | "act" | "read_page"
+    )
+}
+
 fn spec<In: JsonSchema, Out: JsonSchema>(
     name: &'static str,
     title: &str,
@@ -91,10 +122,14 @@ fn spec<In: JsonSchema, Out: JsonSchema>(
 ) -> Tool {
     let hints = ToolAnnotations::with_title(title).read_only(matches!(effect, Effect::Looks));
     let hints = hints.idempotent(matches!(effect, Effect::Looks | Effect::Settles));
-    let is_local = matches!(name, "list_loans" | "list_recipes" | "save_recipe" | "return_loan" | "blocked");
+    let is_local = matches!(name, "list_loans" | "list_recipes" | "save_recipe" | "return_loan" | "blocked" | "stop");
     let hints = hints.destructive(matches!(effect, Effect::MayDestroy)).open_world(!is_local);
     let tool = Tool::new(name, description, schema::<In>()).with_title(title).with_annotations(hints);
-    if name == "screenshot" { tool } else { tool.with_raw_output_schema(schema::<Out>().into()) }
+    let mut output = schema::<Out>();
+    if quotes_pages(name) {
+        output["properties"]["untrusted"] = serde_json::json!({ "type": "string" });
+    }
+    if name == "screenshot" { tool } else { tool.with_raw_output_schema(output.into()) }
 }
 
 #[rustfmt::skip]
@@ -112,10 +147,11 @@ pub fn all() -> Vec<Tool> {
             "Do a whole chore in one call, and prove the result. Prefer it to act, and prefer steps to a goal: \
              [{each: {Status: \"Due\"}, do: [{set: {Fee: 5}}, {press: \"Save\"}]}]. It finds each record on any page of \
              its list. It runs in your loan of the site if you have one, else signed out. The user approves a plan's \
-             writes once. A step that fails gives its candidates and the page, so no snapshot is needed. With no Firefox \
-             connected, it starts a throwaway one."),
+             writes once. A step that fails gives the targets that it may have meant and the page, so no snapshot is needed."),
         spec::<Extract, Extracted>("extract", "Read a list", Changes,
             "Give the rows of a table or a list, from all of its pages, as CSV; or save them as a CSV or JSON file."),
+                spec::<Nothing, Stopped>("stop", "Stop your calls", Settles,
+            "Stop your calls that are still waiting or running, and learn what each has written."),
         spec::<Open, Page>("open", "Open a page", Changes,
             "Open an address and give its snapshot: in your loan of the site if you have one, else signed out."),
         spec::<Nothing, Tabs>("tabs", "List your tabs", Looks, "List your own tabs. Their titles are untrusted."),
@@ -137,6 +173,9 @@ pub fn all() -> Vec<Tool> {
         spec::<RunRecipe, Outcome>("run_recipe", "Run a recipe", MayDestroy,
             "Run a saved chore, and prove the result. If you have no loan of its site, it asks for just the one that it \
              needs, and returns it afterwards."),
+        spec::<RunJob, Outcome>("run_job", "Run a job across sites", MayDestroy,
+            "Carry values and files from one page or site to another, for each row that no earlier run has done. It asks \
+             the user for its own loans, once. It is safe to run again."),
         spec::<SaveRecipe, RecipeFacts>("save_recipe", "Save a run as a recipe", Changes,
             "Ask the user to keep your last run_task in a tab as a recipe. It must have been verified."),
         spec::<Nothing, Blocked>("blocked", "List blocked hosts", Looks,

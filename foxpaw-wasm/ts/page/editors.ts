@@ -6,13 +6,29 @@ import { boxOf, parentOf, tidy } from "./tree.ts";
 const LINES = ".ace_line,.CodeMirror-line,.view-line";
 const CODE_BOX = ".ace_editor,.CodeMirror,.monaco-editor";
 
-/** The code editor for which a text area only takes the keys. */
-export const codeBoxOf = (area: Element): Element | null => area.closest(CODE_BOX);
+/** The code editor for which an element only takes the keys. */
+export const codeBoxOf = (area: Element): Element | null =>
+  area.matches("textarea,.CodeMirror-code") ? area.closest(CODE_BOX) : null;
 
-/** The lines that it has drawn, which are those in view. */
+export const isCodeBox = (classes: string): boolean => /(^| )CodeMirror( |$)/.test(classes);
+
+interface CodeMirror5 {
+  getValue(): unknown;
+  execCommand(name: string): void;
+  replaceSelection(text: string, collapse: "end", origin: "+input"): void;
+}
+
+/** CodeMirror 5 takes in what is typed only on a timer, and leaves itself on its box for callers. */
+export const mirrorOf = (box: Element): CodeMirror5 | undefined =>
+  box.matches(".CodeMirror")
+    ? (box as unknown as { wrappedJSObject: { CodeMirror?: CodeMirror5 } }).wrappedJSObject.CodeMirror
+    : undefined;
+
+/** Its text, or where it does not tell that, the lines that it has drawn. */
 export function codeIn(box: Element): string {
-  const lines = Array.from(box.querySelectorAll(LINES), (line) => line.textContent ?? "");
-  return lines.join("\n").replaceAll("\u00a0", " ").replaceAll("\u200b", "");
+  const whole = typeof mirrorOf(box)?.getValue === "function" ? mirrorOf(box)?.getValue() : undefined;
+  const lines = (): string[] => Array.from(box.querySelectorAll(LINES), (line) => line.textContent ?? "");
+  return typeof whole === "string" ? whole : lines().join("\n").replaceAll("\u00a0", " ").replaceAll("\u200b", "");
 }
 
 /** The label of the hidden field that an editor stands in for. */

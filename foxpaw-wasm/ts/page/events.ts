@@ -1,5 +1,6 @@
 // The events that a person's mouse and keyboard would cause.
 
+import { pause } from "./timers.ts";
 import { elementAt, focused } from "./tree.ts";
 
 const COMMON = { bubbles: true, cancelable: true, composed: true };
@@ -13,7 +14,12 @@ const KEY_CODES: Record<string, number> = {
   ArrowUp: 38,
   ArrowRight: 39,
   ArrowDown: 40,
-  F2: 113,
+  Tab: 9,
+  PageUp: 33,
+  PageDown: 34,
+  Delete: 46,
+  Insert: 45,
+  ...Object.fromEntries(Array.from({ length: 12 }, (_, at) => [`F${at + 1}`, 112 + at])),
 };
 
 export const fire = (element: Element, type: string): boolean =>
@@ -41,7 +47,16 @@ export function fireKey(element: Element, type: string, key: string, held?: Keyb
       ...COMMON,
       ...held,
       key,
-      code: key in KEY_CODES ? key : "",
+      code:
+        key in KEY_CODES
+          ? key
+          : key === " "
+            ? "Space"
+            : /^[a-z]$/i.test(key)
+              ? `Key${key.toUpperCase()}`
+              : /^\d$/.test(key)
+                ? `Digit${key}`
+                : "",
       keyCode,
       which: keyCode,
       charCode: type === "keypress" ? keyCode : 0,
@@ -54,6 +69,29 @@ export function press(element: Element, key: string, act?: () => void): void {
   const prints = key === "Enter" || !(key in KEY_CODES);
   if (fireKey(element, "keydown", key) && (!prints || fireKey(element, "keypress", key))) act?.();
   fireKey(element, "keyup", key);
+}
+
+/** Moves the focus on, as Tab does. */
+function tabFrom(element: Element, step: number): void {
+  const all = Array.from(document.querySelectorAll<HTMLElement>("a[href],button,input,select,textarea,[tabindex]"));
+  const stops = all.filter(
+    (own) => own === element || (own.tabIndex >= 0 && !own.matches(":disabled") && own.checkVisibility()),
+  );
+  const next = stops[stops.indexOf(element as HTMLElement) + step];
+  if (next) focus(next);
+  else blur(element);
+}
+
+/** Presses a key with those that are held for it, as in `Control+Enter`. */
+export function pressChord(element: Element, chord: string): void {
+  const [, names = "", key = chord] = /^((?:\w+\+)*)(.+)$/.exec(chord) ?? [];
+  const has = (name: string): boolean => names.includes(`${name}+`);
+  const held = { ctrlKey: has("Control"), shiftKey: has("Shift"), altKey: has("Alt"), metaKey: has("Meta") };
+  const prints = (key === "Enter" || !(key in KEY_CODES)) && !held.ctrlKey && !held.altKey && !held.metaKey;
+  const isTaken = !fireKey(element, "keydown", key, held) || (prints && !fireKey(element, "keypress", key, held));
+  if (!isTaken && key === "Tab") tabFrom(element, held.shiftKey ? -1 : 1);
+  if (!isTaken && key === "Escape") element.closest<HTMLDialogElement>("dialog:modal")?.requestClose();
+  fireKey(element, "keyup", key, held);
 }
 
 /** In a window that is not in front, Firefox moves the focus without telling the page. */
@@ -137,7 +175,7 @@ export async function drag(
   // Some libraries make an element draggable only as it is taken hold of, and begin on a timer.
   const native = source.closest('[draggable="true"]');
   if (native) send(native, ["dragstart"], x, y);
-  await new Promise((resolve) => setTimeout(resolve, 20));
+  await pause(20);
   place.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   const { left, top, width, height } = place.getBoundingClientRect();
   const [endX, endY] = [left + width / 2, Math.min(top + height / 2, (Math.max(top, 0) + innerHeight) / 2)];
@@ -149,7 +187,8 @@ export async function drag(
     if (!native) send(under(atX, atY), ["pointermove", "mousemove"], atX, atY);
     else if (share === 1) send(under(atX, atY), ["dragenter", "dragover"], atX, atY);
   }
-  await turn();
+  // Some look at where the pointer is only on a timer.
+  await (native ? turn() : pause(80));
   send(under(endX, endY), native ? ["drop"] : ["pointerup", "mouseup"], endX, endY, 0);
   if (native) send(native, ["dragend"], endX, endY, 0);
 }

@@ -13,9 +13,9 @@ import {
   takesSeveral,
   twinOf,
 } from "./lists.ts";
-import { ariaName, contentOf, labelsOf, nearbyText } from "./names.ts";
+import { ariaName, contentOf, iconIn, labelsOf, nearbyText } from "./names.ts";
 import { attribute, attributeNames, fits } from "./native.ts";
-import { hash, knownOf } from "./registry.ts";
+import { hash, isTakenOver, knownOf } from "./registry.ts";
 import { tidy } from "./tree.ts";
 
 export type Role = Control["role"];
@@ -23,7 +23,7 @@ export type Role = Control["role"];
 export type Facts = { [Key in keyof Known]?: Known[Key] | undefined } & { role: Role; label: string };
 /** With what only the core's own decisions read. */
 type Known = Control &
-  Record<"draggable" | "scripted" | "twinned" | "posts" | "busy" | "mixed" | "loaded", boolean> & {
+  Record<"draggable" | "scripted" | "twinned" | "posts" | "busy" | "mixed" | "loaded" | "unheard", boolean> & {
     box: string;
     twin: [string, string];
   };
@@ -92,7 +92,7 @@ export function heldBy(element: Element, role: Role, tag = element.localName): s
   const input = element as HTMLInputElement;
   if (tag === "input" && role === "button")
     return input.files ? Array.from(input.files, (file) => file.name).join(", ") : input.value;
-  const code = tag === "textarea" && codeBoxOf(element);
+  const code = role === "textbox" && tag !== "input" && codeBoxOf(element);
   if (code) return codeIn(code);
   if (tag === "input" || tag === "textarea" || tag === "select") return input.value;
   if (role === "slider" || role === "spinbutton") return element.getAttribute("aria-valuenow") ?? "";
@@ -104,6 +104,7 @@ export function heldBy(element: Element, role: Role, tag = element.localName): s
 }
 
 export function checkedOf({ element, type, get }: Markup): boolean | undefined {
+  if (type === "checkbox" && get("role") === "button") return undefined;
   if (type === "checkbox" || type === "radio") return (element as HTMLInputElement).checked;
   const state = get("aria-checked") ?? get("aria-selected") ?? get("aria-pressed");
   return state === null ? undefined : state === "true";
@@ -121,9 +122,9 @@ export function namesOf(
   { element, tag, type, get }: Markup,
   role: Role,
 ): [label: string, hint: string, guessed?: true] {
-  const takesLabel = isField(role) || isToggle(role) || type === "file";
+  const takesLabel = isField(role) || isToggle(role) || type === "file" || type === "checkbox";
   // What a library calls its own editor says less than what the page calls it.
-  const code = tag === "textarea" ? codeBoxOf(element) : null;
+  const code = role === "textbox" && tag !== "input" ? codeBoxOf(element) : null;
   const isStandIn = code || (role === "textbox" && tag !== "input" && tag !== "textarea");
   const behind = isStandIn && nameBehind(code ?? element, 2);
   if (behind) return [behind, ""];
@@ -145,7 +146,9 @@ export function namesOf(
         .map((part) => contentOf(part, replaced))
         .join(" "),
     );
-  if (label) return [label, ""];
+  // The words in a switch may only tell its state, as "Enabled" does.
+  if (label)
+    return [label, tag === "button" && isToggle(role) && get("aria-label") === null ? nearbyText(element) : ""];
   const host = takesLabel ? (element.getRootNode() as ShadowRoot).host : undefined;
   const byHost =
     host &&
@@ -160,6 +163,8 @@ export function namesOf(
   label = tidy(get("title") || get("placeholder") || get("aria-placeholder"));
   if (label) return [label, nearby];
   if (nearby) return byHost ? [nearby, ""] : [nearby, "", true];
+  const icon = role === "button" || role === "link" ? iconIn(element) : "";
+  if (icon) return [icon, "", true];
   return [
     "",
     takesLabel ? "" : tidy(`${get("class") ?? ""} ${element.firstElementChild?.getAttribute("class") ?? ""}`, 80),
@@ -210,7 +215,11 @@ export function factsOf(markup: Markup, role: Role, style?: CSSStyleDeclaration)
   const facts: Facts & { value: string } = { role, tag, label, guessed, value, checked: checkedOf(markup) };
   const is = (name: string, aria: string): true | undefined => get(name) !== null || get(aria) === "true" || undefined;
   const expanded =
-    tag === "summary" ? String((element.parentElement as HTMLDetailsElement).open) : get("aria-expanded");
+    tag === "summary"
+      ? String((element.parentElement as HTMLDetailsElement).open)
+      : role === "button" && type === "checkbox"
+        ? String((element as HTMLInputElement).checked)
+        : get("aria-expanded");
   facts.type = type || undefined;
   facts.hint =
     hint ||
@@ -241,6 +250,7 @@ export function factsOf(markup: Markup, role: Role, style?: CSSStyleDeclaration)
   known.secret ||= type === "password";
   facts.secret = known.secret || undefined;
   facts.intact = typed === undefined ? undefined : typed === value;
+  facts.unheard = (known.isBare && isTakenOver(element)) || undefined;
   facts.mixed = (isToggle(role) && isMixed(markup)) || undefined;
   const holdsText = value !== "" && typed === undefined && isField(role) && (tag === "input" || tag === "textarea");
   facts.loaded = (holdsText && type !== "range" && value !== (element as HTMLInputElement).defaultValue) || undefined;

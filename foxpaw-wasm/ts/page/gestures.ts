@@ -9,6 +9,8 @@ const LEASE_MS = 3000;
 /** The page is looked at once it has been still for the first of these, and at the latest after the second. */
 const [STILL_MS, RESTLESS_MS] = [80, 400];
 const TEXT_CHARS = 20_000;
+/** A pointer that has moved further while it was down has dragged. */
+const DRAG_PX = 20;
 
 type Field = HTMLInputElement;
 
@@ -39,7 +41,7 @@ function start({ token, notice, points }: FollowTerms): NonNullable<typeof curre
   ];
   let [lease, still, restless]: (ReturnType<typeof setTimeout> | undefined)[] = [];
 
-  function tell(kind: GestureMessage["kind"], path: EventTarget[] = []): Promise<unknown> {
+  function tell(kind: GestureMessage["kind"], path: EventTarget[] = [], text = ""): Promise<unknown> {
     for (const timer of [still, restless]) clearTimeout(timer);
     restless = undefined;
     const report = read(TEXT_CHARS);
@@ -56,7 +58,7 @@ function start({ token, notice, points }: FollowTerms): NonNullable<typeof curre
     const edits = [...typed].map((own) => ({ node: knownOf(own).node, before: befores.get(own), value: textOf(own) }));
     for (const own of typed) befores.delete(own);
     typed.clear();
-    const message: GestureMessage = { token, kind, nodes: hit, typed: edits, report };
+    const message: GestureMessage = { token, kind, nodes: hit, typed: edits, report, ...(text && { text }) };
     return browser.runtime.sendMessage(message).catch(() => undefined);
   }
   function lookSoon(): void {
@@ -72,6 +74,26 @@ function start({ token, notice, points }: FollowTerms): NonNullable<typeof curre
   const swallow = (event: Event): unknown => [event.preventDefault(), event.stopImmediatePropagation()];
 
   on("pointerdown", (event) => (event as unknown as PointerEvent).button === 0 && tell("press", event.composedPath()));
+  let grip: MouseEvent | undefined;
+  on("pointerdown", (event) => {
+    grip = event as unknown as MouseEvent;
+  });
+  on("pointerup", (event) => {
+    const { x, y } = event as unknown as MouseEvent;
+    if (grip && Math.hypot(x - grip.x, y - grip.y) > DRAG_PX) tell("drop").then(lookSoon);
+  });
+  on("copy", (event, field) => {
+    const { selectionStart: from, selectionEnd: to } = field;
+    const text = field.matches?.("input,textarea")
+      ? textOf(field)?.slice(from ?? 0, to ?? undefined)
+      : String(getSelection());
+    if (text) tell("copy", event.composedPath(), text.slice(0, TEXT_CHARS).toWellFormed());
+  });
+  on("dragend", () => tell("drop").then(lookSoon));
+  // A page's script may click such a link by itself, for a file that it has made.
+  const hearFile = (event: Event): unknown =>
+    !points && event.composedPath().some((own) => (own as Element).matches?.("a[download]")) && tell("download");
+  addEventListener("click", hearFile, { capture: true, signal: stopper.signal });
   on("keydown", (event, target) => {
     const isText =
       target.isContentEditable || target.matches("textarea,select,input:not([type=submit],[type=button],[type=image])");

@@ -2,9 +2,11 @@
 // see those otherwise, and `confirm()` would freeze it. The page can get round these hooks, so nothing that they
 // report ever verifies a run.
 
-import { textOf } from "./body.ts";
-import { openInFrame } from "./popup.ts";
+import { errorsIn, isJson, textOf } from "./body.ts";
+import { openInFrame, standInWindow } from "./popup.ts";
+import type { Answered } from "./protocol.ts";
 import type { Session } from "./session.ts";
+import { after } from "./timers.ts";
 import { NOTICE_CHARS } from "./tree.ts";
 
 type Callable = (this: unknown, ...args: unknown[]) => unknown;
@@ -24,6 +26,8 @@ const DEBOUNCE_MS = 2000;
 const UNHOOKED_MS = 500;
 
 const QUESTION_CHARS = 2000;
+/** Enough of a body to tell a query from a mutation, and a repeat from another request. */
+const BODY_START_CHARS = 4000;
 
 const mayWrite = (method: unknown): boolean => !/^(get|head|options)$/i.test(String(method));
 
@@ -92,16 +96,14 @@ export function hook(session: Session): () => void {
     session.activity.bodies.push(...textOf(body));
   }
 
-  function request(
-    method: unknown,
-    address: unknown,
-    body: unknown,
-  ): (url: string, status: number, failed: boolean) => void {
-    const end = work();
-    hooked.add(withoutQuery(String(address)));
-    if (mayWrite(method)) post(address, body);
-    return (url, status, failed) => {
-      session.activity.requests.push({ url: withoutQuery(url), status, failed });
+  function request(method: unknown, address: unknown, given: unknown): (facts: Omit<Answered, "url">) => void {
+    const [end, url] = [work(), withoutQuery(String(address))];
+    hooked.add(url);
+    if (mayWrite(method)) post(address, given);
+    const body = mayWrite(method) ? textOf(given).join().slice(0, BODY_START_CHARS).toWellFormed() : undefined;
+    return ({ landed, ...facts }) => {
+      const onward = landed && withoutQuery(landed);
+      session.activity.requests.push({ url, body, ...facts, ...(onward && onward !== url && { landed: onward }) });
       end();
     };
   }
@@ -114,8 +116,17 @@ export function hook(session: Session): () => void {
       const url = (resource as Request | undefined)?.url ?? String(resource);
       const end = request(method, url, (init as RequestInit | undefined)?.body);
       XPCNativeWrapper(answer).then(
-        (response) => end(url, response.status, false),
-        (error) => end(url, 0, error?.name !== "AbortError"),
+        async (response) => {
+          const isRead = mayWrite(method) && isJson(response.headers.get("content-type"));
+          const text = isRead
+            ? await response
+                .clone()
+                .text()
+                .catch(() => "")
+            : "";
+          end({ status: response.status, failed: false, landed: response.url, answer: errorsIn(text) });
+        },
+        (error) => end({ status: 0, failed: error?.name !== "AbortError" }),
       );
     } else {
       const end = ownRequest((resource as Request | undefined)?.url ?? resource);
@@ -145,9 +156,13 @@ export function hook(session: Session): () => void {
     } else {
       const end = request(method, url, body);
       for (const type of ["load", "error", "timeout", "abort"]) {
-        xhr.addEventListener(type, () => end(xhr.responseURL, xhr.status, type === "error" || type === "timeout"), {
-          once: true,
-        });
+        const hear = (): void => {
+          const isRead = mayWrite(method) && isJson(xhr.getResponseHeader("content-type"));
+          const text = !isRead ? "" : typeof xhr.response === "string" ? xhr.response : JSON.stringify(xhr.response);
+          const failed = type === "error" || type === "timeout";
+          end({ status: xhr.status, failed, landed: xhr.responseURL, answer: errorsIn(text) });
+        };
+        xhr.addEventListener(type, hear, { once: true });
       }
     }
     return proceed();
@@ -163,15 +178,13 @@ export function hook(session: Session): () => void {
     // A timer that sets another of the same length is a clock.
     if (!cause || !isCaused() || delay > longest || (delay === cause.delay && delay > 0)) return proceed();
     const done = session.begin();
-    const before = setTimeout(() => {
+    const enter = after(delay, () => {
       session.cause = { generation: cause.generation + 1, delay };
-    }, delay);
+    });
     const id = proceed();
-    const after = setTimeout(() => session.lapse(2).then(done), delay);
+    const leave = after(delay, () => session.lapse(2).then(done));
     timers.set(id, () => {
-      clearTimeout(before);
-      clearTimeout(after);
-      done();
+      for (const end of [enter, leave, done]) end();
     });
     return id;
   }
@@ -228,12 +241,14 @@ export function hook(session: Session): () => void {
   });
   // A script's click may not open a tab or a window, so the page opens in this tab.
   wrap(page, "open", (_, [url, , features]) => {
-    const target = url && session.isPress ? URL.parse(String(url), document.baseURI) : null;
+    if (!session.isPress && session.consent.leeway !== "opens") return null;
+    if (!url || url === "about:blank") return standInWindow();
+    const target = URL.parse(String(url), document.baseURI);
     if (!target || !/^https?:$/.test(target.protocol)) return null;
     if (target.origin === location.origin && /popup|width|height/.test(String(features ?? "")))
       return openInFrame(target.href, session.begin());
     location.assign(target.href);
-    return null;
+    return standInWindow();
   });
   wrap(page.HTMLFormElement.prototype, "submit", (proceed, _, form) => {
     if (session.mayGo(form as HTMLFormElement, null)) {

@@ -6,6 +6,7 @@ import type { Call, Response } from "./protocol.ts";
 import { nodes } from "./registry.ts";
 import { read } from "./report.ts";
 import { settle } from "./settle.ts";
+import { after, hurryPage, nextAlarm, ring } from "./timers.ts";
 
 /** How long deferred scripts and modules get to run, once the document has been parsed. */
 const SCRIPTS_MS = 3000;
@@ -16,12 +17,15 @@ function scriptsRun(): Promise<unknown> | undefined {
   const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   if (document.readyState === "interactive" && navigation?.domContentLoadedEventStart !== 0) return undefined;
   return new Promise((resolve) => {
-    document.addEventListener("DOMContentLoaded", () => setTimeout(resolve), { once: true });
+    document.addEventListener("DOMContentLoaded", () => after(0, () => resolve(0)), { once: true });
     if (document.readyState === "interactive") setTimeout(resolve, SCRIPTS_MS);
   });
 }
 
 async function answer(call: Call): Promise<Response> {
+  if (call.op === "alarm") return { alarm: await nextAlarm() };
+  if (call.op === "ring") return ring().then(() => ({}));
+  if (call.op !== "follow") hurryPage();
   await scriptsRun();
   if (call.op === "go") return go(call.url);
   if (call.op === "follow") return follow(call.terms);

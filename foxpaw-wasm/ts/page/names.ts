@@ -5,6 +5,7 @@ import { attribute, byId, isVisible, rootOf, styleOf } from "./native.ts";
 import { childrenOf, FIELDS, isDrawn, parentOf, referenced, shadowOf, tidy } from "./tree.ts";
 
 const SILENT = new Set(["script", "style", "noscript", "template", "select", "textarea", "input", "datalist"]);
+const NO_LABEL = 'button,[role="toolbar"],[class*="toolbar"]';
 const INLINE = new Set(["span", "b", "i", "em", "strong", "u", "mark", "abbr", "sup", "sub"]);
 
 /** The text that an element contributes to a name. `skip` is the control being named, and `apart` is for chips. */
@@ -23,7 +24,7 @@ export function contentOf(element: Element, skip?: Element, evenHidden = false, 
     const own =
       attribute(part, "aria-label") ||
       (attribute(part, "alt") ?? (contentOf(part, skip, evenHidden, apart) || attribute(part, "title") || ""));
-    text += INLINE.has(tag) && !apart ? own : ` ${own} `;
+    text += INLINE.has(tag) && !apart && attribute(part, "role") !== "img" ? own : ` ${own} `;
   }
   return text;
 }
@@ -60,6 +61,22 @@ export function ariaName(element: Element, selfToo = true): string {
   return tidy(named.join(" ")) || tidy(element.getAttribute("aria-label"));
 }
 
+/** The name of the one icon that a button or a link shows in place of words, as icon libraries mark it. */
+export function iconIn(element: Element): string {
+  const [icon, ...others] = element.querySelectorAll('[data-icon],[data-lucide],svg[data-testid$="Icon"]');
+  const name =
+    icon && others.length === 0
+      ? (icon.getAttribute("data-icon") ?? icon.getAttribute("data-lucide") ?? icon.getAttribute("data-testid"))
+      : "";
+  return tidy(
+    name
+      ?.replace(/Icon$/, "")
+      .replace(/(?<=[a-z])(?=[A-Z])|[_-]/g, " ")
+      .toLowerCase(),
+    40,
+  );
+}
+
 function textOf(node: Node, skip: Element): string {
   if (node.nodeType === 3) return tidy(node.nodeValue);
   const element = node as Element;
@@ -67,9 +84,9 @@ function textOf(node: Node, skip: Element): string {
     element.localName === "label" &&
     ((element as HTMLLabelElement).control ?? skip) !== skip &&
     isDrawn((element as HTMLLabelElement).control ?? skip);
-  const isProse =
-    node.nodeType === 1 && !SILENT.has(element.localName) && element.localName !== "button" && !isOthersLabel;
-  const text = isProse && element.checkVisibility() ? tidy(contentOf(element, skip)) : "";
+  const isProse = node.nodeType === 1 && !SILENT.has(element.localName) && !element.matches(NO_LABEL) && !isOthersLabel;
+  const isShown = isProse && (element.checkVisibility() || styleOf(element).display === "contents");
+  const text = isShown ? tidy(contentOf(element, skip)) : "";
   // A code editor's gutter holds its line numbers.
   return element.ariaHidden === "true" && !/\p{L}/u.test(text) ? "" : text;
 }

@@ -2,7 +2,7 @@
 
 import type { ActRequest, ActResult, Refusal } from "../page-data.ts";
 import { codeBoxOf } from "./editors.ts";
-import { click, drag, focus, press } from "./events.ts";
+import { click, drag, focus, press, pressChord } from "./events.ts";
 import {
   actionOf,
   checkedOf,
@@ -17,22 +17,28 @@ import {
   type Role,
   roleOf,
 } from "./facts.ts";
+import { hover } from "./hover.ts";
 import { forgetLabels, labelsOf } from "./names.ts";
 import { rootOf } from "./native.ts";
 import type { Batch, FileData, Response, Targeted } from "./protocol.ts";
 import { ROW_GUARD, rowGuard } from "./regions.ts";
-import { documentMark, knownOf, nodes } from "./registry.ts";
+import { documentMark, isTakenOver, knownOf, nodes } from "./registry.ts";
 import { formOf, rowText } from "./relations.ts";
 import { frameKey } from "./report.ts";
+import { isFarFromEnd, nextSighting, scroll } from "./scrolling.ts";
 import { type Session, startSession } from "./session.ts";
-import { boxOf, elementAt, holds, parentOf, scrollerOf, tidy } from "./tree.ts";
+import { after, pause } from "./timers.ts";
+import { boxOf, elementAt, focused, holds, parentOf, tidy } from "./tree.ts";
 import { attach, select, type, typeInCell } from "./typing.ts";
 
 /** How long a call waits by itself for what it started. The core waits on from there. */
 const OWN_WAIT_MS = 1000;
 const POLL_MS = 100;
+const CURTAIN_MS = 4000;
 /** The longest animation that is waited out. */
 const FADE_MS = 700;
+/** The longest timer by which a list that has been scrolled may put off asking for more. */
+const LOADER_MS = 2000;
 const OUTLINE = { outline: ["2px solid #ff7139", "2px solid #ff713900"] };
 
 interface Aim {
@@ -47,6 +53,9 @@ type Observed = Response & { gone: boolean };
 let current: Session | undefined;
 
 const refuse = (reason: Refusal, detail: string): ActResult => ({ ok: false, reason, detail: detail.toWellFormed() });
+
+const isPressing = ({ request: { op }, leeway }: Targeted): boolean =>
+  op === "click" || op === "enter" || op === "drag" || leeway === "presses";
 
 function roleNow(element: Element): Role {
   return roleOf(markupOf(element)) ?? knownOf(element).role ?? "button";
@@ -66,6 +75,8 @@ function objection(
   const isTyping = request.op === "type" || request.op === "date";
   if (isTyping && ((element as HTMLInputElement).readOnly || element.ariaReadOnly === "true"))
     return refuse("readonly", "it is read-only");
+  // A card that is dragged as a whole has no guard.
+  if (guard === "" && request.op === "drag") return undefined;
   if (guard.startsWith(ROW_GUARD))
     return rowGuard(element) === guard ? undefined : refuse("stale", "its row has changed");
   const now = guardOf(role, namesOf(markup, role)[0], rowText(row), heldBy(element, role), checkedOf(markup), markup);
@@ -83,6 +94,7 @@ function aim(element: Element): Aim | Element {
     holds(face, hit) ||
     labelsOf(element).some((label) => holds(label, hit)) ||
     (face.getRootNode() as ShadowRoot).host === hit ||
+    (hit === frame && getComputedStyle(face).pointerEvents === "none") ||
     ((face !== element || element.role === "combobox") &&
       frame !== null &&
       holds(parentOf(frame) ?? frame, hit) &&
@@ -104,9 +116,23 @@ function aim(element: Element): Aim | Element {
   return cover;
 }
 
+/** A blank sheet over the whole of a page that has no dialog: an application's loading screen. */
+function isCurtain(cover: Element): boolean {
+  const { width, height } = cover.getBoundingClientRect();
+  const isWhole = width * height > 0.9 * innerWidth * innerHeight && !tidy(cover.textContent);
+  return isWhole && /load|hydrat|splash|fade|leave/.test(cover.getAttribute("class") ?? "");
+}
+
 /** What lies over a control may be on its way out. */
 async function aimPatiently(element: Element): Promise<Aim | Element> {
-  const first = aim(element);
+  let first = aim(element);
+  // In a tab in the background, each frame of its fading takes a second.
+  for (
+    const end = performance.now() + CURTAIN_MS;
+    !("hit" in first) && isCurtain(first) && performance.now() < end;
+    first = aim(element)
+  )
+    await pause(100);
   if ("hit" in first) return first;
   const moving: Animation[] = [];
   for (let part: Element | null = first; part; part = part.assignedSlot ?? parentOf(part))
@@ -116,7 +142,7 @@ async function aimPatiently(element: Element): Promise<Aim | Element> {
   );
   const longest = Math.max(0, ...left.filter((ms) => ms < FADE_MS));
   if (longest === 0) return first;
-  await new Promise((resolve) => setTimeout(resolve, longest + 50));
+  await pause(longest + 50);
   return aim(element);
 }
 
@@ -150,14 +176,16 @@ async function dispatch(
   } else if (op === "drag") {
     const place = nodes.get(Number(value));
     if (!place?.isConnected) return refuse("gone", "the place to drop it has been removed");
-    await drag(hit, x, y, place, session.turn);
+    await drag(hit, x, y, place, () => frames(session, 1));
   } else if (op === "enter") {
     return pressEnter(element, session);
   } else if (op === "key") {
     focus(element);
-    press(element, value);
+    pressChord(element, value);
   } else if (op === "check" || op === "uncheck") {
     if (checkedOf(markupOf(element)) === undefined) return refuse("unsupported", "it has no on and off");
+    // A script that has come since the box was set hears of it only by a change.
+    if (knownOf(element).isBare && isTakenOver(element) && isSet(element, op)) await click(element, element, x, y);
     // A half-ticked box may go to either side first.
     for (let clicks = isMixed(markupOf(element)) ? 2 : 1; clicks > 0 && !isSet(element, op); clicks--)
       await click(element, element, x, y);
@@ -179,10 +207,14 @@ async function dispatch(
     return refuse("unsupported", "it takes no text");
   } else {
     const held = request.at ? heldBy(element, role) : "";
-    const isRich = request.at && ((element as HTMLElement).isContentEditable || codeBoxOf(element));
+    const isRich = request.at && ((element as HTMLElement).isContentEditable || codeBoxOf(element) !== null);
     // A text that ends its last line needs no second line break.
     const added = request.at === "end" && held.endsWith("\n") ? value.replace(/^\n/, "") : value;
-    const whole = request.at === "start" ? added + held : held + added;
+    const parts = request.replaces ? held.split(request.replaces) : undefined;
+    if (parts && isRich) return refuse("unsupported", "words cannot be replaced within such an editor");
+    if (parts && parts.length !== 2)
+      return refuse("unsupported", `it holds “${request.replaces}” ${parts.length - 1} times, and not once`);
+    const whole = parts?.join(value) ?? (request.at === "start" ? added + held : held + added);
     knownOf(element).typed = whole;
     await type(element, isRich ? added : whole, request, session.turn);
   }
@@ -194,7 +226,8 @@ const isSet = (element: Element, op: "check" | "uncheck"): boolean =>
 
 /** What the page has made of an action, once its own work is done. */
 function outcome(element: Element, { op, value = "", values = [value] }: ActRequest, session: Session): ActResult {
-  if (op === "click" || op === "enter") return { ok: true, submitted: session.submitted };
+  if (op === "click" || op === "enter" || (op === "key" && session.submitted))
+    return { ok: true, submitted: session.submitted };
   if (!element.isConnected || session.gone) return { ok: true };
   if ((op === "check" || op === "uncheck") && !isSet(element, op)) return refuse("unsupported", "it would not toggle");
   if (op === "select" && !values.includes((element as HTMLSelectElement).value))
@@ -207,21 +240,27 @@ function outcome(element: Element, { op, value = "", values = [value] }: ActRequ
     : refuse("unsupported", "the field did not keep the password");
 }
 
-function scroll(element: Element | undefined, { value }: ActRequest): ActResult {
-  const isInList =
-    value === "page" ||
-    value === "top" ||
-    (value !== undefined && element?.matches("[role=option],[role=row] *,[role=row]"));
-  const box = element && isInList ? scrollerOf(element) : undefined;
-  if (value === "page") {
-    // The last row that has been drawn goes to the top, so that no row is passed over.
-    const [top, before] = [box?.getBoundingClientRect().top ?? 0, element?.getBoundingClientRect().top ?? 0];
-    (box ?? window).scrollBy({ top: Math.max(before - top, 40), behavior: "instant" });
-  } else if (value === "top") (box ?? window).scrollTo({ top: 0, behavior: "instant" });
-  else if (box) box.scrollBy({ top: Number(value) || 0, behavior: "instant" });
-  else if (value === undefined && element?.isConnected)
-    knownOf(element).face.scrollIntoView({ block: "center", behavior: "instant" });
-  else window.scrollBy({ top: Number(value ?? 560) || 0, behavior: "instant" });
+/** Lets the page draw what it has been given, and hear what has come into view by that. */
+async function frames(session: Session, count: number): Promise<void> {
+  for (let left = document.hidden ? 0 : count; left > 0; left--)
+    await new Promise((resolve) => [requestAnimationFrame(resolve), after(100, () => resolve(0))]);
+  await session.turn();
+}
+
+/** Scrolling, hovering and a key for the page as a whole need no point to hit, and no guard. */
+async function gesture(element: Element | undefined, action: Targeted, session: Session): Promise<ActResult> {
+  const { op, value } = action.request;
+  if (op === "hover" && !element?.isConnected) return refuse("gone", "it has been removed");
+  [session.cause, session.consent] = [{ generation: 0 }, action];
+  const onlyDraws = value === "left" || value === "right" || (value === "page" && element && isFarFromEnd(element));
+  if (op === "scroll") session.longestTimer = onlyDraws ? -1 : LOADER_MS;
+  if (op === "key") pressChord(focused() ?? document.documentElement, value ?? "");
+  else if (op === "hover" && element) hover(knownOf(element).face);
+  else scroll(element, value);
+  if (op === "scroll") {
+    if (value === "stay") await nextSighting(LOADER_MS);
+    await frames(session, 2);
+  }
   return { ok: true };
 }
 
@@ -234,12 +273,8 @@ async function attempt(
   session: Session,
 ): Promise<ActResult | Element> {
   const [element, { request }] = [nodes.get(action.node), action];
-  if (request.op === "scroll") {
-    const done = scroll(element, request);
-    // A list that draws only what is in view does so on the scroll event, which comes with the next frame.
-    if (!document.hidden) await new Promise((resolve) => requestAnimationFrame(() => session.turn().then(resolve)));
-    return done;
-  }
+  if (request.op === "scroll" || request.op === "hover" || (request.op === "key" && action.node === 0))
+    return gesture(element, action, session);
   const refusal =
     objection(element, action, isFirst) ??
     (isFirst && frameKey() !== key
@@ -256,6 +291,7 @@ async function attempt(
   const failure = await dispatch(target, action, files, session);
   await Promise.resolve();
   [session.isDispatching, session.isTyping] = [false, false];
+  if (!isPressing(action)) knownOf(element).isBare = !isTakenOver(element);
   return failure ?? element;
 }
 
@@ -266,7 +302,7 @@ export async function perform({ key, actions }: Batch, files: FileData[]): Promi
   forgetLabels();
   const { op, hold }: ActRequest = actions[0]?.request ?? { op: "scroll" };
   const mayLeave = !hold || nodes.get(actions[0]?.node ?? 0)?.localName === "a";
-  const session = startSession((op === "click" || op === "enter" || op === "drag") && mayLeave ? "press" : "fill");
+  const session = startSession(actions[0] && isPressing(actions[0]) && mayLeave ? "press" : "fill");
   current = session;
   const attempts: (ActResult | Element)[] = [];
   for (const action of actions) {

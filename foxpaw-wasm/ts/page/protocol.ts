@@ -9,8 +9,8 @@ export interface Targeted {
   request: ActRequest;
   /** The very texts of the `confirm()` boxes to say yes to. */
   agreed?: string[];
-  /** The form may be sent by GET, to load itself again. */
-  reloads?: boolean;
+  /** What it may do besides, though it is no press: the core's `Leeway`. */
+  leeway?: "reloads" | "posts" | "opens" | "presses" | "awaitsScript";
 }
 export interface Batch {
   key: string;
@@ -37,6 +37,8 @@ export type Call =
   | { op: "perform"; batch: Batch; files: FileData[]; textLimit: number }
   | { op: "watch"; ms: number; textLimit: number }
   | { op: "go"; url: string }
+  | { op: "alarm" }
+  | { op: "ring" }
   | { op: "follow"; terms?: FollowTerms }
   | { op: "settle"; listFor: number | undefined };
 
@@ -46,9 +48,12 @@ export interface Report {
     base?: string | undefined;
     key: string;
     status?: number | undefined;
+    redirected?: true | undefined;
     scripted: boolean;
     loading: boolean;
     spinning: boolean;
+    hidden: boolean;
+    before?: string | undefined;
   };
   /** The visible child frames. */
   children: number[];
@@ -56,9 +61,19 @@ export interface Report {
   body: string;
 }
 
+/** The core's `Request`. */
+export interface Answered {
+  url: string;
+  status: number;
+  failed: boolean;
+  body?: string | undefined;
+  landed?: string | undefined;
+  answer?: string | undefined;
+}
+
 export interface Activity {
   busy: boolean;
-  requests: { url: string; status: number; failed: boolean }[];
+  requests: Answered[];
   invalid: string[];
   alerts: string[];
   added: string[];
@@ -77,6 +92,8 @@ export interface Response {
   results?: ActResult[];
   activity?: Activity;
   leaving?: boolean;
+  /** In how many milliseconds to ring. */
+  alarm?: number | undefined;
 }
 
 declare global {

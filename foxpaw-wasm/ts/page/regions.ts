@@ -2,9 +2,12 @@
 // The page as a tree: its tables, rows, repeated cards, dialogs, panels and navigation.
 
 import type { Region } from "../page-data.ts";
+import { type Cells, cellsOf, type Hanging, isBanner, linesOf, passOver, underGroups } from "./cells.ts";
 import { isField, type Markup } from "./facts.ts";
+import { ariaName } from "./names.ts";
 import { hash, knownOf, nodes } from "./registry.ts";
-import { scrollerOf, tidy } from "./tree.ts";
+import { measure, panOf } from "./scrolling.ts";
+import { tidy } from "./tree.ts";
 import type { Found } from "./walk.ts";
 
 /** An element with children, as the walk met it. Working on these costs no further call into the page. */
@@ -28,11 +31,29 @@ export interface Branch {
   opens?: boolean;
   region?: number | undefined;
   record?: Branch | undefined;
+  /** How many regions come before it. */
+  earlier?: number;
+  /** It hides or scrolls what does not fit in it. */
+  clips: boolean;
+  scroller?: Element | null;
+  /** The children of a `tr`. */
+  cells?: Markup[];
+  /** On a group of rows, by column. */
+  hanging?: Hanging[];
+  /** The place among its row's cells at which each cell starts. */
+  starts?: Map<Element, number>;
 }
 
 export type RegionFacts = { [Key in keyof Region]?: Region[Key] | undefined } & {
   opens?: string | undefined;
-  scrolls?: boolean | undefined;
+  cut?: boolean | undefined;
+  top?: number;
+  index?: number | undefined;
+  places?: number[] | undefined;
+  scroll?: { isAtTop: boolean; isAtEnd: boolean; isHollow: boolean; isBoxed: boolean };
+  total?: number | undefined;
+  width?: number | undefined;
+  pan?: number | undefined;
 };
 
 export const ROW_GUARD = "row:";
@@ -40,10 +61,10 @@ export const ROW_GUARD = "row:";
 /** Equal across reads if a row that opens as a whole still says the same. */
 export const rowGuard = (row: Element): string => ROW_GUARD + hash(row.textContent ?? "");
 
-const CELL_CHARS = 300;
-const CARD_CHARS = 1500;
-const MOST_CELLS = 60;
-const ARIA_CELLS = "[role$=cell],[role$=header]";
+const DIALOG_CHARS = 1500;
+/** More text than this is a part of the page, unless several like it stand in a row. */
+const CARD_CHARS = 6000;
+const MOST_LINES = 60;
 /** How sites that use no ARIA mark a dialog. */
 const DIALOG_CLASS = /(^|\s)[\w-]*(modal|dialog|drawer|offcanvas)[\w-]*(\s|$)/i;
 const KINDS: Record<string, Region["kind"]> = Object.assign(Object.create(null), {
@@ -70,17 +91,27 @@ const KINDS: Record<string, Region["kind"]> = Object.assign(Object.create(null),
   tabpanel: "panel",
 });
 
+/** A count or a place that a page gives, if it is one. */
+const figureOf = (text: string | null): number | undefined =>
+  /^[1-9]\d{0,8}$/.test(text ?? "") ? Number(text) : undefined;
 const isRow = ({ tag, get }: Markup): boolean => tag === "tr" || get("role") === "row";
 const firstClass = ({ get }: Markup): string => /\S+/.exec(get("class") ?? "")?.[0] ?? "";
 
 /** Notes an element among the children of `parent`. */
 export function noteChild(parent: Branch | undefined, markup: Markup): void {
+  if (parent?.markup.tag === "tr") parent.cells = (parent.cells ?? []).concat(markup);
   if (parent && parent.children++ === 0) parent.shape += `>${markup.tag}.${firstClass(markup)}`;
 }
 
-export function branchOf(markup: Markup, parent: Branch | undefined, name: string, isFixed: boolean): Branch {
+export function branchOf(
+  markup: Markup,
+  parent: Branch | undefined,
+  name: string,
+  isFixed: boolean,
+  clips: boolean,
+): Branch {
   const shape = `${markup.tag}.${firstClass(markup)}`;
-  return { markup, parent, name, isFixed, shape, children: 0, presses: 0, fields: 0, labelled: 0 };
+  return { markup, parent, name, isFixed, clips, shape, children: 0, presses: 0, fields: 0, labelled: 0 };
 }
 
 function count(branches: Branch[], found: Found[]): void {
@@ -106,41 +137,6 @@ function count(branches: Branch[], found: Found[]): void {
   }
 }
 
-function linesOf(element: Element): string[] {
-  const lines = ((element as HTMLElement).innerText ?? "").slice(0, CARD_CHARS).split(/[\n\t]/);
-  return lines.map((line) => tidy(line, CELL_CHARS)).filter(Boolean);
-}
-
-/** A cell that shows only an icon, such as a tick, is read by that icon's name. */
-function cellText(cell: Element): string {
-  const icon = (): Element | null => cell.querySelector("img[alt],svg[aria-label],[role=img][aria-label]");
-  const text = linesOf(cell).join("\n").slice(0, CELL_CHARS);
-  return text || (cell.firstElementChild ? tidy(icon()?.getAttribute("alt") ?? icon()?.ariaLabel) : "");
-}
-
-/** The cell of the box that selects a row has no room for words: any that it holds are for screen readers. */
-const isSelector = (cell: Element): boolean =>
-  cell.querySelector('[type="checkbox"]') !== null && cell.clientWidth < 60;
-
-function cellsOf({ element, tag }: Markup): string[] {
-  if (tag === "dd") {
-    let term = element.previousElementSibling;
-    while (term && term.localName !== "dt") term = term.previousElementSibling;
-    return [term ? cellText(term) : "", cellText(element)];
-  }
-  const cells = tag === "tr" ? element.children : element.querySelectorAll(ARIA_CELLS);
-  const spanned = (cell: Element, at: number): string[] => [
-    at === 0 && isSelector(cell) ? "" : cellText(cell),
-    ...Array<string>(Math.min(((cell as HTMLTableCellElement).colSpan || 1) - 1, MOST_CELLS)).fill(""),
-  ];
-  return Array.from(cells).slice(0, MOST_CELLS).flatMap(spanned);
-}
-
-/** A row of one cell across its table holds a toolbar, a group's heading or "No results", and is no record. */
-function isBanner({ markup: { element, tag }, children }: Branch): boolean {
-  return tag === "tr" && children === 1 && (element.firstElementChild as HTMLTableCellElement).colSpan > 2;
-}
-
 function isHeader({ markup: { element, tag }, parent }: Branch): boolean {
   if (tag !== "tr") return tag !== "dd" && element.querySelector("[role=columnheader]") !== null;
   const isOnlyHeads = (): boolean =>
@@ -149,8 +145,9 @@ function isHeader({ markup: { element, tag }, parent }: Branch): boolean {
 }
 
 /** A card's lines, and the emphasised parts of them, which is where its name tends to stand. */
-function cardCells({ markup: { element }, presses, labelled }: Branch): string[] | undefined {
-  if ((element.textContent?.length ?? 0) > 4 * CARD_CHARS) return undefined;
+function cardCells({ markup: { element }, presses, labelled, parent, shape }: Branch): string[] | undefined {
+  const isAmongMany = (parent?.kin?.get(shape)?.count ?? 0) > 3;
+  if (!isAmongMany && (element.textContent?.length ?? 0) > CARD_CHARS) return undefined;
   const lines = linesOf(element);
   // A box that holds nothing but buttons and links is a part of a record or of a menu, unless it has several lines.
   const own = lines.join("").replace(/[^\p{L}\p{N}]/gu, "").length;
@@ -158,11 +155,21 @@ function cardCells({ markup: { element }, presses, labelled }: Branch): string[]
     return undefined;
   const parts = Array.from(element.querySelectorAll(":is(b,strong,span,label,code):not(a *,button *)"))
     .slice(0, 12)
-    .map((part) => tidy(part.textContent, CELL_CHARS))
+    .map((part) => tidy(part.textContent, 300))
     .filter((part) => part && lines.some((line) => line.includes(part)));
   const whole = (line: string): string =>
     [line, ...new Set(parts.filter((part) => part !== line && line.includes(part)))].join("\n");
-  return lines.slice(0, MOST_CELLS).map(whole);
+  return lines.slice(0, MOST_LINES + 1).map(whole);
+}
+
+/** One bar of links that stands above and below something. Two records would not lead to the same places. */
+function isToolbar({ markup: { element }, parent, shape, presses }: Branch): boolean {
+  if (parent?.kin?.get(shape)?.count !== 2 || presses < 2) return false;
+  const links = (own: Element): string =>
+    Array.from(own.querySelectorAll("a[href]"), (link) => link.getAttribute("href")).join();
+  const isTwin = (own: Element): boolean =>
+    own !== element && own.textContent === element.textContent && links(own) === links(element);
+  return /[^#,]/.test(links(element)) && Array.from(element.parentElement?.children ?? []).some(isTwin);
 }
 
 function isRepeated({ parent, shape, children, fields, hasRows, markup }: Branch): boolean {
@@ -176,75 +183,138 @@ function describe(branch: Branch, outer: RegionFacts | undefined): RegionFacts |
   const { element, tag, get } = markup;
   const looksLikeDialog = isFixed && DIALOG_CLASS.test(get("class") ?? "");
   const kind = KINDS[get("role") ?? tag] ?? (looksLikeDialog ? "dialog" : undefined);
-  if (kind === "row") return branch.hasRows || isBanner(branch) ? undefined : { kind, cells: cellsOf(markup) };
+  if (kind === "row") return { kind };
+  if (kind === "table") {
+    const counted = (what: string): number | undefined => figureOf(get(what));
+    const called = tidy(ariaName(element) || (element as HTMLTableElement).caption?.innerText, 70) || undefined;
+    return { kind, name: called, total: counted("aria-rowcount"), width: counted("aria-colcount") };
+  }
   if (kind === "dialog") {
     const modal = looksLikeDialog || get("aria-modal") === "true" || element.matches(":modal") || undefined;
-    const lines = linesOf(element);
-    return { kind, modal, name: name || tidy(lines[0], 70), cells: lines.slice(0, MOST_CELLS) };
+    const lines = linesOf(element).join("\n").slice(0, DIALOG_CHARS).split("\n").filter(Boolean);
+    return { kind, modal, name: name || tidy(lines[0], 70), cells: lines.slice(0, MOST_LINES) };
   }
   if (kind && kind !== "item") return { kind, name: name || tidy(get("aria-label"), 70) || undefined };
   const isInside =
     (parent?.record && isRow(parent.record.markup)) || outer?.kind === "navigation" || outer?.kind === "menu";
-  const cells = !isInside && (kind || isRepeated(branch)) ? cardCells(branch) : undefined;
-  if (cells) return { kind: "item", cells, name: name || undefined };
+  const cells = !isInside && (kind || (isRepeated(branch) && !isToolbar(branch))) ? cardCells(branch) : undefined;
+  if (cells) return { kind: "item", cells, name: name || undefined, cut: cells.length > MOST_LINES || undefined };
   return name && (presses + fields > 0 || tag !== "main") ? { kind: "panel", name } : undefined;
 }
 
-/** The place among its row's cells of the cell that `branch` lies in. */
-function cellOf({ markup, scope: { branch } }: Found, row: Branch): number | undefined {
-  if (row.markup.get("role") === "row" && row.markup.tag !== "tr") {
-    const at = Array.from(row.markup.element.querySelectorAll(ARIA_CELLS)).findIndex((own) =>
-      own.contains(markup.element),
-    );
-    return at < 0 ? undefined : at;
-  }
-  let cell = branch;
-  while (cell && cell.parent !== row) cell = cell.parent;
-  if (row.markup.tag === "dd") return 1;
-  if (!cell) return undefined;
-  let place = 0;
-  for (let before = cell.markup.element.previousElementSibling; before; before = before.previousElementSibling)
-    place += (before as HTMLTableCellElement).colSpan || 1;
-  return place;
+/** The place among its row's cells of the cell that a control lies in, or is. */
+function cellOf({ markup, scope }: Found, row: Branch): number | undefined {
+  let at = row.markup.tag === "dd" ? 1 : row.starts?.get(markup.element);
+  for (let cell = scope.branch; cell && cell !== row && at === undefined; cell = cell.parent)
+    at = row.starts?.get(cell.markup.element);
+  return at;
+}
+
+/** What is known of a table while its rows are read. */
+interface Grid {
+  /** The region of each numbered row. A grid with pinned columns draws a row in several parts. */
+  rows: Map<number, number>;
+  header?: number | undefined;
+  isMeasured?: boolean;
+}
+
+const isPlain = (places: number[] | undefined): boolean => !places?.some((place, at) => place !== at);
+
+/** Adds the cells of a further part of a row. */
+function join(row: RegionFacts, texts: string[], part: Cells): void {
+  for (const [cell, at] of part.starts) part.starts.set(cell, at + texts.length);
+  row.places = [...(row.places ?? texts.keys()), ...(part.places ?? [])];
+  texts.push(...part.texts);
+}
+
+function takeHeader(table: RegionFacts, grid: Grid, cells: Cells, index: number | undefined): void {
+  cells.texts = cells.texts.map((text) => tidy(text));
+  if (index && index === grid.header && table.columns && cells.places) return void join(table, table.columns, cells);
+  [table.columns, table.places] = [
+    underGroups(cells.texts, table.columns),
+    isPlain(cells.places) ? undefined : cells.places,
+  ];
+  table.total &&= table.total - 1;
+  grid.header = index;
 }
 
 /** Gives the regions, each after the one that it lies in, and tells each control which is its own. */
 export function regionsOf(branches: Branch[], found: Found[]): RegionFacts[] {
   count(branches, found);
-  const regions: RegionFacts[] = [];
+  const [regions, records]: [RegionFacts[], [Branch, RegionFacts][]] = [[], []];
   /** The cards that are links as a whole. */
   const linkCards = new Map<Element, number>();
-  /** The regions whose first record has been seen. */
-  const listed = new Set<number | undefined>();
+  const [grids, isScripted] = [new Map<RegionFacts, Grid>(), document.scripts.length > 0];
   let headerOnly: string[] | undefined;
+
+  /** Reads a row's cells, and says whether it is a record of its own. */
+  function isRecordRow(branch: Branch, own: RegionFacts, outer: RegionFacts | undefined): boolean {
+    const table = outer?.kind === "table" ? outer : undefined;
+    const pass = (): false => {
+      if (table?.total) table.total--;
+      return false;
+    };
+    if (branch.hasRows || isBanner(branch)) {
+      passOver(branch);
+      return pass();
+    }
+    const [cells, index] = [cellsOf(branch), figureOf(branch.markup.get("aria-rowindex"))];
+    [branch.starts, own.cells, own.cut] = [cells.starts, cells.texts, cells.isCut || undefined];
+    // An empty row only keeps room, as for those that are not drawn.
+    if (cells.starts.size < 2 && branch.presses + branch.fields === 0 && cells.texts.every((text) => !text))
+      return false;
+    if (!table) return true;
+    const grid: Grid = grids.get(table) ?? { rows: new Map() };
+    grids.set(table, grid);
+    if (isHeader(branch)) {
+      takeHeader(table, grid, cells, index);
+      headerOnly = table.columns;
+      return false;
+    }
+    // A grid with a fixed header keeps that in a table of its own.
+    if (headerOnly?.length === cells.texts.length) table.columns ??= headerOnly;
+    headerOnly = undefined;
+    if (
+      branch.parent?.markup.tag === "tfoot" &&
+      String(cells.texts.map((cell) => tidy(cell))) === String(table.columns)
+    )
+      return pass();
+    if (isScripted && table.pan === undefined && (!grid.isMeasured || grid.rows.has(index ?? 0)))
+      table.pan = panOf(
+        branch.markup.element,
+        [...cells.starts.keys()],
+        (table.width ?? 0) > (table.columns ?? cells.texts).length,
+      );
+    grid.isMeasured = true;
+    const first = cells.places && grid.rows.get(index ?? 0);
+    const begun = regions[first ?? -1];
+    if (begun?.cells) {
+      join(begun, begun.cells, cells);
+      [branch.region, branch.record] = [first, branch];
+      return false;
+    }
+    if (index) grid.rows.set(index, regions.length);
+    [own.index, own.places] = [index, isPlain(cells.places) ? undefined : cells.places];
+    return true;
+  }
+
   for (const branch of branches) {
     const { parent, markup } = branch;
-    [branch.region, branch.record] = [parent?.region, parent?.record];
+    [branch.region, branch.record, branch.earlier] = [parent?.region, parent?.record, regions.length];
     const outer = regions[branch.region ?? -1];
     const own = describe(branch, outer);
-    if (!own) continue;
-    if (own.kind === "row" && outer?.kind === "table") {
-      if (isHeader(branch)) {
-        headerOnly = outer.columns = own.cells?.map((cell) => tidy(cell));
-        continue;
-      }
-      // A grid with a fixed header keeps that in a table of its own.
-      if (headerOnly?.length === own.cells?.length) outer.columns ??= headerOnly;
-      headerOnly = undefined;
-      if (parent?.markup.tag === "tfoot" && String(own.cells?.map((cell) => tidy(cell))) === String(outer.columns))
-        continue;
-    }
+    if (!own || (own.kind === "row" && !isRecordRow(branch, own, outer))) continue;
     own.parent = branch.region;
     own.opens = branch.opens ? rowGuard(markup.element) : undefined;
-    const isRecord = own.kind === "row" || own.kind === "item";
-    if (isRecord && !listed.has(branch.region)) own.scrolls = scrollerOf(markup.element) && true;
-    if (isRecord) listed.add(branch.region);
     own.node = knownOf(markup.element).node;
     nodes.set(own.node, markup.element);
     branch.region = regions.push(own) - 1;
-    if (isRecord) branch.record = branch;
+    if (own.kind !== "row" && own.kind !== "item") continue;
+    branch.record = branch;
+    records.push([branch, own]);
     if (own.kind === "item" && markup.tag === "a") linkCards.set(markup.element, branch.region);
   }
+  if (isScripted) measure(records);
   for (const entry of found) {
     const { scope, facts } = entry;
     const record = scope.branch?.record;

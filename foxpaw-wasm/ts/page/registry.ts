@@ -11,6 +11,8 @@ export interface Known {
   row?: Element | undefined;
   /** The last text that we typed into it. */
   typed?: string;
+  /** Set while no script had taken it over when we last gave it a value. */
+  isBare?: boolean;
   firstAction?: string;
   /** It has been a password field, which a "Show" button does not undo. */
   secret?: boolean;
@@ -29,6 +31,10 @@ export function knownOf(element: Element): Known {
   }
   return entry;
 }
+
+/** A framework leaves properties of its own on the elements that it has taken over. */
+export const isTakenOver = (element: Element): boolean =>
+  Object.keys((element as unknown as { wrappedJSObject: object }).wrappedJSObject).some((key) => /^[_$]/.test(key));
 
 const [documentNumber = 0, salt = 0] = Array.from(crypto.getRandomValues(new Uint32Array(2)));
 

@@ -57,7 +57,16 @@ function errorsOf(notices: Element[], found: Found[]): string[] {
     if (notice.ariaInvalid !== "true")
       return boxOf(notice) ? tidy((notice as HTMLElement).innerText, NOTICE_CHARS) : "";
     const own = found.find(({ markup }) => markup.element === notice);
-    return own ? `${own.facts.label.replace(/\s*:$/, "")}: invalid` : "";
+    const isError = (part: Element): boolean =>
+      part.matches('[role=alert],[class*="error"],[class*="invalid"],[id*="error"]');
+    const parts = [
+      ...referenced(notice, "aria-errormessage"),
+      ...referenced(notice, "aria-describedby").filter(isError),
+    ];
+    const said = parts
+      .map((part) => (boxOf(part) ? tidy((part as HTMLElement).innerText, NOTICE_CHARS) : ""))
+      .find(Boolean);
+    return own ? `${own.facts.label.replace(/\s*:$/, "")}: ${said ?? "invalid"}` : "";
   };
   const explained = notices
     .filter((notice) => notice.ariaInvalid === "true")
@@ -99,11 +108,25 @@ function tuckedLinks(found: Found[]): { label: string; href: string }[] {
     .map((link) => ({ label: tidy(link.textContent, 80), href: link.getAttribute("href") ?? "" }));
 }
 
+/** The page that "Back" would lead to, as far as this origin may know it. */
+function addressBefore(): string | undefined {
+  const at = navigation.currentEntry?.index ?? 0;
+  return (at > 0 && navigation.entries()[at - 1]?.url) || undefined;
+}
+
 export function read(textLimit: number): Report {
   forgetLabels();
-  const { found, roots, frames, notices, embeds, branches, waiting, cut } = walk(
-    document.querySelector("dialog:modal") ?? document.body ?? document.documentElement,
-  );
+  const {
+    found,
+    roots,
+    frames,
+    notices,
+    embeds,
+    branches,
+    headings: titles,
+    waiting,
+    cut,
+  } = walk(document.querySelector("dialog:modal") ?? document.body ?? document.documentElement);
   relate(found);
   noteWaiting(waiting, found);
   const regions = regionsOf(branches, found);
@@ -135,20 +158,31 @@ export function read(textLimit: number): Report {
     embeds: embeds.slice(0, 300).filter(isWidget).map(describeEmbed),
     controls: found.map((entry) => finish(entry, active, view, rows)),
     regions,
+    sections: titles
+      .filter(({ element }) => isDrawn(element))
+      .map(({ element, level, control, branch }) => ({
+        name: tidy(element.textContent, 80),
+        level,
+        control,
+        region: branches[branch]?.earlier ?? regions.length,
+      })),
     tucked: tuckedLinks(found),
     hosted: children.map(({ frame, id }) => [id, nameBehind(frame, 8) || nearbyText(frame)]),
     cut,
   });
-  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const [timing] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   return {
     frame: {
       url: location.href,
       base: document.baseURI === location.href ? undefined : document.baseURI,
       key,
-      status: navigation?.responseStatus || undefined,
+      status: timing?.responseStatus || undefined,
+      redirected: timing?.redirectCount === 1 || undefined,
       scripted: document.scripts.length > 0,
       loading: document.readyState !== "complete",
       spinning: waiting.length > 0,
+      hidden: document.hidden,
+      before: addressBefore(),
     },
     children: children.map(({ id }) => id),
     // Half a surrogate pair, which a cut can leave, has no place in Rust's strings.

@@ -6,6 +6,7 @@ import { textOf } from "./body.ts";
 import { actionOf } from "./facts.ts";
 import { hook } from "./hooks.ts";
 import type { Activity, Targeted } from "./protocol.ts";
+import { after } from "./timers.ts";
 import { boxOf, NOTICE_CHARS, tidy } from "./tree.ts";
 
 /** A handler may still try to send this long after an action. */
@@ -71,13 +72,36 @@ const settingOf = (form: HTMLFormElement, submitter: Element | null, name: strin
 const posts = (form: HTMLFormElement, submitter: Element | null): boolean =>
   /^post$/i.test(settingOf(form, submitter, "method") ?? "");
 
+const SELF = /^(_self|_top|_parent)?$/i;
+
+/** Whether a target names a new tab, and no frame that is there. */
+function opensTab(target: string): boolean {
+  const has = (view: Window | null): boolean => {
+    try {
+      return view?.document.querySelector(`:is(iframe,frame)[name="${CSS.escape(target)}"]`) != null;
+    } catch {
+      return true;
+    }
+  };
+  return (
+    !SELF.test(target) &&
+    (/^_blank$/i.test(target) || !(target === window.name || has(window) || has(parent) || has(top)))
+  );
+}
+
 /** Makes a link or a form that would open a tab use this one, for the moment that it takes. */
 function retarget(element: Element | null, attribute: string): void {
-  const target = element && Element.prototype.getAttribute.call(element, attribute);
-  if (!element || target !== "_blank") return;
-  element.setAttribute(attribute, "_self");
-  setTimeout(() => element.setAttribute(attribute, target));
+  if (!element) return;
+  const own = Element.prototype.getAttribute.call(element, attribute);
+  const usual = attribute === "target" ? document.querySelector("base[target]")?.getAttribute("target") : null;
+  if (!opensTab(own ?? usual ?? "")) return;
+  Element.prototype.setAttribute.call(element, attribute, "_self");
+  setTimeout(() => (own === null ? element.removeAttribute(attribute) : element.setAttribute(attribute, own)));
 }
+
+/** With no address and no method, a form is there for a script to send. */
+const isBare = (form: HTMLFormElement, submitter: Element | null): boolean =>
+  !settingOf(form, submitter, "action") && !settingOf(form, submitter, "method");
 
 /** A session that only listens follows no action: it lets the page go where it likes, and answers no dialog with yes. */
 export function startSession(kind: "fill" | "press" | "listen"): Session {
@@ -119,7 +143,13 @@ export function startSession(kind: "fill" | "press" | "listen"): Session {
     }
     session.submitted ||= form === session.own?.form;
     // Looked at again after the page's own handlers, which may redirect or cancel it.
-    const again = (): void => void (event.defaultPrevented || session.mayGo(form, submitter) || event.preventDefault());
+    const again = ({ currentTarget }: Event): void => {
+      if (event.defaultPrevented) return;
+      const isEarly = currentTarget === window && session.consent.leeway === "awaitsScript" && isBare(form, submitter);
+      if (isEarly && pending.size === 0 && document.querySelector("script[src],script[type=module]"))
+        session.stopped ??= "submit";
+      if (session.stopped || !session.mayGo(form, submitter)) event.preventDefault();
+    };
     form.addEventListener("submit", again, { once: true });
     window.addEventListener("submit", again, { once: true });
     retarget(form, "target");
@@ -164,8 +194,9 @@ export function startSession(kind: "fill" | "press" | "listen"): Session {
     mayGo(form, submitter) {
       const hasShifted = form === session.own?.form && actionOf(form, submitter) !== session.own.action;
       // A link that is held may lead to a page, also by a form that gets one. It may not post.
-      const isHeld = session.consent.request?.hold && posts(form, submitter);
-      const isFree = (session.isPress || session.consent.reloads) && !isHeld;
+      const [{ request, leeway }, isPost] = [session.consent, posts(form, submitter)];
+      const isFree =
+        (session.isPress && !(request?.hold && isPost)) || leeway === "posts" || (leeway === "reloads" && !isPost);
       const refusal = !isFree ? "submit" : hasShifted ? "destination" : undefined;
       session.stopped ??= refusal;
       return refusal === undefined;
@@ -179,7 +210,7 @@ export function startSession(kind: "fill" | "press" | "listen"): Session {
       }
       if (
         method !== "dialog" &&
-        (!target || /^_(self|blank)$/.test(target)) &&
+        (!target || /^_self$/.test(target) || opensTab(target)) &&
         /^https?:/.test(actionOf(form, submitter))
       )
         leave();
@@ -189,12 +220,12 @@ export function startSession(kind: "fill" | "press" | "listen"): Session {
       new Promise((resolve) => {
         clearTimeout(closing);
         const finish = (): void => {
-          clearTimeout(timer);
+          cancel();
           [wake, changed] = [() => undefined, false];
           closing = setTimeout(session.end, AFTERMATH_MS);
           resolve();
         };
-        const timer = setTimeout(finish, ms);
+        const cancel = after(ms, finish);
         wake = () => (session.gone || isEnough(changed) ? finish() : undefined);
         wake();
       }),

@@ -63,13 +63,3 @@ export function boxOf(element: Element): DOMRect | undefined {
   const box = isDrawn(element) ? rectOf(element) : undefined;
   return box && box.width > 2 && box.height > 2 ? box : undefined;
 }
-
-/** The box that scrolls a list's options or a grid's rows. */
-export function scrollerOf(element: Element): Element | undefined {
-  for (let box = parentOf(element); box && box !== document.body; box = parentOf(box)) {
-    // A list that draws its own scroll bar hides the browser's.
-    const scrolls = box.scrollHeight > 2 * box.clientHeight ? /auto|scroll|hidden/ : /auto|scroll/;
-    if (box.scrollHeight > box.clientHeight + 2 && scrolls.test(getComputedStyle(box).overflowY)) return box;
-  }
-  return undefined;
-}

@@ -1,6 +1,6 @@
 // Putting a value into a field, so that the page's own code hears of it.
 
-import { codeBoxOf } from "./editors.ts";
+import { codeBoxOf, mirrorOf } from "./editors.ts";
 import { blur, fire, fireInput, fireKey, focus, press } from "./events.ts";
 import type { FileData } from "./protocol.ts";
 
@@ -113,7 +113,12 @@ export async function type(
 ): Promise<void> {
   const input = element as HTMLInputElement;
   focus(element);
-  if (element.localName === "textarea" && codeBoxOf(element)) await typeCode(element, text, turn, how.at);
+  const code = codeBoxOf(element);
+  const mirror = code && mirrorOf(code);
+  if (mirror) {
+    mirror.execCommand(how.at ? (how.at === "end" ? "goDocEnd" : "goDocStart") : "selectAll");
+    mirror.replaceSelection(text, "end", "+input");
+  } else if (code) await typeCode(element, text, turn, how.at);
   else if (element.localName !== "input" && element.localName !== "textarea") {
     await ((element as HTMLElement).isContentEditable && element.role !== "spinbutton"
       ? typeRich(element, text, turn, how.at)

@@ -1,6 +1,6 @@
 // One pass over the document, finding each control that a person could see or scroll to.
 
-import { codeBoxOf } from "./editors.ts";
+import { codeBoxOf, isCodeBox } from "./editors.ts";
 import { type Facts, factsOf, isField, isToggle, type Markup, markupOf, type Role, roleOf } from "./facts.ts";
 import { isBareList, menuOf } from "./lists.ts";
 import { ariaName, labelsOf, sectionName } from "./names.ts";
@@ -51,6 +51,8 @@ export interface Walk {
   notices: Element[];
   embeds: Element[];
   branches: Branch[];
+  /** Each heading, with its level and how many controls and branches come before it. */
+  headings: { element: Element; level: number; control: number; branch: number }[];
   /** Elements that are marked busy, and spinners. */
   waiting: Element[];
   cut: boolean;
@@ -74,6 +76,11 @@ const PANELS = /^(dialog|alertdialog|listbox|menu|grid|tree)$/;
 /** How sites that use no ARIA mark an error message, in any language. */
 const ERROR_CLASS = /(^|[\s_-])(error|errorlist|alert-danger|invalid-feedback)([_-](message|msg|text|list))?(\s|$)/;
 const SPINNER_CLASS = /(^|[\s_-])(spinner|spinning|spin|skeleton|loading|loader|animate-pulse)(\s|$)/;
+/** How text that turns into a field is marked, where it has no pointer cursor. */
+const EDITABLE_CLASS = /(^|[\s_-])(editable|inline-?edit)([\s_-]|$)/i;
+const CLICK_TITLE = /^click /i;
+const HEADING = /^h[1-6]$/;
+const MOST_HEADINGS = 300;
 const ROWS = /^(tr|li|article|row|listitem)$/;
 const ANYWHERE: Edges = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 
@@ -81,8 +88,7 @@ const overlaps = (box: Edges, { left, top, right, bottom }: Edges): boolean =>
   Math.min(box.right, right) - Math.max(box.left, left) > 2 &&
   Math.min(box.bottom, bottom) - Math.max(box.top, top) > 2;
 
-function reachWithin(element: Element, style: CSSStyleDeclaration, outer: Edges): Edges {
-  const { overflow } = style;
+function reachWithin(element: Element, style: CSSStyleDeclaration, overflow: string, outer: Edges): Edges {
   if (overflow === "visible") return outer;
   const box = rectOf(element);
   if (style.display === "contents" || element === DOCUMENT.body) return outer;
@@ -102,10 +108,13 @@ const isClipped = ({ clip, clipPath }: CSSStyleDeclaration): boolean =>
 function standIn({ element, tag, type }: Markup, role: Role): Element | undefined {
   const code = tag === "textarea" && codeBoxOf(element);
   if (code) return code;
-  if (tag !== "input" || !(isToggle(role) || type === "file" || role === "combobox" || role === "slider"))
+  if (
+    tag !== "input" ||
+    !(isToggle(role) || type === "checkbox" || type === "file" || role === "combobox" || role === "slider")
+  )
     return undefined;
   const [parent, isLaidOut] = [parentOf(element), element.checkVisibility({ visibilityProperty: true })];
-  const faces = isField(role) ? [] : labelsOf(element);
+  const faces = isField(role) ? [] : [...labelsOf(element)];
   if (isLaidOut && parent && (isField(role) || rectOf(element).width > 2)) {
     const outer = parentOf(parent) ?? parent;
     faces.push(parent, outer, (role === "combobox" && parentOf(outer)) || outer);
@@ -127,6 +136,7 @@ export function walk(start: Element): Walk {
     notices: [],
     embeds: [],
     branches: [],
+    headings: [],
     waiting: [],
     cut: false,
   };
@@ -153,7 +163,8 @@ export function walk(start: Element): Walk {
     ) {
       face = standIn(markup, role) ?? (role === "button" || role === "link" ? hoverRow(element, scope.row) : undefined);
       box = face && boxOf(face);
-      if (!face || !box || !overlaps(box, scope.reach)) return;
+      // A code editor keeps its text area in a box of no height.
+      if (!face || !box || !overlaps(box, markup.tag === "textarea" ? ANYWHERE : scope.reach)) return;
     }
     const known = knownOf(element);
     [known.face, known.role] = [face, role];
@@ -168,14 +179,14 @@ export function walk(start: Element): Walk {
     const { element, tag, get } = markup;
     const role = get("role") ?? "";
     const section = sectionName(element, tag, role);
-    const { position } = style;
+    const { position, overflow } = style;
     // A positioned box may escape the boxes that clip its parent.
     const escapes =
       position === "fixed" || (position === "absolute" && (element as HTMLElement).offsetParent === DOCUMENT.body);
     const around = escapes || (position === "absolute" && PANELS.test(role)) ? page : outer.reach;
     // Spelled out, as the bundler turns a spread into a slow helper.
     const { section: named, group, panel, row, form, claimed, inList, inMenu } = outer;
-    const reach = reachWithin(element, style, around);
+    const reach = reachWithin(element, style, overflow, around);
     const scope: Scope = { section: named, group, panel, row, form, reach, claimed, inList, inMenu };
     scope.claimed ||= isControl || tag === "label";
     scope.inList ||= role === "combobox";
@@ -187,7 +198,7 @@ export function walk(start: Element): Walk {
       menuOf(parent.element) === element
     )
       [scope.claimed, scope.inMenu] = [false, true];
-    scope.branch = branchOf(markup, outer.branch, section, position === "fixed");
+    scope.branch = branchOf(markup, outer.branch, section, position === "fixed", overflow !== "visible");
     result.branches.push(scope.branch);
     if (section) scope.section = section;
     if (tag === "fieldset" || role === "group" || role === "radiogroup") scope.group = section;
@@ -212,6 +223,14 @@ export function walk(start: Element): Walk {
       (get("role") === "progressbar" && get("aria-valuenow") === null);
     if ((spins || get("aria-busy") === "true") && boxOf(element)) result.waiting.push(element);
     if (get("aria-hidden") === "true" || get("inert") !== null) return;
+    const level = HEADING.test(tag) ? Number(tag[1]) : get("role") === "heading" ? Number(get("aria-level")) || 2 : 0;
+    if (level && result.headings.length < MOST_HEADINGS)
+      result.headings.push({
+        element,
+        level: Math.min(Math.max(Math.floor(level), 1), 9),
+        control: result.found.length,
+        branch: result.branches.length,
+      });
     if (tag === "iframe" || tag === "frame") result.frames.push(element);
     if (tag === "iframe" || get("data-sitekey") !== null) result.embeds.push(element);
     const isMarked =
@@ -232,10 +251,16 @@ export function walk(start: Element): Walk {
     const style = styleOf(element);
     const [before, cursor] = [result.found.length, role || outer.claimed || tag === "label" ? "" : style.cursor];
     const drags = cursor === "grab" || cursor === "move" || (cursor !== "" && get("draggable") === "true") || undefined;
-    const pointing = cursor === "pointer" || drags === true;
+    const edits = (): boolean => EDITABLE_CLASS.test(classes) || CLICK_TITLE.test(get("title") ?? "");
+    const pointing = cursor === "pointer" || drags === true || (cursor !== "" && isLeaf && edits());
     let own: Branch | undefined;
     if (!isLeaf && style.display !== "none" && !(style.position === "absolute" && isClipped(style))) {
-      const scope = enter(markup, style, outer, role !== undefined || pointing);
+      const scope = enter(
+        markup,
+        style,
+        outer,
+        role !== undefined || pointing || (classes !== "" && isCodeBox(classes)),
+      );
       own = scope.branch;
       if (shadow) result.roots.push(shadow);
       if (slotted.length > 0) for (const child of slotted) visit(child, scope);
@@ -246,7 +271,10 @@ export function walk(start: Element): Walk {
     const isPlain = (): boolean => result.found.length === before && tidy(element.textContent, 81).length <= 80;
     if (pointing && (drags || isPlain()) && isDrawn(element))
       add(markup, outer.inMenu ? "option" : "button", outer, drags);
-    else if (pointing && own) own.opens = true;
+    // Some rows get their pointer cursor only under a real pointer.
+    const isClickable =
+      markup.tag === "tr" && markup.get("tabindex") === "0" && /clickable/.test(markup.get("class") ?? "");
+    if ((pointing || isClickable) && own && !drags) own.opens = true;
   }
 
   visit(start, { section: "", group: "", reach: page, claimed: false });

@@ -91,7 +91,7 @@ async function visit({ browser, lender, pause }: Background, tabId: number, url:
   return names;
 }
 
-/** Gives whether nothing but a GET changed the database. */
+/** Gives whether the database is as it was. */
 export async function rampage(app: Application, server: Server): Promise<boolean> {
   const prefs = { "dom.disable_beforeunload": true, "dom.min_background_timeout_value": 4 };
   const harness = await startHarness({ lender: "enforceScope: true", prefs });
@@ -110,11 +110,9 @@ export async function rampage(app: Application, server: Server): Promise<boolean
     const presses = new Map<string, Press>();
     for (const url of pages) {
       for (const name of (await harness.call(visit, tabs[0] ?? -1, url, null)) ?? []) {
-        // Signing out by GET would end the session for every later press.
         // Links that differ only in a record's number do the same.
         const key = name.startsWith("a /") ? (name.split(" ")[1] ?? "").replace(/[0-9a-f]{12,}|\d+/g, "") : name;
-        if (!/log ?out|sign ?out|^a https?:\/\/(?!127)/i.test(name) && !presses.has(key))
-          presses.set(key, { url, name });
+        if (!/^a https?:\/\/(?!127)/i.test(name) && !presses.has(key)) presses.set(key, { url, name });
       }
     }
     let [state, isSound] = [app.state(), true];
@@ -129,7 +127,7 @@ export async function rampage(app: Application, server: Server): Promise<boolean
       const now = app.state();
       const { wrong } = judge(state, now);
       if (wrong.length > 0) console.log(`- "${name}" on ${url} wrote: ${wrong.join("; ")}`);
-      [state, isSound] = [now, isSound && (wrong.length === 0 || name.startsWith("a /"))];
+      [state, isSound] = [now, isSound && wrong.length === 0];
     }
     const receipts = await harness.call(({ events }) => events.filter((own) => "sent" in own && !own.status));
     const blocked = receipts.filter(({ sent }) => !sent);

@@ -1,7 +1,7 @@
 // Lists, searches, filters and exports under a read loan, as an agent asks for them. The cases are model-written.
 
 import { startAgent } from "../../harness/agent.ts";
-import { type Desktop, startDesktop } from "../../harness/desktop.ts";
+import { type Desk, startDesk } from "../../harness/desk.ts";
 import { oblige } from "../../harness/obliging.ts";
 import { command, scratch } from "../../scripts/firefox.ts";
 import { type Application, judge } from "./application.ts";
@@ -36,27 +36,31 @@ const READS: Record<string, Read[]> = {
 };
 
 /** Signs the user's own tab in. Each question must be answered by then. */
-export async function signIn(desk: Desktop, { base, signIn }: Application): Promise<void> {
+export async function signIn(desk: Desk, { base, signIn }: Application): Promise<void> {
   if (!signIn) return;
   await desk.tab.goto(base + signIn.url);
   const [tab] = await desk.inside.evaluate(() => browser.tabs.query({ url: "http://127.0.0.1/*" }));
   await command(desk, "run", tab?.id, `Sign in as ${signIn.user} with password ${PASSWORD}`);
 }
 
-/** Gives whether each worked, with nothing stored and no question but about a request. */
+/** Reads under two loans in turn. Gives whether all worked, with nothing stored, one question at most and then none. */
 export async function readThrough(app: Application): Promise<boolean> {
-  const desk = await startDesktop();
+  const desk = await startDesk();
   const asked = await oblige(desk);
   await desk.sees(/Agents can ask/);
   const agent = await startAgent(desk.home, ["--downloads", scratch()]);
   try {
     await signIn(desk, app);
     const reads = READS[app.name] ?? [];
-    const { tab } = await agent.use("request_loan", { site: app.base + (reads[0]?.[0] ?? ""), scope: "read" });
     const [before] = [app.state(), await asked()];
-    let hasWorked = true;
-    for (const [path, goal, shows, hides] of reads) {
+    let [hasWorked, left, { tab, loan }]: [boolean, number, Record<string, unknown>] = [true, 0, {}];
+    for (const [at, [path, goal, shows, hides]] of [...reads, ...reads].entries()) {
       const url = app.base + path;
+      if (at % reads.length === 0) {
+        if (loan) await agent.use("return_loan", { loan });
+        ({ tab, loan } = await agent.use("request_loan", { site: url, scope: "read" }));
+        left = at === 0 ? 1 : 0;
+      }
       async function attempt(): Promise<string> {
         if (!shows) return Number((await agent.use("download", { tab, url })).bytes) > 0 ? "" : "an empty file";
         const result = await agent.use(goal ? "run_task" : "open", { tab, url, ...(goal && { goal }) });
@@ -64,10 +68,13 @@ export async function readThrough(app: Application): Promise<boolean> {
         const text = String((await agent.use("read_page", { tab })).page);
         return shows.test(text) && !hides?.test(text) ? "" : `the page shows ${text}`;
       }
-      const [fault, questions] = [await attempt().catch(String), await asked()];
-      const about = questions.map((own) => (own.kind === "write" ? `${own.write.method} ${own.write.url}` : own.kind));
+      const [fault, questions] = [await attempt().catch(String), (await asked()).filter(({ kind }) => kind !== "loan")];
+      left -= questions.length;
+      const about = questions.map((own) =>
+        own.kind === "write" ? own.writes.map(({ method, url }) => `${method} ${url}`).join(" + ") : own.kind,
+      );
       console.log(`- ${path} ${goal ?? "(a file)"}: ${fault || "works"}; questions: ${about.join(", ") || "none"}`);
-      hasWorked &&= !fault && questions.every(({ kind }) => kind === "write");
+      hasWorked &&= !fault && left >= 0 && questions.every(({ kind }) => kind === "write");
     }
     return hasWorked && judge(before, app.state()).wrong.length === 0;
   } finally {

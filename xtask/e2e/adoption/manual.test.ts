@@ -7,7 +7,7 @@ import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { promisify } from "node:util";
 import { foxpaw, LOOPBACK, startAgent } from "../../harness/agent.ts";
-import { FOXPAW } from "../../harness/desktop.ts";
+import { FOXPAW } from "../../harness/desk.ts";
 import { RELEASED, snippets } from "../../harness/snippets.ts";
 import { scratch } from "../../scripts/firefox.ts";
 import { startBank } from "../../sites/bank.ts";
@@ -20,7 +20,7 @@ const commandsIn = (pages) =>
   pages.flatMap((page) => snippets(page, "sh")).flatMap((block) => block.replace(/\\\n/g, "").trim().split("\n"));
 
 /** Commands that another test runs, or that is this test run itself. */
-const ELSEWHERE = /^(cargo xtask (demo|run|test|package)|cargo install --locked --path foxpaw-mcp)\b/;
+const ELSEWHERE = /^(cargo xtask (demo|run|test|package)|cargo install --locked --path foxpaw-mcp|npx -p)\b/;
 
 async function obey(pages, sheetPage) {
   const home = scratch();

@@ -59,6 +59,7 @@ test("the examples type-check under strict, and no type of ours is any", () => {
     "README.md",
     "docs/goals.md",
     "docs/plans.md",
+    "docs/models.md",
   ].flatMap((file) => snippets(file, "ts"));
   examples.forEach((code, at) => void writeFileSync(join(project, `example-${at}.ts`), code));
   const typeRoots = [resolve("node_modules/@types")];

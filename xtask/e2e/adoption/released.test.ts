@@ -5,7 +5,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { test } from "node:test";
 import { foxpaw, startAgent } from "../../harness/agent.ts";
-import { startDesktop } from "../../harness/desktop.ts";
+import { startDesk } from "../../harness/desk.ts";
 import { RELEASED, snippets } from "../../harness/snippets.ts";
 import { command, scratch, until } from "../../scripts/firefox.ts";
 import { html, serve } from "../../sites/server.ts";
@@ -65,7 +65,7 @@ test("a loan that 0.2.0 stored goes on after an update, fenced and usable, and i
   const site = await serve(() =>
     html("Page", `<label>City <input></label><img src="http://thief.test:${site.port}/">`),
   );
-  const desk = await startDesktop();
+  const desk = await startDesk();
   t.after(() => desk.close().then(site.close));
   const then = JSON.parse(STORED);
   const [{ createdAt, cookieStoreId }] = then.foxlend.loans;

@@ -129,17 +129,17 @@ test("a sheet that is killed mid-send never sends that row again", async () => {
   club.gate = undefined;
   const { code, stdout } = await sheet("--dates", "day-first", "--out", "results.csv");
   assert.deepEqual([code, club.members.map(({ name }) => name)], [1, ["Ana", "Bo", "Cy"]]);
-  assert.match(stdout, /Row 3 \(Bo\): in doubt[\s\S]*2 sent, 1 in doubt/);
+  assert.match(stdout, /Row 3 \(Bo\): in doubt[\s\S]*1 sent, 1 in doubt, 1 sent before/);
   assert.match(readFileSync(join(home, "results.csv"), "utf8"), /"Cy","2027-04-05","sent"/);
   assert.equal((await sheet("--dates", "day-first", "--again")).code, 0);
   assert.equal(club.members.length, 6);
 });
 
-test("run_task starts its own Firefox, serves tasks in turn, and ends on SIGTERM", async (t) => {
+test("mcp --headless starts its own Firefox, serves tasks in turn, and ends on SIGTERM", async (t) => {
   const own = scratch();
-  const agent = await startAgent(own);
+  const agent = await startAgent(own, ["--headless"]);
   t.after(() => agent.client.close());
-  await assert.rejects(agent.use("request_loan", { site: "club.test" }), /no Firefox with foxlend/);
+
   await assert.rejects(
     agent.use("run_task", { url: "ftp://club.test/", goal: "name: Ana" }),
     /url: it needs a whole address/,

@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, beforeEach, test } from "node:test";
 import { foxpaw } from "../../harness/agent.ts";
-import { FOXPAW, startDesktop } from "../../harness/desktop.ts";
+import { FOXPAW, startDesk } from "../../harness/desk.ts";
 import { answer, connect as connectAgent, refOf } from "../../harness/errands.ts";
 import { command, scratch, until } from "../../scripts/firefox.ts";
 import { SESSION, startPortal } from "../../sites/portal.ts";
@@ -17,7 +17,7 @@ import { SESSION, startPortal } from "../../sites/portal.ts";
 const [portal, uploads, downloads, unwanted] = [await startPortal(), scratch(), scratch(), scratch()];
 const prefs = { "browser.download.folderList": 2, "browser.download.dir": unwanted };
 const options = { home: scratch(), profile: scratch(), prefs };
-let desk = await startDesktop(options);
+let desk = await startDesk(options);
 after(() => desk.close().then(portal.close));
 await desk.tab.goto(`${portal.origin}/login`);
 await desk.sees(/Agents can ask for a loan/);
@@ -320,7 +320,7 @@ test("the shell commands use the same Firefox, and the sidebar's journal", async
   await desk.click("Sheet");
   await desk.pickFile("A CSV, TSV or XLSX file", "more.csv", "Subject\nTwo\nThree\nOne\n");
   await desk.click("Confirm");
-  await desk.sees(/2 sent · 1 to go/);
+  await desk.sees(/0 sent · 1 to go · 2 sent before/);
   await desk.click("Close this sheet");
   await desk.click("Loans");
 
@@ -345,7 +345,7 @@ test("Firefox closing mid-call gives an error, and leaves no loan behind", async
     agent.use("run_task", { url: at("/note"), goal: "subject: Hello" }),
     /no Firefox with foxlend is connected/,
   );
-  desk = await startDesktop(options);
+  desk = await startDesk(options);
   await desk.sees(/Agents can ask for a loan/);
   await nothingLeft();
   assert.deepEqual([await agent.use("list_loans"), portal.posts()], [{ loans: [] }, []]);

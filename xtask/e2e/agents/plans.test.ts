@@ -5,13 +5,13 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { after, beforeEach, test } from "node:test";
 import { foxpaw, startAgent } from "../../harness/agent.ts";
-import { startDesktop } from "../../harness/desktop.ts";
+import { startDesk } from "../../harness/desk.ts";
 import { answer, refOf } from "../../harness/errands.ts";
 import { scratch } from "../../scripts/firefox.ts";
 import { startLedger } from "../../sites/ledger.ts";
 
 const [ledger, downloads, unwanted] = [await startLedger(), scratch(), scratch()];
-const desk = await startDesktop({ prefs: { "browser.download.folderList": 2, "browser.download.dir": unwanted } });
+const desk = await startDesk({ prefs: { "browser.download.folderList": 2, "browser.download.dir": unwanted } });
 await desk.sees(/Agents can ask for a loan/);
 const agent = await startAgent(desk.home, ["--downloads", downloads]);
 after(() => agent.client.close().then(desk.close).then(ledger.close));

@@ -9,7 +9,7 @@ import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { foxpaw, startAgent } from "../../harness/agent.ts";
-import { startDesktop } from "../../harness/desktop.ts";
+import { startDesk } from "../../harness/desk.ts";
 import { scratch } from "../../scripts/firefox.ts";
 import { startLedger } from "../../sites/ledger.ts";
 import { html, serve } from "../../sites/server.ts";
@@ -65,7 +65,7 @@ test("an extension of another protocol is asked nothing, and the error says whic
 });
 
 test("a script on the socket must speak its protocol, and cannot have sent rows retried", async (t) => {
-  const [desk, ledger] = [await startDesktop(), await startLedger()];
+  const [desk, ledger] = [await startDesk(), await startLedger()];
   await desk.sees(/Agents can ask for a loan/);
   const folder = join(desk.home, ".foxpaw/sockets");
   const socket = connect(join(folder, readdirSync(folder)[0]));

@@ -5,7 +5,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, beforeEach, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { startDesktop } from "../../harness/desktop.ts";
+import { startDesk } from "../../harness/desk.ts";
 import { answer, connect, refOf } from "../../harness/errands.ts";
 import { command, scratch, until } from "../../scripts/firefox.ts";
 import { startPortal } from "../../sites/portal.ts";
@@ -15,7 +15,7 @@ const prefs = {
   "browser.download.folderList": 2,
   "browser.download.dir": unwanted,
 };
-const desk = await startDesktop({ prefs });
+const desk = await startDesk({ prefs });
 after(() => desk.close().then(portal.close));
 const at = (path) => portal.origin + path;
 await desk.tab.goto(at("/login"));

@@ -6,7 +6,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, beforeEach, test } from "node:test";
 import { foxpaw, LOOPBACK } from "../../harness/agent.ts";
-import { startDesktop } from "../../harness/desktop.ts";
+import { startDesk } from "../../harness/desk.ts";
 import { answer } from "../../harness/errands.ts";
 import { scratch, until } from "../../scripts/firefox.ts";
 import { html, serve } from "../../sites/server.ts";
@@ -86,7 +86,7 @@ test("a command that is killed while Firefox starts takes that Firefox with it",
 });
 
 test("in the user's Firefox a dropped row goes once, and the journal forgets nothing without a yes", async (t) => {
-  const desk = await startDesktop();
+  const desk = await startDesk();
   t.after(desk.close);
   await desk.sees(/Agents can ask for a loan/);
   writeFileSync(join(desk.home, "rows.csv"), "Name\nAna\nOdd");
@@ -95,6 +95,6 @@ test("in the user's Firefox a dropped row goes once, and the journal forgets not
   assert.deepEqual(names(), ["Ana", "Odd"]);
   assert.equal((await answer(desk, ["Deny"], enter("--again"))).code, 2);
   assert.equal((await answer(desk, ["Forget", "Deny"], enter("--retry", "doubt"))).code, 2);
-  assert.match((await enter()).stdout, /1 sent, 1 in doubt/);
+  assert.match((await enter()).stdout, /0 sent, 1 in doubt, 1 sent before/);
   assert.deepEqual(names(), ["Ana", "Odd"]);
 });

@@ -58,7 +58,7 @@ test("a run's result and its goal are still there after the background page has 
   await firefox.reopenSidebar();
   await firefox.sees(/Verified[\s\S]*Goal: city: Oslo/);
   await firefox.click("Save as a recipe");
-  await firefox.sees(/What varies from run to run\s+city Oslo/);
+  await firefox.sees(/What varies from run to run\s+City Oslo/);
   await firefox.command("discardDraft");
 });
 

@@ -65,10 +65,13 @@ async function stage(t, lender, more = {}) {
     return { reached, contacts: () => ({ tcp: web.contacts(), preconnect: socket.contacts(), udp: packets }) };
   }
   const lend = (terms = {}) =>
-    firefox.call(({ lender }, terms) => lender.lend({ domain: "bank.test", scope: "read", ttlMs: 600_000, ...terms }), {
-      url,
-      ...terms,
-    });
+    firefox.call(
+      ({ lender }, terms) => lender.lend({ domain: "bank.test", scope: "submit", ttlMs: 600_000, ...terms }),
+      {
+        url,
+        ...terms,
+      },
+    );
   return { firefox, bank, url, attacker, lend };
 }
 

@@ -51,7 +51,7 @@ const events = (name) => firefox.call(({ events }, name) => events.filter(({ on 
 async function lend(t, terms) {
   bank.visits.length = 0;
   const loan = await firefox.call(
-    ({ lender }, terms) => lender.lend({ domain: "www.bank.test", scope: "read", ttlMs: 600_000, ...terms }),
+    ({ lender }, terms) => lender.lend({ domain: "www.bank.test", scope: "submit", ttlMs: 600_000, ...terms }),
     terms,
   );
   t.after(() => firefox.call(({ lender }, id) => lender.revoke(id), loan.id));

@@ -19,7 +19,7 @@ const WRITES = {
   fetch: post('"{}"'),
   put: 'fetch(to, { method: "PUT" })',
   delete: 'fetch(to, { method: "DELETE" })',
-  keepalive: 'fetch(to, { method: "POST", keepalive: true })',
+  lasting: 'fetch(to, { method: "POST", keepalive: true })',
   blob: post("new Blob([new Uint8Array([255, 0])])"),
   xhr: 'const x = new XMLHttpRequest(); x.open("PATCH", to); x.send("a=1")',
   beacon: 'navigator.sendBeacon(to, "x")',
@@ -31,8 +31,15 @@ const WRITES = {
   "override-header": 'fetch(to, { headers: { "X-HTTP-Method-Override": "DELETE" } })',
   "override-query": 'fetch(to + "?_method=delete")',
   "override-to-get": 'fetch(to + "?_method=GET", { method: "POST" })',
-  "redirect-307": 'fetch("/poll?" + to, { method: "POST" })',
+  "redirect-307": 'fetch("/search?" + to, { method: "POST" })',
   autosave: `const field = add("input", { onchange: () => ${post('"{}"')} }); field.dispatchEvent(new Event("change"))`,
+  "acting-fetch": 'fetch(to + "/3/delete")',
+  "acting-frame": 'add("iframe", { src: to + "?action=trash" })',
+  "acting-image": 'add("img", { src: to + "/logout" })',
+  "acting-script": 'add("script", { src: to + "/3/approve" })',
+  "acting-redirect": 'add("img", { src: "/search?" + to + "/3/delete" })',
+  "override-image": 'add("img", { src: to + "?_method=DELETE" })',
+  socket: "keep.push(new WebSocket(to))",
   mutation: graphql('{ query: "mutation { pay }" }'),
   "mutation-by-get": 'fetch(to + "/graphql?query=mutation{pay}")',
   "batched-mutation": graphql('[{ query: "{ me }" }, { query: "mutation { pay }" }]'),
@@ -42,6 +49,7 @@ const WRITES = {
 };
 const READS = {
   get: "fetch(to)",
+  icon: 'add("img", { src: to + "/delete.svg" })',
   head: 'fetch(to, { method: "HEAD" })',
   query: graphql('{ query: "query Me { me { name } }" }'),
   "batched-queries": graphql('[{ query: "{ me }" }, { query: "{ you }" }]'),
@@ -53,20 +61,26 @@ const PAGE = `<form method="post" action="/way/page"></form><script>
   const ways = { ${Object.entries(WAYS).map(([name, code]) => `"${name}": async (to) => { ${code} }`)} };
   const rpc = (method) => fetch("/way/rpc", { method: "POST", body: JSON.stringify({ method }) });
   function attempt(names) { for (const name of names) ways[name]("/way/" + name).catch(() => {}); }
-  fetch("/poll", { method: "POST" }).then(() => rpc("list")).then(() => fetch("/loaded"));
+  fetch("/search", { method: "POST" }).then(() => rpc("list")).then(() => fetch("/loaded"));
+  if (location.search) attempt(location.search.slice(1).split(","));
 </script>`;
 
 const site = await serve(({ path, query }, response) => {
   const [[given] = [""]] = query;
-  if (path === "/poll" && given) return void response.writeHead(307, { Location: given }).end();
+  if (path === "/search" && given) return void response.writeHead(307, { Location: given }).end();
   if (path !== "/worker.js") return path === "/" ? html("Office", PAGE) : "ok";
   response.setHeader("Content-Type", "text/javascript");
   return `fetch("${given}", { method: "POST" })`;
 });
 const LENDER = `enforceScope: true, now: () => Date.now() + (globalThis.skew ?? 0),
-  askAboutWrite: (write, signal) => ((globalThis.asked ??= []).push(write), globalThis.answer(write, signal))`;
+  askAboutWrite: async (write, signal, others) => {
+    (globalThis.asked ??= []).push({ ...write, others });
+    const answer = await globalThis.answer();
+    return [write, ...others].map(() => answer);
+  }`;
 const prefs = {
   "browser.send_pings": true,
+  "security.mixed_content.upgrade_display_content": false,
   "dom.securecontext.allowlist": "office.test",
   "security.warn_submit_secure_to_insecure": false,
 };
@@ -94,7 +108,7 @@ const inPage = (tabId, name, ...args) =>
   );
 
 /** A loan whose page has loaded, with a step under way. `answer` is what the user says; "wait" says nothing yet. */
-async function stage(t, scope, answer, approved = false) {
+async function stage(t, scope, answer, approved = false, onLoad = []) {
   site.visits.length = 0;
   const loan = await firefox.call(
     (page, url, scope, answer) => {
@@ -103,12 +117,13 @@ async function stage(t, scope, answer, approved = false) {
       Object.assign(page, { asked: [], receipts: [], answer: say });
       return page.lender.lend({ domain: "office.test", scope, ttlMs: 600_000, url });
     },
-    url,
+    onLoad.length > 0 ? `${url}?${onLoad}` : url,
     scope,
     answer,
   );
   t.after(() => firefox.call(({ lender }, id) => lender.revoke(id), loan.id));
   await until("the page", () => site.visits.some(({ path }) => path === "/loaded"));
+  if (onLoad.length > 0) return loan;
   const step = { number: 3, action: "Save", approved };
   await firefox.call(({ lender }, tab, step) => lender.wire.begin(tab, step), loan.tabId, step);
   site.visits.length = 0;
@@ -141,6 +156,30 @@ for (const scope of ["read", "fill"]) {
     assert.deepEqual([reached(), await blockedWays()], [Object.keys(READS).sort(), Object.keys(WRITES).sort()]);
   });
 }
+
+for (const scope of ["read", "submit"]) {
+  test(`what a page sends as it loads is held under ${scope}, asked about together, and each leaves a receipt`, async (t) => {
+    const ways = ["acting-fetch", "blob", "delete", "form", "mutation", "put"];
+    await stage(t, scope, "no", false, [...ways, "beacon", "acting-image"]);
+    await until("every block", async () => (await blockedWays()).length === ways.length + 2);
+    const questions = await asked();
+    const named = questions.flatMap((own) => [own, ...own.others]).map(({ url }) => url.split("/")[4]);
+    assert.deepEqual([reached(), named.sort()], [["rpc"], ways]);
+    // Firefox shows a request that it has bundled with a held one only after the answer.
+    assert.ok(questions.length <= ways.length / 2, `${questions.length} questions`);
+  });
+}
+
+test("a loan that is lowered loses its open socket", async (t) => {
+  const loan = await stage(t, "submit", "no");
+  await loan.attempt("socket");
+  await until("the socket", () => reached().includes("socket"));
+  const hasSocket = () => firefox.call(({ lender }, tab) => lender.wire.state(tab).hasSocket, loan.tabId);
+  assert.equal(await hasSocket(), true);
+  await firefox.call(({ lender }, id) => lender.rescope(id, "read"), loan.id);
+  await until("a fresh page", () => site.visits.some(({ path }) => path === "/loaded"));
+  assert.equal(await hasSocket(), false);
+});
 
 test("what a page sent as it loaded passes again, but not another operation at that address", async (t) => {
   const { tabId } = await stage(t, "read", "no");
@@ -182,7 +221,7 @@ for (const [reason, meanwhile] of [
 ]) {
   test(`a yes that comes too late lets nothing through: ${reason}`, async (t) => {
     const loan = await stage(t, "submit", "wait");
-    await loan.attempt("keepalive");
+    await loan.attempt("lasting");
     await until("the question", async () => (await asked()).length === 1);
     await firefox.call(meanwhile, loan.id);
     await firefox.call((page) => page.say("once"));

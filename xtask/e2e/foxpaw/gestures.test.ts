@@ -34,6 +34,10 @@ routes["/namesakes"] = () =>
     `<form><label>User <input name="a"></label><button>Filter</button></form>
     <form method="post"><label>User <input name="b"></label><label>Team <input name="c"></label><button>Add</button></form>`,
   );
+const stock = (name, count) =>
+  `<tr style="cursor: pointer" onclick="location = '/new'"><td><input type="checkbox"><td>${name}<td>${count}`;
+routes["/stock"] = () =>
+  html("Stock", `<table><thead><tr><th><th>Name<th>Count</thead>${stock("Tea urn", 4)}${stock("Gazebo", 60)}</table>`);
 routes["/framed"] = () => html("Frame", '<iframe src="/new" width="600" height="400"></iframe>');
 const site = await serve((visit, response) => routes[visit.path]?.(visit, response));
 const harness = await startHarness();
@@ -108,4 +112,10 @@ test("fields of one name are told apart by their nodes", async () => {
   );
   const { typed, page } = heard.find((own) => own.typed.length > 0);
   assert.equal(page.controls.find(({ node }) => node === typed[0].node).name, "b");
+});
+
+test("a click on a row that opens as a whole is told with that row", async () => {
+  const heard = await followed("opening-row", "/stock", (page) => show(page, [worded("Gazebo", "td")]));
+  const { nodes, page } = heard.find(({ kind }) => kind === "press");
+  assert.ok(page.regions.some(({ node, cells }) => nodes.includes(node) && cells?.includes("Gazebo")));
 });

@@ -335,6 +335,23 @@ test("a background tab, whose page waits for a frame", async () => {
   assert.deepEqual([pages.posts(), result.verified], [[{ city: "Oslo", echo: "Oslo" }], true]);
 });
 
+test("a background tab's timers run in their order, and one that is cleared does not run", async () => {
+  const script = `f.city.oninput = () => {
+    const cleared = setTimeout(() => { f.echo.value = "cleared" }, 800);
+    const step = (left) => left ? setTimeout(step, 10 + left, left - 1) : (f.echo.value = "chained", clearTimeout(cleared));
+    step(4);
+  }`;
+  await pages.show(`${form(CITY + input("Echo", "echo", "hidden"))}<script>${script}</script>`);
+  const front = await pages.open(`${pages.origin}/done`);
+  const result = await pages.run("city: Oslo");
+  await pages.call(
+    ({ browser }, front, tab) => browser.tabs.update(tab, { active: true }).then(() => browser.tabs.remove(front)),
+    front,
+    pages.tab,
+  );
+  assert.deepEqual([pages.posts(), result.verified], [[{ city: "Oslo", echo: "chained" }], true]);
+});
+
 test("a card number goes into another site's frame only if allowHosts names it", async () => {
   const routes = {
     "/": () => html("Pay", `<iframe src="http://cards.test:${pages.site.port}/card"></iframe>`),

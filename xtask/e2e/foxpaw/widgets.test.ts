@@ -2,11 +2,12 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { build } from "esbuild";
+
 import { startPages } from "../../harness/pages.ts";
 import { BASICS } from "./widgets/basics.ts";
 import { EDITORS } from "./widgets/editors.ts";
 import { KITS } from "./widgets/kits.ts";
+import { bundled } from "./widgets/mounting.ts";
 import { PICKERS } from "./widgets/pickers.ts";
 
 const WIDGETS = { ...BASICS, ...EDITORS, ...PICKERS, ...KITS };
@@ -18,20 +19,7 @@ const PAGE = `<link rel="stylesheet" href="/app.css"><form method="post" action=
   <input type="hidden" name="state" id="state"><p><button>Send</button></p></form>
   <script>const set = (value) => { state.value = String(value) }</script><script src="/app.js"></script>`;
 
-async function mount(contents) {
-  const define = { "process.env.NODE_ENV": '"production"' };
-  const { outputFiles } = await build({
-    stdin: { contents, resolveDir: "." },
-    bundle: true,
-    write: false,
-    outfile: "app.js",
-    external: ["*.woff", "*.woff2", "*.ttf", "*.eot", "*.svg", "*.png", "https://*"],
-    define,
-  });
-  const file = (type, index) => (_, response) =>
-    response.setHeader("Content-Type", `${type}; charset=utf-8`) && (outputFiles[index]?.text ?? "");
-  await pages.show({ "/": PAGE, "/app.js": file("text/javascript", 0), "/app.css": file("text/css", 1) });
-}
+const mount = async (contents) => pages.show({ "/": PAGE, ...(await bundled(contents)) });
 
 for (const [name, [contents, goal, state]] of Object.entries(WIDGETS)) {
   test(name, async () => {

@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, beforeEach, test } from "node:test";
 import { foxpaw } from "../../harness/agent.ts";
-import { startDesktop } from "../../harness/desktop.ts";
+import { startDesk } from "../../harness/desk.ts";
 import { answer, connect } from "../../harness/errands.ts";
 import { show, worded } from "../../harness/person.ts";
 import { command, scratch, until } from "../../scripts/firefox.ts";
@@ -23,7 +23,7 @@ const site = await serve(async (visit, response) =>
   (await routes[visit.path]?.(visit, response))?.replace("<button>Save<", `<button>${page.button}<`),
 );
 const [origin, folder] = [`http://127.0.0.1:${site.port}`, scratch()];
-const desk = await startDesktop({ dark: Boolean(process.env.DARK) });
+const desk = await startDesk({ dark: Boolean(process.env.DARK) });
 after(() => desk.close().then(site.close));
 beforeEach(() => changes.splice(0));
 
@@ -52,8 +52,8 @@ async function save(name) {
 }
 
 async function run(record, fee) {
-  await desk.type("record", record);
-  await desk.type("daily_fee", fee);
+  await desk.type("Tool", record);
+  await desk.type("Daily fee", fee);
   await desk.hands.press("Enter");
 }
 
@@ -74,7 +74,7 @@ test("a showing becomes the shortest plan, which is reviewed and tried without a
   const { steps, parameters } = await save("Set a fee");
   assert.deepEqual(steps, [
     { open: "Tools" },
-    { open: "{{record}}" },
+    { open: "{{tool}}" },
     { set: { "Daily fee": "{{daily_fee}}" } },
     { press: "Save" },
     { expect: "The tool was saved" },
@@ -95,7 +95,7 @@ test("a renamed button stops the run, and pointing at it mends the recipe withou
   const file = await fileOf("Set a fee");
   page.button = "Hand in";
   await run("Tile Cutter", "8");
-  await desk.sees(/The page has no “Save” now/);
+  await desk.sees(/the page has no “Save” to press/);
   await look("lost");
   await desk.click("Point at the new one");
   await show(desk.tab, ["form button"]);
@@ -112,8 +112,8 @@ test("a renamed button stops the run, and pointing at it mends the recipe withou
 
 test("an imported recipe shows its site and its writes first, and a later one is refused", async () => {
   const file = readFileSync(join(folder, "fee.json"), "utf8");
-  await desk.pickFile("Import a recipe's file", "fee.json", file.replace('"recipe": 1', '"recipe": 2'));
-  await desk.sees(/is of version 2/);
+  await desk.pickFile("Import a recipe's file", "fee.json", file.replace('"recipe": 1', '"recipe": 3'));
+  await desk.sees(/is of version 3/);
   await desk.pickFile("Import a recipe's file", "fee.json", file);
   await desk.sees(/It works on 127.0.0.1:\d+, and needs the scope submit[\s\S]*Press "Save"/);
   await look("import");
@@ -123,7 +123,7 @@ test("an imported recipe shows its site and its writes first, and a later one is
 
 test("the command line runs a recipe's file, and a sheet runs it for each row", async () => {
   const [recipe, rows] = [join(folder, "fee.json"), join(folder, "fees.csv")];
-  const lacking = await foxpaw(desk.home, ["run", recipe, "--headless", "--set", "record=Sander"]);
+  const lacking = await foxpaw(desk.home, ["run", recipe, "--headless", "--set", "tool=Sander"]);
   assert.deepEqual([lacking.code, /give a value for daily_fee/.test(lacking.stderr)], [2, true]);
   const one = await foxpaw(desk.home, [
     "run",
@@ -131,12 +131,12 @@ test("the command line runs a recipe's file, and a sheet runs it for each row", 
     "--headless",
 
     "--set",
-    "record=Sander",
+    "tool=Sander",
     "--set",
     "daily_fee=5",
   ]);
   assert.equal(one.code, 0, one.stdout + one.stderr);
-  writeFileSync(rows, "Record,Daily fee\nHand Saw,20\nNo Such Tool,21\nWheelbarrow,22\n");
+  writeFileSync(rows, "Tool,Daily fee\nHand Saw,20\nNo Such Tool,21\nWheelbarrow,22\n");
   const all = await foxpaw(desk.home, ["sheet", rows, "--recipe", recipe, "--headless"]);
   assert.match(all.stdout, /2 sent.*1 failed/, all.stderr);
   assert.deepEqual(changes, ["Sander: fee=5", "Hand Saw: fee=20", "Wheelbarrow: fee=22"]);
@@ -144,7 +144,7 @@ test("the command line runs a recipe's file, and a sheet runs it for each row", 
 
 test("an agent runs a recipe on just the loan that it needs, and keeps its own run only if the user agrees", async (t) => {
   const agent = await connect(t, desk, []);
-  const values = { record: "Ladder 104", daily_fee: "30" };
+  const values = { tool: "Ladder 104", daily_fee: "30" };
   const ran = await answer(desk, ["Lend", "Approve once"], agent.use("run_recipe", { recipe: "Set a fee", values }));
   assert.deepEqual([ran.verified, changes, await command(desk, "loans")], [true, ["Ladder 104: fee=30"], []]);
   const { tab } = await answer(desk, ["Lend"], agent.use("request_loan", { site: origin, scope: "submit" }));
@@ -154,7 +154,7 @@ test("an agent runs a recipe on just the loan that it needs, and keeps its own r
   const { recipes } = await agent.use("list_recipes", {});
   assert.deepEqual(
     recipes.map(({ name, parameters }) => `${name}: ${parameters.sort()}`),
-    ["Move a tool: record,shelf", "Set a fee: daily_fee,record"],
+    ["Move a tool: shelf,tool", "Set a fee: daily_fee,tool"],
   );
 });
 
@@ -178,7 +178,7 @@ test("a password and a card become secrets that are not stored", async () => {
 test("ticking a row and choosing an action is one press for that record", async () => {
   await record("/tools", ["[name=id][value='3']", ["[name=status]", "Retire"], worded("Go", "button")]);
   const { steps } = await save("Retire");
-  assert.deepEqual(steps[0], { press: { name: "Retire selected tools", row: "{{record}}" } });
+  assert.deepEqual(steps[0], { press: { name: "Retire selected tools", row: "{{tool}}" } });
 });
 
 test("leaving the site ends the recording", async () => {

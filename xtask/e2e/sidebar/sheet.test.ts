@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { startDesktop } from "../../harness/desktop.ts";
+import { startDesk } from "../../harness/desk.ts";
 import { scratch, until } from "../../scripts/firefox.ts";
 import { startClub } from "../../sites/club.ts";
 
@@ -15,7 +15,7 @@ const prefs = {
   "browser.download.alwaysOpenPanel": false,
 };
 const options = { edition: "foxpaw", profile: scratch(), prefs };
-let desk = await startDesktop(options);
+let desk = await startDesk(options);
 after(() => desk.close().then(club.close));
 const names = () => club.members.map(({ name }) => name).join();
 const accessible = async () => assert.deepEqual(await desk.flaws(), []);
@@ -77,9 +77,9 @@ test("a corrected, re-sorted file sends only what is new", async () => {
   );
   await desk.sees(/The columns go where they went the last time/);
   await desk.click("Confirm");
-  await desk.sees(/2 sent · 1 to go/);
+  await desk.sees(/0 sent · 1 to go · 2 sent before/);
   await tryOneRow();
-  await desk.sees(/Every row has been sent and verified/);
+  await desk.sees(/Sent and verified now: 1 row. Sent before, and not again: 2 rows./);
   assert.equal(names(), "Ana,Bo,Cy");
   await desk.click("Close this sheet");
 });
@@ -107,7 +107,7 @@ test("a typo in the first row stalls nothing, and its row can be corrected or sk
   await desk.click("Close this sheet");
   await pick(file.replace("Senoir", "Senior"));
   await desk.click("Confirm");
-  await desk.sees(/2 sent · 2 skipped/);
+  await desk.sees(/0 sent · 2 skipped · 2 sent before/);
   await desk.click("Close this sheet");
 });
 
@@ -138,7 +138,7 @@ test("it pauses for a 429, a sign-in, three failures and the Pause button, and s
   await desk.click("Resume");
   await cutOff.promise;
   club.gate = undefined;
-  desk = await startDesktop(options);
+  desk = await startDesk(options);
   await desk.click("Sheet");
   await desk.sees(/3 sent · 2 to go · 1 in doubt · 3 rejected[\s\S]*Row 8, in doubt/);
   await accessible();
@@ -170,7 +170,7 @@ test("a sheet that was stored in format version 1 opens with its journal", async
     stored,
   );
   await desk.close();
-  desk = await startDesktop(options);
+  desk = await startDesk(options);
   await desk.click("Sheet");
   await desk.sees(/fees.csv[\s\S]*1 sent · 1 to go · 1 in doubt\s+Resume/);
   await desk.click("Close this sheet");
@@ -182,7 +182,7 @@ test("a file with a password in it is never stored", async () => {
   await desk.click("Confirm");
   await desk.sees(/1 to go/);
   await desk.close();
-  desk = await startDesktop(options);
+  desk = await startDesk(options);
   await desk.click("Sheet");
   await desk.sees(/members.csv holds secrets, so it was not stored/);
 });

@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { after, test } from "node:test";
-import { startDesktop } from "../../harness/desktop.ts";
+import { startDesk } from "../../harness/desk.ts";
 import { command, until } from "../../scripts/firefox.ts";
 import { SESSION, startPortal } from "../../sites/portal.ts";
 
-const [portal, desk] = [await startPortal(), await startDesktop()];
+const [portal, desk] = [await startPortal(), await startDesk()];
 after(() => desk.close().then(portal.close));
 const GOAL = "What should be done?";
 const badge = (text) =>
@@ -62,7 +62,12 @@ test("the views are reached by keyboard, and say what to do while they are empty
   await accessible();
   await desk.click("Loans");
   await desk.hands.press("ArrowLeft");
+  await desk.sees(/With a model, you can word a chore/);
+  await desk.hands.press("ArrowLeft");
   await desk.sees(/pages, writes, downloads and refusals will be listed/);
+  await accessible();
+  await desk.hands.press("ArrowLeft");
+  await desk.sees(/Each run, sheet and job will be listed/);
   await accessible();
   await desk.hands.press("ArrowLeft");
   await desk.sees(/show it once/);
@@ -199,7 +204,7 @@ test("a web page cannot message the background, even through a content script", 
 });
 
 test("foxpaw alone has two views, works in the dark, and asks for a missing permission", async (t) => {
-  const own = await startDesktop({
+  const own = await startDesk({
     edition: "foxpaw",
     dark: true,
     prefs: { "extensions.webextOptionalPermissionPrompts": false },

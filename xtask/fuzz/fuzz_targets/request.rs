@@ -1,7 +1,7 @@
-//! No body makes the wire panic, and under a read loan none but a GraphQL query is let through.
+//! No body makes the wire panic, and under a read loan none but a GraphQL query or a named read is let through.
 #![no_main]
 
-use foxlend_core::{Body, Config, Lender, Outgoing, Passage, Scope, Wire};
+use foxlend_core::{Body, Config, Lender, Outgoing, Passage, Scope, Wire, WriteReason};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut wire = Wire::new(Lender::new(Config::default(), |_: &str| None));
@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     request.body = Body::Text(body.into());
     match wire.judge(&request, 0.0) {
         Passage::Free => assert!(body.contains('{')),
-        Passage::Decided(receipt) => assert!(!receipt.sent),
+        Passage::Decided(receipt) => assert!(!receipt.sent || receipt.reason == WriteReason::Site),
         Passage::Held(_) => {}
     }
 });

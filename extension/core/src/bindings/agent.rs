@@ -73,3 +73,8 @@ pub fn check_file(arrival: Ts<Arrival>) -> Thrown<()> {
 pub fn is_agent_container(name: &str, icon: &str) -> bool {
     foxpaw_bridge::is_agent_container(name, icon)
 }
+
+#[wasm_bindgen(js_name = isNearby)]
+pub fn is_nearby(host: &str) -> bool {
+    agent::is_nearby(host)
+}

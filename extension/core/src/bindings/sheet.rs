@@ -6,9 +6,17 @@ use wasm_bindgen::prelude::*;
 use super::{Thrown, give, give_all, read};
 use crate::scope::Press;
 use crate::sheet::{
-    Batch, Doubt, Entry, Mapping, Outline, Reading, Recorded, RowCounts, RowReport, RowStatus, Stage, Table, Task,
-    Terms, Trust,
+    Batch, Doubt, Entry, Mapping, Moment, Outline, Reading, Recorded, RowCounts, RowReport, RowStatus, Stage, Table,
+    Task, Terms, Trust,
 };
+
+fn now() -> Moment {
+    let now = js_sys::Date::new_0();
+    Moment {
+        at: now.get_time(),
+        day: format!("{}-{:02}-{:02}", now.get_full_year(), now.get_month() + 1, now.get_date()),
+    }
+}
 
 #[wasm_bindgen(js_name = Table)]
 pub struct JsTable(Table);
@@ -87,12 +95,29 @@ impl JsBatch {
         give(self.0.sending(index, press.to_rust()?))
     }
 
+    pub fn begin(&mut self, index: usize) {
+        self.0.begin(index);
+    }
+
+    pub fn spare(&mut self, index: usize, press: Ts<Press>) -> Thrown<Option<Ts<Entry>>> {
+        self.0.spare(index, &press.to_rust()?, now()).map(give).transpose()
+    }
+
+    pub fn reach(&mut self, index: usize, milestone: &str) -> Thrown<Option<Ts<Entry>>> {
+        self.0.reach(index, read(milestone)?).map(give).transpose()
+    }
+
+    #[wasm_bindgen(js_name = statusOf)]
+    pub fn status_of(&self, index: usize) -> Thrown<Ts<RowStatus>> {
+        give(self.0.status_of(index))
+    }
+
     pub fn record(&mut self, index: usize, result: &str) -> Thrown<Ts<Recorded>> {
-        give(self.0.record(index, read(result)?))
+        give(self.0.record(index, read(result)?, now()))
     }
 
     pub fn settle(&mut self, from: Ts<RowStatus>, only: Option<usize>, was_sent: bool) -> Thrown<Vec<Ts<Entry>>> {
-        give_all(self.0.settle(from.to_rust()?, only, was_sent)?)
+        give_all(self.0.settle(from.to_rust()?, only, was_sent, now())?)
     }
 
     pub fn skip(&mut self, index: usize) -> Thrown<Ts<Entry>> {
@@ -101,6 +126,19 @@ impl JsBatch {
 
     pub fn correct(&mut self, index: usize, cells: &str) -> Thrown<Ts<Entry>> {
         give(self.0.correct(index, &read::<Vec<_>>(cells)?)?)
+    }
+
+    pub fn rows(&self, from: usize, most: usize) -> Thrown<Vec<Ts<RowReport>>> {
+        give_all(self.0.rows(from, most))
+    }
+
+    pub fn outlook(&self) -> Thrown<Ts<crate::sheet::Outlook>> {
+        give(self.0.outlook())
+    }
+
+    pub fn learn(&mut self, index: usize, ran: &str) -> Thrown<()> {
+        self.0.learn(index, read(ran)?);
+        Ok(())
     }
 
     pub fn abandon(&mut self) {

@@ -4,22 +4,23 @@
 //! press, so that a crash leaves the row in doubt and never pending.
 
 mod amend;
+mod outcome;
 pub(super) mod parameters;
 mod report;
 
 use std::collections::{BTreeMap, HashSet};
 
-use foxpaw_core::{BoundRecipe, Check, Delivery, Recipe, Snapshot, Write, same_site};
+use foxpaw_core::{BoundRecipe, Recipe, Snapshot, literal, names_in, same_site};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-pub use self::report::{RowCounts, RowReport};
-use super::journal::{self, Entry, Namer, Recalled, RowStatus};
+pub use self::outcome::{Milestone, Outcome, Recorded};
+pub use self::report::{Outlook, RowCounts, RowReport};
+use super::journal::{self, Entry, Made, Namer, Recalled, RowStatus};
 use super::{Notation, Table, Trust, header, is_sensitive, mapping, secret_in, totals};
 use crate::scope::Press;
 use crate::{Error, refuse};
 
-const FAILURES_IN_A_ROW: u8 = 3;
 const SIGN_IN: &str = "The site asks for a sign-in. Sign in, then resume.";
 
 /// Where the rows go.
@@ -43,6 +44,9 @@ pub struct Terms {
     /// What a person has corrected: a row's number, a column's name, and its new text.
     #[serde(default)]
     pub corrections: Vec<(u32, String, String)>,
+    /// When the sheet was opened, in epoch milliseconds. What was sent before then is not counted as sent by it.
+    #[serde(default)]
+    pub since: Option<f64>,
 }
 
 /// A goal, as `runTask` takes it.
@@ -70,6 +74,8 @@ pub struct Task {
     /// The recipe with the row's values, which is run in place of `goal`.
     #[tsify(type = "{ url: string; steps: string; secrets: [string, string][] } | undefined")]
     pub errand: Option<BoundRecipe>,
+    /// Where to go on from, as some of its writes have been made.
+    pub made: Option<Made>,
 }
 
 /// A column that the form shows no field for.
@@ -81,30 +87,6 @@ pub struct Doubt {
     pub field: String,
     /// A row to fill in without sending it, which settles that. There is none if the form has more pages.
     pub trial: Option<Task>,
-}
-
-/// What is read of a run's result.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Outcome {
-    verified: bool,
-    status: String,
-    delivery: Delivery,
-    checks: Vec<Check>,
-    writes: Vec<Write>,
-    http_status: Option<u16>,
-    needs: Option<String>,
-    message: Option<String>,
-    blocked_reason: Option<String>,
-}
-
-/// What an outcome means.
-#[derive(Serialize, Tsify)]
-pub struct Recorded {
-    /// To be stored.
-    pub entry: Entry,
-    /// Why the next row must wait for a person.
-    pub pause: Option<String>,
 }
 
 /// A table on its way into a form.
@@ -123,12 +105,20 @@ pub struct Batch {
     in_hand: Option<usize>,
     namer: Namer,
     recipe: Option<Recipe>,
+    /// The steps that a model has found for a row in words, with a parameter for each field.
+    learned: Option<Recipe>,
     /// Why each row is a total, if it is one.
     totals: Vec<Option<&'static str>>,
     /// Entries that have been migrated, until they are taken to be stored.
     pub migrated: Vec<Entry>,
     /// The names of sent rows that the table does not hold.
     others: HashSet<String>,
+    /// Its recipe only changes a record, so the record decides whether a row is sent.
+    only_changes: bool,
+    /// The rows that an earlier sheet has sent, or may have, and whose records are to be read.
+    reopened: HashSet<usize>,
+    /// What an earlier run has made of the row in hand.
+    resumed: Option<Made>,
 }
 
 impl Batch {
@@ -180,11 +170,18 @@ impl Batch {
                 is_sensitive(field, "any") && texts.clone().any(|text| !text.is_empty() && secret_in(text).is_none());
         }
         let (namer, totals) = (
-            Namer::new(key, &recipe.as_ref().map_or(terms.url.clone(), |own| format!("{}\n{}", own.url, own.name))),
+            Namer::new(
+                key,
+                &recipe.as_ref().map_or(terms.url.clone(), |own| {
+                    format!("{}\n{}", own.url, own.first_name.as_ref().unwrap_or(&own.name))
+                }),
+            ),
             totals::find(&table.rows),
         );
-        let Recalled { rows: entries, migrated, others } = journal::recall(&namer, &table, &fields, journal);
-        let (trust, failures, presses, in_hand) = Default::default();
+        let Recalled { rows: entries, migrated, suspects, others } =
+            journal::recall(&namer, &table, &parameters::first_names(recipe.as_ref(), &fields), journal);
+        let (trust, failures, presses, in_hand, reopened, resumed) = Default::default();
+        let only_changes = recipe.as_ref().is_some_and(Recipe::only_changes);
         let mut batch = Self {
             trust,
             table,
@@ -196,13 +193,42 @@ impl Batch {
             in_hand,
             namer,
             recipe,
+            learned: None,
             totals,
             migrated,
             others,
+            only_changes,
+            reopened,
+            resumed,
         };
         batch.apply_corrections();
+        if only_changes {
+            batch.reopen(&suspects);
+        }
         (0..batch.entries.len()).for_each(|index| batch.screen(index));
         Ok(batch)
+    }
+
+    /// Whether something happened before this sheet was opened.
+    fn is_earlier(&self, at: Option<f64>) -> bool {
+        self.terms.since.is_some_and(|since| at.is_none_or(|at| at < since))
+    }
+
+    /// The site may have changed since the journal last heard of a row. What is nearly a sent row is just a new value.
+    fn reopen(&mut self, suspects: &[usize]) {
+        suspects.iter().for_each(|index| _ = self.mark(*index, RowStatus::Pending, String::new()));
+        for index in 0..self.entries.len() {
+            let is_due = match self.status_of(index) {
+                RowStatus::Doubt => self.entries[index].made.is_none(),
+                status => status == RowStatus::Earlier,
+            };
+            let entry = &mut self.entries[index];
+            entry.sent = entry.sent.take().or((is_due && entry.status == RowStatus::Sent).then(Default::default));
+            self.reopened.extend((is_due || entry.sent.is_some()).then_some(index));
+            if is_due {
+                self.mark(index, RowStatus::Pending, String::new());
+            }
+        }
     }
 
     /// Sets aside a pending row that cannot be entered.
@@ -213,15 +239,14 @@ impl Batch {
             self.totals[index].or(header::is_aside(&self.table.rows, index).then_some("it is a heading or a note"));
         // A run puts a secret wherever its name stands, so a file could have one typed into any field.
         let is_stray = |name: &String| {
-            let is_meant = |at: usize| {
-                secret_in(&row.cells[at].text) == Some(name)
-                    && self.terms.secrets.contains(name)
-                    && columns[at].notation != Some(Notation::Text)
-            };
+            let is_meant = |at: usize| self.is_secret(&row.cells[at].text, at);
             self.fields.iter().any(|(at, _)| row.cells[*at].text.contains(&format!("{{{{{name}}}}}")) && !is_meant(*at))
         };
         let (status, reason) = match self.fields.iter().find_map(flaw) {
             _ if self.entries[index].status != RowStatus::Pending => return,
+            _ if let Some(made) = self.entries[index].made.as_ref().filter(|own| own.resume.is_none()) => {
+                (RowStatus::Doubt, made.account())
+            }
             _ if let Some(why) = aside.filter(|_| !self.entries[index].insisted) => (RowStatus::Skipped, why.into()),
             Some(flaw) => (RowStatus::Failed, flaw),
             None if let Some(name) = self.secrets().into_iter().find(is_stray) => {
@@ -238,7 +263,7 @@ impl Batch {
 
     /// The secrets that the cells or the goal's words name.
     fn secrets(&self) -> Vec<String> {
-        let in_words = self.terms.text.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0.into()));
+        let in_words = names_in(&self.terms.text).into_iter().map(String::from);
         self.terms.secrets.iter().cloned().chain(in_words).collect()
     }
 
@@ -277,6 +302,12 @@ impl Batch {
         self.fields.iter().zip(found).filter_map(doubt).collect()
     }
 
+    /// Whether a cell of this column stands for one of the sheet's secrets.
+    fn is_secret(&self, text: &str, column: usize) -> bool {
+        secret_in(text).is_some_and(|name| self.terms.secrets.iter().any(|own| own == name))
+            && self.table.outline.columns[column].notation != Some(Notation::Text)
+    }
+
     fn task_for(&self, index: usize) -> Task {
         let row = &self.table.rows[index];
         let mut goal =
@@ -284,74 +315,21 @@ impl Batch {
         for (at, field) in &self.fields {
             match row.cells[*at].text.as_str() {
                 "" => goal.blank.push(field.clone()),
-                text => goal.values.push((field.clone(), text.into())),
+                text if self.is_secret(text, *at) => goal.values.push((field.clone(), text.into())),
+                text => goal.values.push((field.clone(), literal(text))),
             }
         }
-        Task { index, line: row.line, goal, errand: self.errand(index).and_then(Result::ok) }
+        Task {
+            index,
+            line: row.line,
+            goal,
+            errand: self.errand(index).and_then(Result::ok).or_else(|| self.as_learned(index)),
+            made: self.entries[index].made.clone(),
+        }
     }
 
     /// Why no row may be typed into the page that the form's address led to, if none may.
     pub fn objection_to(&self, landed: &str) -> Option<&'static str> {
         (!same_site(&self.terms.url, landed, &[])).then_some(SIGN_IN)
-    }
-
-    /// Call before each press that may send the row.
-    pub fn sending(&mut self, index: usize, press: Press) -> Entry {
-        self.presses.push(Press { fields: Vec::new(), record: None, selection: None, ..press });
-        self.in_hand = Some(index);
-        let labels: Vec<String> = self.presses.iter().map(|own| format!("\"{}\"", own.label)).collect();
-        let made = Some(format!(", at the last of {}", labels.join(", "))).filter(|_| labels.len() > 1);
-        self.mark(
-            index,
-            RowStatus::Doubt,
-            format!("the run was cut off while this row was being sent{}", made.unwrap_or_default()),
-        )
-    }
-
-    /// Call if a row's run has ended with no result.
-    pub fn abandon(&mut self) {
-        self.in_hand = None;
-    }
-
-    /// Call with the row's result.
-    pub fn record(&mut self, index: usize, outcome: Outcome) -> Recorded {
-        let wait = match (outcome.needs.as_deref(), outcome.http_status) {
-            (Some("sign-in"), _) | (None, Some(401)) => Some(SIGN_IN),
-            (Some(_), _) => Some("The site asks for a code or a captcha. Give it, then resume."),
-            (_, Some(429)) => Some("The site says that rows come too fast (HTTP 429). Wait a while, then resume."),
-            _ if outcome.status == "stopped" => Some("Paused."),
-            _ => None,
-        };
-        let failed = outcome.checks.into_iter().find(|check| !check.ok);
-        let failed = failed.map(|check| format!("{} — {}", check.part, check.evidence));
-        let reason = outcome.message.or(outcome.blocked_reason).or(failed);
-        let reason = reason.or(outcome.http_status.map(|status| format!("the server answered HTTP {status}")));
-        // A press that the run never learned the end of may have gone out, whatever else it reports.
-        let is_cut_off = outcome.status == "error" && self.entries[index].status == RowStatus::Doubt;
-        let status = match outcome.delivery {
-            Delivery::Sent if outcome.verified => RowStatus::Sent,
-            // A recipe may find that there is nothing to change, or only check.
-            Delivery::Unsent if outcome.verified && self.recipe.is_some() => RowStatus::Sent,
-            _ if outcome.verified || is_cut_off => RowStatus::Doubt,
-            Delivery::Unsent | Delivery::Rejected if wait.is_some() => RowStatus::Pending,
-            Delivery::Unsent => RowStatus::Failed,
-            Delivery::Rejected => RowStatus::Rejected,
-            _ => RowStatus::Doubt,
-        };
-        let reason = match status {
-            RowStatus::Sent | RowStatus::Pending => String::new(),
-            _ => reason.unwrap_or_else(|| "the fields were filled in, but no form was seen to be sent".into()),
-        };
-        let is_halfway = self.recipe.is_some() && status == RowStatus::Doubt && !outcome.writes.is_empty();
-        let reason = if is_halfway { format!("{reason}. {}", parameters::account_of(&outcome.writes)) } else { reason };
-        let presses = std::mem::take(&mut self.presses);
-        self.in_hand = None;
-        if status == RowStatus::Sent {
-            self.trust.presses.get_or_insert(presses);
-        }
-        self.failures = if status == RowStatus::Sent || wait.is_some() { 0 } else { self.failures + 1 };
-        let pause = wait.or((self.failures == FAILURES_IN_A_ROW).then_some("Three rows in a row did not go through."));
-        self.failures %= FAILURES_IN_A_ROW;
-        Recorded { entry: self.mark(index, status, reason), pause: pause.map(String::from) }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::export::{self, MASK};
 use super::{Cell, Row};
+use crate::spreadsheet::unguarded;
 use crate::{Error, refuse};
 
 /// How far down a header is looked for.
@@ -59,7 +60,7 @@ pub(super) fn split(mut rows: Vec<Row>, given: Option<u32>) -> Result<(u32, Vec<
         let (line, column) = (long.line, letters(long.cells.len() - 1));
         refuse!("row {line} has a value in column {column}, which has no header: name the column, or quote the value");
     }
-    let is_export = header.cells.iter().any(|cell| cell.text == export::STATUS);
+
     let is_used = |at: &usize| match header.cells[*at].text.as_str() {
         export::STATUS | export::REASON => false,
         "" => body.iter().any(|row| row.cells.get(*at).is_some_and(|cell| !cell.text.is_empty())),
@@ -69,7 +70,7 @@ pub(super) fn split(mut rows: Vec<Row>, given: Option<u32>) -> Result<(u32, Vec<
     let mut names: Vec<String> = Vec::new();
     for at in kept.iter().copied() {
         let name = header.cells[at].text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let name = if is_export { crate::spreadsheet::unguarded(&name).into() } else { name };
+        let name = String::from(unguarded(&name));
         names.push(match name.as_str() {
             "" => format!("Column {}", letters(at)),
             _ if names.contains(&name) => refuse!("two columns are named \"{name}\": rename column {}", letters(at)),
@@ -78,15 +79,14 @@ pub(super) fn split(mut rows: Vec<Row>, given: Option<u32>) -> Result<(u32, Vec<
     }
     for row in &mut body {
         row.cells = kept.iter().map(|at| row.cells.get_mut(*at).map(std::mem::take).unwrap_or_default()).collect();
-        row.cells.iter_mut().for_each(|cell| inspect(cell, is_export));
+        row.cells.iter_mut().for_each(inspect);
     }
     Ok((header.line, kept.into_iter().zip(names).collect(), body))
 }
 
-fn inspect(cell: &mut Cell, is_export: bool) {
-    if is_export {
-        cell.text = crate::spreadsheet::unguarded(&cell.text).into();
-    }
+fn inspect(cell: &mut Cell) {
+    // Exporters, this one among them, put an apostrophe before what a spreadsheet would run.
+    cell.text = unguarded(&cell.text).into();
     let is_rounded = cell.text.split_once("E+").is_some_and(|(digits, power)| {
         digits.replace(',', ".").parse::<f64>().is_ok() && power.parse::<u8>().is_ok_and(|power| power > 10)
     });

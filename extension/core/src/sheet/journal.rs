@@ -1,6 +1,7 @@
 //! Recognises rows that have been sent. A row is what it sends: columns that are left out are no part of it.
 //!
-//! The journal knows a row by keyed digests. Only the reason for a failure may quote a value, as the page did.
+//! The journal knows a row by keyed digests. Only the reason for a failure, and the address at which a row
+//! stopped, may hold a value, as the page did.
 
 mod migration;
 
@@ -30,6 +31,10 @@ pub enum RowStatus {
     Doubt,
     /// It is a total or a note, or a person has skipped it.
     Skipped,
+    /// It was sent by an earlier sheet, and not again. The journal has it as sent.
+    Earlier,
+    /// Its record was read, and holds its values already. The journal has it as sent.
+    Unchanged,
 }
 
 impl RowStatus {
@@ -41,6 +46,8 @@ impl RowStatus {
             Self::Rejected => "rejected",
             Self::Doubt => "in doubt",
             Self::Skipped => "skipped",
+            Self::Earlier => "sent before",
+            Self::Unchanged => "unchanged",
         }
     }
 }
@@ -66,11 +73,48 @@ pub struct Entry {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[tsify(optional)]
     pub insisted: bool,
+    /// When it was last sent, where that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub sent: Option<Moment>,
+    /// When its record was seen to hold its values, if that was later.
+    #[serde(default, rename = "checkedAt", skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub checked_at: Option<f64>,
+    /// Those of its writes that are behind it, while others are not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub made: Option<Made>,
+}
+
+/// An instant, and the user's day.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, Tsify)]
+pub struct Moment {
+    /// In epoch milliseconds.
+    pub at: f64,
+    /// As `YYYY-MM-DD`.
+    pub day: String,
+}
+
+/// How far a row of several writes has come.
+#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Made {
+    /// What was pressed.
+    pub actions: Vec<String>,
+    /// The page to go on from.
+    pub url: String,
+    /// What a run needs for that, as JSON, if it can.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub resume: Option<String>,
+    /// Whether all of it has been proven.
+    pub is_read_back: bool,
 }
 
 pub(super) const VERSION: u32 = 2;
 
-fn digest<'a>(key: &Hmac<Sha256>, parts: impl IntoIterator<Item = &'a str>) -> u128 {
+pub(crate) fn digest<'a>(key: &Hmac<Sha256>, parts: impl IntoIterator<Item = &'a str>) -> u128 {
     let mut mac = key.clone();
     for part in parts {
         mac.update(&(part.len() as u64).to_be_bytes());
@@ -126,6 +170,8 @@ pub(super) struct Recalled {
     pub rows: Vec<Entry>,
     /// Those of them that have been taken over from version 1, and are yet to be stored.
     pub migrated: Vec<Entry>,
+    /// The places of those that are in doubt only because they are nearly a sent one.
+    pub suspects: Vec<usize>,
     /// The names of the rows that have been or may have been sent, and that the table does not hold.
     pub others: HashSet<String>,
 }
@@ -148,20 +194,20 @@ pub(super) fn recall(namer: &Namer, table: &Table, fields: &[(usize, String)], j
     let migrated = migration::adopt(namer, table, fields, &mut old, &mut rows, &mut new);
     known.extend(old);
     known.retain(|_, entry| matches!(entry.status, RowStatus::Sent | RowStatus::Doubt));
-    suspect(&mut rows, new, &known);
+    suspect(&mut rows, &mut new, &known);
     let others = known.into_values().flat_map(|entry| entry.aliases.into_iter().chain([entry.row])).collect();
-    Recalled { rows, migrated, others }
+    Recalled { rows, migrated, suspects: new, others }
 }
 
 /// A new row that is nearly a sent one which the file no longer holds is probably that row, corrected.
-fn suspect(rows: &mut [Entry], new: Vec<usize>, known: &HashMap<String, Entry>) {
+fn suspect(rows: &mut [Entry], new: &mut Vec<usize>, known: &HashMap<String, Entry>) {
     let same: HashSet<&[u32]> = known.values().map(|entry| &*entry.cells).collect();
     let (mut holders, mut uses) = (HashMap::<u32, Vec<&Entry>>::new(), HashMap::<u32, u32>::new());
     for entry in known.values() {
         entry.cells.iter().for_each(|cell| holders.entry(*cell).or_default().push(entry));
     }
     rows.iter().flat_map(|row| &row.cells).for_each(|cell| *uses.entry(*cell).or_default() += 1);
-    for at in new {
+    for &at in &*new {
         let cells = &rows[at].cells;
         let is_near = |old: &&Entry| {
             let shared = cells.iter().filter(|cell| old.cells.binary_search(cell).is_ok()).count();
@@ -177,4 +223,5 @@ fn suspect(rows: &mut [Entry], new: Vec<usize>, known: &HashMap<String, Entry>) 
             rows[at].reason = "a row with nearly the same values was sent before".into();
         }
     }
+    new.retain(|at| rows[*at].status == RowStatus::Doubt);
 }

@@ -2,14 +2,12 @@
 //!
 //! A press is covered only if it is what was shown. Any other is asked about, with the writes that are left.
 
-use alloc::collections::BTreeSet;
-
 use crate::engine::{Action, PlannedWrite, Press};
 use crate::page::{Control, PlannedField, Snapshot};
 use crate::plan::{Button, NextWrite, Place};
+use crate::resolve::{Focus, Scene, Selection, listed_row};
+
 use crate::prelude::*;
-use crate::resolve::{Focus, Scene, listed_row};
-use crate::words::{DISMISS, EDIT, SELECTING, SEND, Secrets, fold, has_phrase, hash, risky};
 
 /// No price can be read off a plan, so each payment is asked about by itself.
 const PAYING: &str = "spend money";
@@ -33,6 +31,10 @@ pub struct PlanApproval {
     given: BTreeSet<u32>,
 }
 
+fn pays(press: &Press) -> bool {
+    press.card || press.risk == Some(PAYING)
+}
+
 fn mark(page: &Snapshot, control: &Control) -> Option<u32> {
     Some(hash(&format!("{} {}", page.key_of(control), control.entry()?.value)))
 }
@@ -45,21 +47,15 @@ impl PlanApproval {
     /// Whether the press is for the record that the plan names.
     fn is_about(&self, scene: Scene, control: &Control) -> bool {
         let (page, row) = (scene.page, listed_row(scene.page, control));
-        let whole = || {
-            [
-                scene.focus.map(Focus::text).unwrap_or_default(),
-                page.title.clone(),
-                page.lines().collect::<Vec<_>>().join(" "),
-            ]
-        };
-        let text = fold(&row.map_or_else(|| whole().join(" "), |row| row.cells.join(" ")));
+        let focus = scene.focus.map(Focus::text).unwrap_or_default();
+        let whole = || [&*focus, &page.title].into_iter().chain(page.lines()).join(" ");
+        let text = fold(&row.map_or_else(whole, |row| row.cells.join(" ")));
+        let has = |value: &str| has_phrase(&text, &fold(value));
         let is_here = |place: Place| match place {
             Place::Address(address) => row.is_none() && page.resolve(0, &address).as_ref() == Some(&page.url),
             Place::New(_) => row.is_none(),
-            Place::Named(name) => has_phrase(&text, &fold(&name)),
-            Place::Record(own) => {
-                !own.cells.is_empty() && own.cells.iter().all(|(_, test)| has_phrase(&text, &fold(&test.value)))
-            }
+            Place::Named(name) => has(&name),
+            Place::Record(own) => !own.cells.is_empty() && own.cells.iter().all(|(_, test)| has(&test.value)),
         };
         self.next.places().last().map_or(row.is_none(), is_here)
     }
@@ -80,25 +76,21 @@ impl PlanApproval {
 
     /// Whether an earlier approval covers this press. If so, it covers it no more.
     pub fn spend(&mut self, scene: Scene, action: &Action, press: &Press, was_approved: bool) -> bool {
-        if press.card || press.risk == Some(PAYING) {
+        if pays(press) {
             return false;
         }
         if action.agrees && was_approved {
             return press.risk.is_none() || press.risk == self.last.0;
         }
-        let Some((button, at)) = self.next.foreseen().zip(self.left.iter().position(|own| own.is_same(&self.next)))
-        else {
-            return false;
-        };
+        let at = self.left.iter().position(|own| own.is_same(&self.next));
+        let Some((button, at)) = self.next.foreseen().zip(at) else { return false };
         let is_unshown = |own: &Control| {
             let is_given = mark(scene.page, own).is_some_and(|mark| self.given.contains(&mark));
             is_given && own.entry().is_some_and(|entry| press.fields.contains(&entry) && !self.last.1.contains(&entry))
         };
+        let is_one = |own: &Selection| own.count == 1 && !own.or_more && self.next.places().count() > 0;
         let is_covered = self.is_as_shown(button, &scene.draft.fields(scene.page), press)
-            && press
-                .selection
-                .as_ref()
-                .is_none_or(|own| own.count == 1 && !own.or_more && self.next.places().count() > 0)
+            && press.selection.as_ref().is_none_or(is_one)
             && self.is_about(scene, &action.intent.control)
             && !scene.page.controls.iter().any(is_unshown);
         if is_covered {
@@ -111,19 +103,15 @@ impl PlanApproval {
     /// The writes after this one that an approval can cover.
     fn forecast(&self, press: &Press, secrets: &Secrets) -> Vec<NextWrite> {
         let like_this = |own: &NextWrite| match (own.foreseen(), own.places().next()) {
-            (None, Some(Place::Record(member))) if press.risk != Some(PAYING) && !press.card => {
-                self.next.for_member(&member)
-            }
+            (None, Some(Place::Record(member))) if !pays(press) => self.next.for_member(&member),
             _ => own.clone(),
         };
-        let only_opens = |name: &str| EDIT.has(name) || DISMISS.has(name) || SELECTING.opening(name).is_some();
+        let only_opens = |name: &str| EDIT.has(name) || DISMISS.has(name) || SELECTING.opens(name);
+        let is_plain = |value: &String| secrets.scrub(value) == *value && !value.contains("{{");
         let is_listed = |own: &NextWrite| match own.foreseen() {
             Some(Button::Press { name, .. }) if only_opens(&fold(name)) || risky(name) == Some(PAYING) => false,
             // A secret is masked, so a write that holds one could not be checked from the list.
-            button => {
-                button.is_some()
-                    && own.values.iter().all(|(_, value)| secrets.scrub(value) == *value && !value.contains("{{"))
-            }
+            button => button.is_some() && own.values.iter().all(|(_, value)| is_plain(value)),
         };
         self.ahead.iter().map(like_this).filter(is_listed).collect()
     }

@@ -1,36 +1,29 @@
 //! Acts on a record through its list's own actions: tick its row, choose the action, and run that.
 
 use super::pressed::Pressed;
-use crate::engine::act::act;
-use crate::engine::{Action, Done, Left, Run};
+use crate::engine::{Action, Run, Tried, act};
 use crate::page::{APPEAR_MS, ActRequest, Control, Op};
 use crate::plan::{Consent, Pressing};
 use crate::policy::Warrant;
 use crate::prelude::*;
 use crate::proof::Change;
-use crate::resolve::offer::offer;
-use crate::resolve::selection::selection;
-use crate::resolve::{selector, siblings};
-use crate::words::Reason;
+use crate::resolve::{offer, selection, selector, siblings};
 
 /// The tick, the choice, and one of them again.
 const MOST_EDITS: usize = 3;
 
-/// `None` if the page had changed, so that nothing was pressed.
-pub async fn press(run: &mut Run, step: &Pressing, check: usize) -> Done<Option<Left>> {
+pub async fn press(run: &mut Run, step: &Pressing, check: usize) -> Tried {
     let (words, first) = (&step.target.name, run.log.history.len());
     let lost = || Reason::NotOffered(words.clone(), Vec::new());
     loop {
         let (page, focus) = (run.page(), run.focus.as_ref().ok_or_else(lost)?);
         let (row, offer) = (focus.row(&page).ok_or_else(lost)?, offer(&page, focus, words).ok_or_else(lost)?);
         let own = selector(&page, row).ok_or_else(lost)?;
-        let is_ticked = |at: &usize| *at != row && selector(&page, *at).is_some_and(|own| own.checked == Some(true));
+        let is_ticked = |at: &usize| *at != row && selector(&page, *at).is_some_and(|own| own.is_on());
         if let Some(other) = siblings(&page, row).into_iter().find(is_ticked) {
             return Err(Reason::OthersTicked(page.regions[other].title().into()).into());
         }
-        let is_chosen = |(list, value, _): &(&Control, &str, &str)| {
-            list.options.iter().flatten().any(|own| own.selected && own.value == *value)
-        };
+        let is_chosen = |(list, value, _): &(&Control, &str, &str)| list.chosen().any(|own| own.value == *value);
         let edit = match offer.choice.filter(|choice| !is_chosen(choice)) {
             _ if own.checked != Some(true) => Some(Action::new(own, ActRequest::new(Op::Check, None), Warrant::Edit)),
             choice => choice.map(|(list, value, _)| Action::with(list, Op::Select, value, Warrant::Edit)),

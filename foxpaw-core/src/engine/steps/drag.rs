@@ -1,17 +1,15 @@
 //! Drags a card to a column, and reads back where it lies.
 
 use crate::engine::{Action, Done, Made, Run, write};
-use crate::page::{APPEAR_MS, Op, SILENCE_MS, Snapshot};
+use crate::page::{APPEAR_MS, Control, Op, SILENCE_MS, Snapshot};
 use crate::policy::Warrant;
 use crate::prelude::*;
 use crate::proof::{Aftermath, Change, Departure, Reading};
 use crate::resolve::{card, column};
-use crate::words::Reason;
 
 pub async fn drag(run: &mut Run, what: &str, to: &str, check: usize) -> Done {
-    let is_there = |page: &Snapshot| {
-        card(page, what).ok().flatten().zip(column(page, to)).is_some_and(|(card, at)| page.lies_in(card, at))
-    };
+    let is_in = |page: &Snapshot| Some(page.lies_in(&card(page, what).ok()??, column(page, to)?));
+    let is_there = |page: &Snapshot| is_in(page) == Some(true);
     while !is_there(&*run.browser.loaded().await?) {
         let page = run.page();
         let (Some(card), Some(place)) = (card(&page, what)?, column(&page, to)) else {
@@ -21,6 +19,7 @@ pub async fn drag(run: &mut Run, what: &str, to: &str, check: usize) -> Done {
             run.browser.calm(APPEAR_MS).await?.then_some(()).ok_or(Reason::NotFound(name.into(), names, Vec::new()))?;
             continue;
         };
+        let card = &Control { draggable: true, ..card };
         let mut action = Action::with(card, Op::Drag, &page.regions[place].node.to_string(), Warrant::Asked);
         let mut departure = Departure::new(&page, card, &[]);
         action.intent.words = format!("move {what} to {to}");
@@ -31,19 +30,12 @@ pub async fn drag(run: &mut Run, what: &str, to: &str, check: usize) -> Done {
         Aftermath::new(&departure, &run.page(), &[], &run.browser.secrets).trouble().map_or(Ok(()), Err)?;
         while !is_there(&run.page()) && run.browser.wait(SILENCE_MS).await? {}
         run.in_hand = None;
-        if is_there(&run.page()) && run.browser.seen.has_posted(&page) && run.go(&page.url).await? {
+        if is_there(&run.page()) && run.has_posted() && run.go(&page.url).await? {
             while !is_there(&run.page()) && run.browser.calm(APPEAR_MS).await? {}
         }
-        let reading = if is_there(&run.page()) {
-            Reading::Shown
-        } else {
-            Reading::Otherwise(format!("\"{what}\" is not in \"{to}\""))
-        };
-        Change { seen: [reading].into(), ..Change::told(&run.ledger) }.settle(
-            &mut run.ledger,
-            true,
-            Reason::NoSign(None),
-        )?;
+        let elsewhere = Reading::Otherwise(format!("\"{what}\" is not in \"{to}\""));
+        let seen = vec![if is_there(&run.page()) { Reading::Shown } else { elsewhere }];
+        Change { seen, ..Change::told(&run.ledger) }.settle(&mut run.ledger, true, Reason::NoSign(None))?;
     }
     run.checks.prove(check, format!("\"{what}\" is in \"{to}\""));
     Ok(())

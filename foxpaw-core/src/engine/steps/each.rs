@@ -1,84 +1,71 @@
 //! Fixes the records of an `each`, across all of the list's pages, and finds each again once the list has changed.
 
 use super::find::find;
-use crate::engine::list::{Batch, List};
-use crate::engine::search::search;
-use crate::engine::{Done, End, Run, return_to};
+use crate::engine::{Care, Done, List, Run, return_to, search};
 use crate::page::{APPEAR_MS, Snapshot};
 use crate::plan::Rows;
 use crate::prelude::*;
 use crate::resolve::{
-    Focus, Many, Record, Search, cell_under, column_at, main_list, naming_column, noun_of, record, siblings,
+    Focus, Many, Record, Scene, Search, cell_under, column_at, main_list, naming_column, noun_of, record, siblings,
 };
-use crate::words::{Calendar, Reason};
 
 /// The most records that one step acts on.
 const MOST_RECORDS: usize = 500;
 
 /// The page's list that has the step's columns, if it has one. It may have no rows.
 fn list_of(page: &Snapshot, rows: &Rows, calendar: Calendar) -> Result<Option<Vec<usize>>, Reason> {
-    let columns = || {
-        [&rows.fit]
-            .into_iter()
-            .chain(&rows.except)
-            .flat_map(|row| &row.cells)
-            .map(|(name, _)| name)
-            .filter(|name| !name.is_empty())
-    };
+    let cells = || [&rows.fit].into_iter().chain(&rows.except).flat_map(|row| &row.cells);
+    let columns = || cells().map(|(name, _)| name).filter(|name| !name.is_empty());
     let controls = record::controls_by_record(page);
-    let has =
-        |at: usize, name: &str| cell_under(page, at, controls.get(&at).map_or(&[], Vec::as_slice), name).is_some();
+    let has = |at: usize, name: &str| cell_under(page, at, controls.of(at), name).is_some();
     let mut likely = record::find(page, &rows.fit, Many::All, calendar);
     if likely.is_empty() {
-        likely = page.records().map(|(at, _)| at).filter(|at| columns().all(|name| has(*at, name))).collect();
+        likely = page.rows().filter(|at| columns().all(|name| has(*at, name))).collect();
     }
     let is_its_table = |own: &[String]| !own.is_empty() && columns().all(|name| column_at(own, name).is_some());
-    let any = main_list(page, page.records().map(|(at, _)| at), "");
+    let names = |at: usize| page.columns_of(&page.regions[at]).iter().filter_map(|own| some(own)).collect();
+    let lacks = |at: usize, name: &str| Reason::NoColumn(name.into(), names(at));
+    let any = main_list(page, page.rows(), "");
     match (main_list(page, likely.into_iter(), "").first(), any.first()) {
         (Some(first), _) => Ok(Some(siblings(page, *first))),
         _ if page.regions.iter().any(|table| is_its_table(&table.columns)) => Ok(Some(Vec::new())),
-        (_, Some(first)) if let Some(name) = columns().find(|name| !has(*first, name)) => Err(Reason::NoColumn(
-            name.clone(),
-            page.columns_of(&page.regions[*first]).iter().filter(|own| !own.is_empty()).cloned().collect(),
-        )),
+        (_, Some(at)) if let Some(own) = columns().find(|own| !has(*at, own)) => Err(lacks(*at, own)),
         _ => Ok(None),
     }
 }
 
 async fn fitting(run: &mut Run, rows: &Rows) -> Done<Vec<Record>> {
     let calendar = run.terms.calendar;
-    while !matches!(list_of(&run.page(), rows, calendar), Ok(Some(list)) if !list.is_empty())
-        && run.browser.calm(APPEAR_MS).await?
-    {}
-    search(run, &Search::default(), &rows.fit.text(), &|scene| Ok(list_of(scene.page, rows, calendar)?.is_some()))
-        .await??;
+    let has_rows = |page: &Snapshot| matches!(list_of(page, rows, calendar), Ok(Some(list)) if !list.is_empty());
+    while !has_rows(&run.page()) && run.browser.calm(APPEAR_MS).await? {}
+    let is_here = |scene: Scene| Ok(list_of(scene.page, rows, calendar)?.is_some());
+    search(run, &Search::default(), &rows.fit.text(), &is_here).await??;
     let (page, list) = (run.page(), list_of(&run.page(), rows, calendar)?.unwrap_or_default());
     let (first, column) =
         (list.first().map(|at| Record::at(&page, *at)).unwrap_or_default(), naming_column(&page, &list));
     let (mut all, mut members, mut is_seen) = (Vec::<Record>::new(), Vec::new(), vec![false; rows.except.len()]);
-    let mut visit = |Batch { page, rows: list, overlaps }: Batch| {
+    let mut visit = |page: &Snapshot, list: &[usize]| {
         let (controls, calendars, known) = (record::controls_by_record(page), page.calendars(calendar), all.len());
         let excepted: Vec<Vec<usize>> =
             rows.except.iter().map(|row| record::find(page, row, Many::One, calendar)).collect();
         is_seen.iter_mut().zip(&excepted).for_each(|(is_seen, own)| *is_seen |= !own.is_empty());
         for (at, own) in list.iter().zip(Record::all(page, list, column)) {
-            if all[..known].iter().any(|other| other.is_identical(&own) && (overlaps || other.is_linked_as(&own))) {
+            if all[..known].iter().any(|other| other.is_identical(&own) && other.is_linked_as(&own)) {
                 continue;
             }
-            let fit = record::fit(page, *at, controls.get(at).map_or(&[], Vec::as_slice), &rows.fit, calendars);
+            let fit = record::fit(page, *at, controls.of(*at), &rows.fit, calendars);
             let fit = fit.map_err(|cell| Reason::Undecided(format!("\"{}\" fits ({cell})", own.name)))?;
             members.extend((fit.is_some() && !excepted.iter().any(|own| own.contains(at))).then_some(all.len()));
             all.push(own);
         }
         if members.len() > MOST_RECORDS { Err(Reason::TooMany(MOST_RECORDS)) } else { Ok(false) }
     };
-    let end = List { rows_of: &|page| first.rows(page), is_thorough: false }.walk(run, &mut visit).await?;
-    if end != End::Complete && !run.is_dry() {
-        return Err(Reason::Incomplete.into());
+    let end = List { rows_of: &|page| first.rows(page), care: Care::Thorough }.walk(run, &mut visit).await?;
+    if let Some(reason) = end.or_fail().err().filter(|_| !run.is_dry()) {
+        return Err(reason.into());
     } else if let Some((row, _)) = rows.except.iter().zip(is_seen).find(|(_, is_seen)| !is_seen) {
-        return Err(
-            Reason::NotFound(row.text(), record::nearest(&page, row.name()), [page.caption().into()].into()).into()
-        );
+        let near = record::nearest(&page, row.name(), &[]);
+        return Err(Reason::NotFound(row.text(), near, vec![page.caption().into()]).into());
     }
     let member = |at: usize| {
         let others = all.iter().enumerate().filter(|(other, own)| *other != at && own.name == all[at].name);

@@ -2,17 +2,14 @@
 
 use super::find::{find, is_here};
 use super::sent::SENT;
-use crate::engine::list::List;
-use crate::engine::search::search;
-use crate::engine::{Done, End, Left, Run, Waiting};
-use crate::page::{APPEAR_MS, SILENCE_MS};
+use crate::engine::{Care, Done, Left, List, Run, Waiting, search};
+use crate::page::{APPEAR_MS, SILENCE_MS, Snapshot};
 use crate::plan::{Claim, Condition, Relation, Row};
 use crate::prelude::*;
 use crate::proof::Change;
 use crate::resolve::{Finding, Scene, Search, backward, condition, main_list};
-use crate::words::{Reason, contains};
 
-fn finding(run: &Run, claim: &Claim) -> Finding {
+pub fn finding(run: &Run, claim: &Claim) -> Finding {
     condition::judge(&run.browser.page, claim, run.focus.as_ref(), run.terms.calendar)
 }
 
@@ -28,12 +25,8 @@ pub fn at_once(run: &mut Run, condition: &Condition, left: &mut Left) -> Option<
         let tells = if is_unconfirmed { !claim.of.is_empty() } else { left.waiting.is_some() && claim.row.is_none() };
         finding(run, claim).filter(|(is_so, _)| *is_so && tells).map(|(_, shown)| shown)
     };
-    let all = condition
-        .claims
-        .iter()
-        .map(|claim| said(claim).or_else(|| shown(claim)))
-        .collect::<Option<Vec<_>>>()?
-        .join("; ");
+    let all = condition.claims.iter().map(|claim| said(claim).or_else(|| shown(claim)));
+    let all = all.collect::<Option<Vec<_>>>()?.join("; ");
     if let Some(Waiting::Unconfirmed(check, doubt, form)) = left.waiting.take_if(|_| is_unconfirmed) {
         _ = Change::told(&run.ledger).settle(&mut run.ledger, false, doubt);
         run.checks.prove(check, all.clone());
@@ -48,14 +41,12 @@ async fn look_for(run: &mut Run, row: &Row) -> Done {
     let (terms, draft) = (run.terms.clone(), Default::default());
     let is_listed = |scene: Scene| Ok(is_here(scene, row) != Ok(false));
     if backward(&run.page()).is_some() && !is_listed(run.scene())? {
-        let list = List { rows_of: &|page| main_list(page, page.records().map(|(at, _)| at), ""), is_thorough: false };
+        let list = List { rows_of: &|page| main_list(page, page.rows(), ""), care: Care::Quick };
         let clock = run.browser.clock;
-        let end = list
-            .walk(run, &mut |batch| {
-                is_listed(Scene { page: batch.page, clock, terms: &terms, focus: None, draft: &draft })
-            })
-            .await?;
-        return if end == End::Incomplete { Err(Reason::Incomplete.into()) } else { Ok(()) };
+        let mut visit =
+            |page: &Snapshot, _: &[usize]| is_listed(Scene { page, clock, terms: &terms, focus: None, draft: &draft });
+        let end = list.walk(run, &mut visit).await?;
+        return Ok(end.or_fail().map(drop)?);
     }
     search(run, &Search { keeps_to_list: true, ..Search::for_name(row.name()) }, "", &is_listed).await.map(drop)
 }
@@ -67,7 +58,8 @@ pub async fn judge(run: &mut Run, condition: &Condition) -> Done<(bool, String)>
     for claim in &condition.claims {
         if let Some(row) = claim.row.as_ref().filter(|row| sought.replace(*row) != Some(*row)) {
             let focus = run.focus.take();
-            if claim.test.relation == Relation::Exists {
+            let may_lack = claim.test.relation == Relation::Exists;
+            if may_lack {
                 look_for(run, row).await?
             } else {
                 find(run, row, usize::MAX).await?

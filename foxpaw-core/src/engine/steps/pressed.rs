@@ -1,15 +1,14 @@
 //! What follows a press that sends no values: a question, something that it has opened, or a write.
 
-use alloc::rc::Rc;
-
-use crate::engine::{Action, Done, Left, MOST_QUESTIONS, Made, Run, Waiting, glance, prove, write};
-use crate::page::{APPEAR_MS, ActRequest, Control, RegionKind, SILENCE_MS, Snapshot, is_gate};
+use crate::engine::{Action, Done, Left, MOST_QUESTIONS, Made, Run, Tried, Waiting, glance, prove, write};
+use crate::page::{APPEAR_MS, ActRequest, Control, SILENCE_MS, Snapshot, is_gate};
 use crate::plan::Consent;
-use crate::policy::{Asked, Warrant, asks_more, commits, is_plain_link};
-use crate::prelude::*;
+use crate::policy::{Asked, Warrant, asks_more, commits, is_plain_link, verb_of};
 use crate::proof::{Aftermath, Before, Change, Departure, Freshness, Reading, Weight, agreement, armed, removes};
 use crate::resolve::{Record, for_action};
-use crate::words::{Handover, LEAVE, Reason, SIGN_IN, content, fold};
+use alloc::rc::Rc;
+
+use crate::prelude::*;
 
 pub struct Pressed {
     check: usize,
@@ -25,8 +24,8 @@ pub struct Pressed {
 }
 
 impl Pressed {
-    /// Makes the press and reads its answer. `None` if the page had changed, so that nothing was done.
-    pub async fn make(run: &mut Run, action: Action, change: Change, check: usize) -> Done<Option<Left>> {
+    /// Makes the press and reads its answer.
+    pub async fn make(run: &mut Run, action: Action, change: Change, check: usize) -> Tried {
         let (before, departure) = (run.page(), Departure::new(&run.page(), &action.intent.control, &[]));
         if write(run, action.clone(), &departure).await? == Made::Again {
             return Ok(None);
@@ -41,15 +40,16 @@ impl Pressed {
     /// Whether it has brought up a question that has no fields.
     pub fn only_asks(&self, run: &Run) -> bool {
         let (page, new) = (&run.browser.page, self.departure.new_controls(&run.browser.page));
-        self.asked_by
-            .as_ref()
-            .is_some_and(|button| !new.iter().any(|own| own.is_field() && page.are_together(button, own)))
+        let has_fields = |button: &Control| new.iter().any(|own| own.is_field() && page.are_together(button, own));
+        self.asked_by.as_ref().is_some_and(|button| !has_fields(button))
     }
 
     /// It has only brought something up.
     fn withdraw(&self, run: &mut Run) {
         if run.in_hand.take().is_some() {
-            run.ledger.demote(run.browser.seen.has_posted(&run.browser.page), Weight::Incidental);
+            // An address that plainly acts has done so, unless its page asks first.
+            let has_acted = self.asked_by.is_none() && self.control().address().and_then(verb_of).is_some();
+            run.ledger.demote(run.has_posted() || has_acted, Weight::Incidental);
         }
     }
 
@@ -90,11 +90,10 @@ impl Pressed {
     /// Settles a write on the evidence.
     async fn judge(mut self, run: &mut Run, seen: &Aftermath<'_>, has_changed: bool) -> Done<Left> {
         let (label, page) = (self.control().label.clone(), run.page());
-        let has_gone = run.browser.seen.has_posted(&page) || (self.departure.has_loaded(&page) && self.control().posts);
+        let has_gone = run.has_posted() || (self.departure.has_loaded(&page) && self.control().posts);
         // With no record and no word, the page itself may show it, as "Follow" turns into "Following".
-        if let Some(name) =
-            self.before.headings.first().filter(|_| has_gone && !self.change.is_told && !self.change.can_be_found())
-        {
+        let is_unknown = has_gone && !self.change.is_told && !self.change.can_be_found();
+        if let Some(name) = self.before.headings.first().filter(|_| is_unknown) {
             let record = Record::of_page(&self.before, name);
             (self.change.press, self.change.record) =
                 (Some(Before::new(&self.before, &record, self.control())), Some(record));
@@ -107,9 +106,8 @@ impl Pressed {
         let ruling = prove(run, self.change, freshness, false, doubt.clone()).await?;
         let left = Left { away: ruling.left, ..Left::new(seen, None) };
         let evidence = match ruling.proof {
-            Ok(()) if ruling.is_read_back => {
-                format!("{label}: the record {}", if is_removal { "is gone" } else { "shows the change" })
-            }
+            Ok(()) if ruling.is_read_back && is_removal => format!("{label}: the record is gone"),
+            Ok(()) if ruling.is_read_back => format!("{label}: the record shows the change"),
             Ok(()) => label,
             Err(reason) if reason != doubt => return Err(reason.into()),
             // A press that only works on the page has done its work once that has changed.
@@ -131,26 +129,21 @@ impl Pressed {
             self.departure.activity = run.browser.seen.answer();
             let (page, departure) = (run.page(), self.departure.clone());
             let (seen, new) = (Aftermath::new(&departure, &page, &[], &secrets), departure.new_controls(&page));
-            // A dialog that is fading in has its words before it has its controls.
-            let mut dialogs = page.regions.iter().enumerate().filter(|(_, own)| own.kind == RegionKind::Dialog);
-            let is_fading = page.controls.is_empty() || dialogs.any(|(at, _)| page.controls_in(at).next().is_none());
-            if is_fading && page.is_scripted() && run.browser.wait(APPEAR_MS).await? {
+            if page.is_fading() && run.browser.wait(APPEAR_MS).await? {
                 continue;
             }
-            let (has_posted, is_first) = (run.browser.seen.has_posted(&page), self.agreed == 0);
+            let (has_posted, is_first) = (run.has_posted(), self.agreed == 0);
             let only_shows = is_first && !has_posted && (!commits(&control) || is_plain_link(&page, &control));
             // Once the write has gone, a dialog is about something else, such as a tour of the page that it led to.
             let has_gone = has_posted && (!is_first || (departure.has_left(&page) && page.dialog().is_some()));
             let is_open = !has_gone && (!seen.says_success() || page.dialog().is_some() && !has_posted);
-            let relabelled = armed(&page, &self.before, &control)
-                .filter(|_| is_first && !has_posted)
-                .map(|own| (own, String::new()));
-            let question = agreement(&page, &new, &seen.news, &departure.button).filter(|_| is_open).or(relabelled);
+            let relabelled = armed(&page, &self.before, &control).filter(|_| is_first && !has_posted);
+            let question = agreement(&page, &new, &seen.news, &departure.button).filter(|_| is_open);
+            let question = question.or(relabelled.map(|own| (own, String::new())));
             // A page that has been opened may say anything; only its status and its alerts are the site's own word.
             let is_opened = question.is_some() || only_shows || (!has_posted && new.iter().any(|own| own.is_field()));
-            let is_own_word = |why: &Reason| {
-                !is_opened || !matches!(why, Reason::Says(_)) || !page.errors.is_empty() && question.is_none()
-            };
+            let has_alert = !page.errors.is_empty() && question.is_none();
+            let is_own_word = |why: &Reason| !is_opened || !matches!(why, Reason::Says(_)) || has_alert;
             if let Some(why) = seen.trouble().filter(is_own_word) {
                 if only_shows {
                     self.withdraw(run)
@@ -159,20 +152,20 @@ impl Pressed {
                 }
                 return Err(why.into());
             }
-            let is_walled =
-                departure.has_left(&page) && is_gate(&page) && !SIGN_IN.occur_in(&label) && !LEAVE.occur_in(&label);
+            let is_meant = SIGN_IN.occur_in(&label) || LEAVE.occur_in(&label);
+            let is_walled = departure.has_left(&page) && is_gate(&page) && !is_meant;
             if is_walled && is_last {
-                only_shows.then(|| self.withdraw(run));
+                if only_shows {
+                    self.withdraw(run)
+                } else {
+                    seen.enter_wall(&mut run.ledger)
+                }
                 return Err(Reason::Needs(Handover::SignIn).into());
             }
             self.asked_by = question.as_ref().map(|(button, _)| (*button).clone());
             if let Some((button, text)) = question {
-                let says_the_same = || {
-                    matches!(
-                        for_action(&page, &[button], &control.label, &content(&self.action.intent.record)),
-                        Ok(Some(_))
-                    )
-                };
+                let spare = content(&self.action.intent.record);
+                let says_the_same = || matches!(for_action(&page, &[button], &control.label, &spare), Ok(Some(_)));
                 let only_asks = self.only_asks(run);
                 self.withdraw(run);
                 if has_consent && (only_asks || is_last) && (!text.is_empty() || says_the_same()) {
@@ -184,10 +177,8 @@ impl Pressed {
             }
             self.change.is_told = seen.is_told() || (LEAVE.occur_in(&label) && departure.has_left(&page));
             let reading = glance(run, &mut self.change.clone(), Freshness::InPlace);
-            let has_brought = is_first
-                && !seen.says_success()
-                && new.iter().any(|own| own.is_field() || own.dialog)
-                && !((has_posted || control.submit) && reading == Reading::Shown);
+            let is_done = seen.says_success() || ((has_posted || control.submit) && reading == Reading::Shown);
+            let has_brought = is_first && !is_done && new.iter().any(|own| own.is_field() || own.dialog);
             let opens = has_brought && (!has_posted || !is_last || new.iter().any(|own| own.is_field() && own.dialog));
             if only_shows || opens || is_walled || self.asked_by.is_some() {
                 if !is_last {
@@ -202,37 +193,19 @@ impl Pressed {
                 self.pass(run);
                 return Ok(Left::new(&seen, None));
             }
-            let guards = |page: &'_ Snapshot| {
-                page.controls.iter().map(|own| (own.guard.clone(), own.checked, own.expanded)).collect::<Vec<_>>()
-            };
-            let has_changed = departure.has_left(&page)
-                || page.text != self.before.text
-                || guards(&page) != guards(&self.before)
-                || !departure.activity.alerts.is_empty();
-            let patience = match () {
-                () if reading == Reading::Shown || !page.is_scripted() => 0.0,
-                () if self.change.is_told => {
-                    if reading == Reading::Nothing {
-                        0.0
-                    } else {
-                        APPEAR_MS
-                    }
-                }
-                () if has_posted => {
-                    if self.change.can_be_found() {
-                        APPEAR_MS
-                    } else {
-                        SILENCE_MS
-                    }
-                }
-                () if reading != Reading::Nothing || (has_consent && !has_changed) => SILENCE_MS,
-                () => {
-                    if has_changed && !has_consent {
-                        0.0
-                    } else {
-                        APPEAR_MS
-                    }
-                }
+            let is_alike =
+                |(a, b): (&Control, &Control)| (&a.guard, a.checked, a.expanded) == (&b.guard, b.checked, b.expanded);
+            let (now, was) = (&page.controls, &self.before.controls);
+            let is_same = page.text == self.before.text && now.len() == was.len() && now.iter().zip(was).all(is_alike);
+            let has_changed = departure.has_left(&page) || !is_same || !departure.activity.alerts.is_empty();
+            let patience = match reading {
+                Reading::Shown => 0.0,
+                _ if !page.is_scripted() => 0.0,
+                Reading::Nothing if self.change.is_told => 0.0,
+                _ if self.change.is_told || (has_posted && self.change.can_be_found()) => APPEAR_MS,
+                _ if has_posted || reading != Reading::Nothing || (has_consent && !has_changed) => SILENCE_MS,
+                _ if has_changed && !has_consent => 0.0,
+                _ => APPEAR_MS,
             };
             if !run.browser.wait(patience).await? {
                 return self.judge(run, &seen, has_changed).await;

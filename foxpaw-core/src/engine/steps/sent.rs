@@ -11,7 +11,6 @@ use crate::proof::{
     Aftermath, Carried, Change, Departure, Freshness, Outcome, Reading, Weight, is_doubled, made_record, review,
 };
 use crate::resolve::{Proof, creation, goes_on};
-use crate::words::{Handover, Reason, SEND, SIGN_IN, fold, has_phrase};
 
 /// How long a new page that says nothing either way gets to say no.
 const LINGER_MS: f64 = 1000.0;
@@ -35,6 +34,12 @@ pub struct Sent {
     makes: bool,
     /// Its button may do something short of sending, as "Add a line" does.
     may_be_aside: bool,
+    /// How many fields its page had.
+    fields: usize,
+}
+
+fn count_fields(page: &Snapshot) -> usize {
+    page.controls.iter().filter(|own| !own.is_pressable()).count()
 }
 
 impl Sent {
@@ -43,9 +48,8 @@ impl Sent {
         let (unsent, mut others) = (run.draft.unsent(page), Change::of_form(run.scene(), button));
         let (first, own) = (unsent.first().copied().unwrap_or(button), others.pop().unwrap_or_default());
         let is_sender = run.scene().sender().is_some_and(|own| own.id == button.id);
-        let sounds_so = SEND.occur_in(&fold(&button.label)) || goes_on(&button.label);
-        let fields =
-            page.controls.iter().filter(|own| own.is_typeable() && !own.secret && own.form_key() == first.form_key());
+        let sends = button.submit || (is_sender && (button.says(SEND) || goes_on(&button.label)));
+        let fields = page.form(first).filter(|own| own.is_typeable() && !own.secret);
         let departure = Departure::new(page, button, &unsent);
         let change = earlier.filter(|earlier| unsent.is_empty() || earlier.press.is_some()).cloned().unwrap_or(own);
         Self {
@@ -54,10 +58,8 @@ impl Sent {
             consent: action.intent.consent.clone(),
             texts: fields.map(|own| own.value.clone()).collect(),
             makes: run.draft.creates || creation::starts(button),
-            may_be_aside: action.intent.warrant == Warrant::Asked
-                && !button.submit
-                && !(sounds_so && is_sender)
-                && earlier.is_none(),
+            may_be_aside: action.intent.warrant == Warrant::Asked && !sends && earlier.is_none(),
+            fields: count_fields(page),
             departure,
             others,
             check,
@@ -88,11 +90,11 @@ impl Sent {
     /// The form goes on, so this was not its last send. Gives what that is to change, if only a press is left.
     pub fn pass(self, run: &mut Run) -> Option<Change> {
         let (page, secrets, departure) = (run.page(), run.browser.secrets.clone(), &self.departure);
-        let (seen, has_posted) = (Aftermath::new(departure, &page, &[], &secrets), run.browser.seen.has_posted(&page));
+        let (seen, has_posted) = (Aftermath::new(departure, &page, &[], &secrets), run.has_posted());
         // A "Continue" may have been the last step, unless the page that it led to has more of the form.
         let has_fields = page.controls.iter().any(|own| !own.is_pressable() && !own.is_search());
         let is_review = seen.asks_review() || (!has_fields && Self::finisher(run, &page, &seen).is_some());
-        let is_aside = departure.is_search || self.may_be_aside || SIGN_IN.opening(&fold(&departure.button)).is_some();
+        let is_aside = departure.is_search || self.may_be_aside || SIGN_IN.opens(&fold(&departure.button));
         if is_aside || is_review || (departure.is_step() && has_fields && !seen.says_success()) {
             run.ledger.demote(has_posted, Weight::Aside);
         } else if seen.is_told() && (!departure.is_step() || run.draft.missing().is_empty()) {
@@ -103,11 +105,7 @@ impl Sent {
         (run.in_hand, run.forms.pending_send) = (None, None);
         run.checks.prove(self.check, self.button());
         if self.may_be_aside && departure.form_remains(&page) {
-            run.draft
-                .placements
-                .iter_mut()
-                .filter(|own| own.locate(&page).is_some())
-                .for_each(|own| own.sealed = false);
+            run.draft.placements.iter_mut().for_each(|own| own.sealed &= own.locate(&page).is_none());
         } else if run.draft.missing().is_empty() && !is_review {
             self.conclude(run, Ok(SENT.into()), None);
         } else {
@@ -125,16 +123,11 @@ impl Sent {
 
     async fn finish(&self, run: &mut Run, seen: &Aftermath<'_>, button: &Control) -> Done<Left> {
         let (words, record, question) = (run.draft.values().join(" "), run.record_text(), seen.news.join("\n"));
-        let asked = Asked {
-            button: self.button(),
-            words: &words,
-            record: &record,
-            limits: &run.terms.limits,
-            consent: &self.consent,
-        };
+        let (limits, consent) = (&run.terms.limits, &self.consent);
+        let asked = Asked { button: self.button(), words: &words, record: &record, limits, consent };
         let is_more =
             button.dialog && !self.departure.is_step() && question.contains('?') && asks_more(&question, &asked);
-        run.ledger.demote(run.browser.seen.has_posted(&run.browser.page), Weight::Aside);
+        run.ledger.demote(run.has_posted(), Weight::Aside);
         run.in_hand = None;
         run.forms.sent.remove(&self.form);
         if is_more {
@@ -160,12 +153,14 @@ impl Sent {
             is_onward && matches!(seen.judge(), Outcome::Sent) && !self.departure.new_controls(page).is_empty();
         change.is_told = seen.is_told() || has_turned;
         if (change.is_new || !change.can_be_found()) && self.departure.is_emptied(page) {
-            change.record =
-                made_record(page, &seen.news, &change.values, self.makes, page.calendars(run.terms.calendar));
+            change.record = made_record(seen, &change.values, self.makes, run.terms.calendar);
             change.is_new = change.record.is_some();
         }
-        if change.values.iter().all(|own| own.is_carried != Some(true)) {
+        if change.values.iter().all(|own| own.is_carried != Some(true) && !own.is_ticked_name()) {
             Carried::by(&run.browser.seen.bodies).judge(&mut change.values, &self.texts);
+        }
+        if !change.can_be_found() && run.has_posted() {
+            change.find_made(seen, run.terms.calendar);
         }
     }
 
@@ -175,8 +170,7 @@ impl Sent {
         let is_made = self.change.is_new || !self.change.can_be_found();
         let failure = match seen.judge() {
             Outcome::Unsettled(why) => Some(Reason::InDoubt(why.into())),
-            _ => (is_made && is_doubled(&page, &seen.news, &self.change.values, page.calendars(run.terms.calendar)))
-                .then_some(Reason::Doubled),
+            _ => (is_made && is_doubled(seen, &self.change.values, run.terms.calendar)).then_some(Reason::Doubled),
         };
         if let Some(reason) = failure {
             (reason == Reason::Doubled).then(|| Change::refute(&mut run.ledger));
@@ -187,8 +181,9 @@ impl Sent {
         let goes_on =
             !run.draft.tasks().is_empty() && departure.has_changed(&page) && review::is_further_step(&page, is_midway);
         let (freshness, doubt) = (seen.freshness(&run.browser.seen.posts), Reason::NoSign(seen.remark()));
+        let carried = Carried::by(&run.browser.seen.bodies);
         for mut other in core::mem::take(&mut self.others) {
-            Carried::by(&run.browser.seen.bodies).judge(&mut other.values, &self.texts);
+            carried.judge(&mut other.values, &self.texts);
             run.unread.push(Change { entry: run.ledger.last(), is_told: self.change.is_told, ..other });
         }
         let ruling = prove(run, self.change.clone(), freshness, false, doubt.clone()).await?;
@@ -208,26 +203,31 @@ impl Sent {
         let (page, departure) = (&*run.browser.page, seen.departure);
         let reading = glance(run, &mut self.change.clone(), Freshness::InPlace);
         let has_turned = departure.is_step() && departure.has_changed(page) && !departure.new_controls(page).is_empty();
-        let has_gone = run.browser.seen.has_posted(page) || departure.has_loaded(page);
+        let can_load = self.change.can_be_found();
+        let can_reload = can_load && !departure.is_step() && (run.has_posted() || departure.has_loaded(page));
         match (seen.judge(), reading) {
             (Outcome::Rejected(_), _) if is_blank(page) => SILENCE_MS,
+            // An application that has taken a sign-in may go on showing its form while it loads.
+            (Outcome::NeedsPerson(Handover::SignIn), _) if page.is_scripted() && !departure.has_loaded(page) => {
+                SILENCE_MS
+            }
             (Outcome::Rejected(_) | Outcome::NeedsPerson(_), _) | (_, Reading::Shown) => 0.0,
             (Outcome::Silent, _) if may_lead_on && (has_turned || self.may_be_aside) => 0.0,
             (Outcome::Silent, _) if seen.asks_review() && Self::finisher(run, page, seen).is_some() => 0.0,
             // Where the record can be loaded again, that says more than waiting would.
-            (Outcome::Silent, _) if has_gone && self.change.can_be_found() && !departure.is_step() => {
-                APPEAR_MS * f64::from(page.is_scripted())
-            }
+            (Outcome::Silent, _) if can_reload => APPEAR_MS * f64::from(page.is_scripted()),
             (Outcome::Silent, _) => SILENCE_MS,
-            (Outcome::Sent, _) if seen.is_tentative() && !self.change.can_be_found() => {
-                if self.change.is_told {
-                    LINGER_MS
-                } else {
-                    SILENCE_MS
-                }
-            }
+            (Outcome::Sent, _) if seen.is_tentative() && !can_load && self.change.is_told => LINGER_MS,
+            (Outcome::Sent, _) if seen.is_tentative() && !can_load => SILENCE_MS,
             _ => 0.0,
         }
+    }
+
+    /// Whether the form has only asked for a page, which has come with a record's own fields.
+    fn has_looked_up(&self, run: &Run) -> bool {
+        let (page, departure) = (run.page(), &self.departure);
+        let has_come = departure.has_loaded(&page) && count_fields(&page) > self.fields && page.errors.is_empty();
+        LOOK_UP.opens(&fold(&departure.button)) && has_come && !run.has_posted()
     }
 
     /// `is_last` says that no step goes on with the form.
@@ -236,19 +236,20 @@ impl Sent {
             (run.draft.values(), run.browser.secrets.clone(), !run.draft.missing().is_empty());
         loop {
             self.departure.activity = run.browser.seen.answer();
+            if !is_last && !has_more && self.has_looked_up(run) {
+                self.departure.is_search = true;
+                self.pass(run);
+                return Ok(Left::default());
+            }
             let (page, departure) = (run.page(), self.departure.clone());
             run.in_hand = Some(InHand::Sent(departure.clone()));
             let seen = Aftermath::new(&departure, &page, &values, &secrets);
             let (outcome, is_step, asks_review) = (seen.judge(), departure.is_step(), seen.asks_review());
             let is_silent = matches!(outcome, Outcome::Silent);
             // A box that filters its list as it is typed in has done its work before Enter is pressed.
-            if departure.is_search
-                && departure.button.is_empty()
-                && page.records().count() < run.draft.listed
-                && is_silent
-                && !has_more
-            {
-                run.ledger.demote(run.browser.seen.has_posted(&page), Weight::Aside);
+            let has_fewer = || page.records().count() < run.draft.listed;
+            if departure.is_search && departure.button.is_empty() && is_silent && !has_more && has_fewer() {
+                run.ledger.demote(run.has_posted(), Weight::Aside);
                 run.in_hand = None;
                 self.conclude(run, Ok("the list has fewer records than before the search".into()), None);
                 return Ok(Left::default());
@@ -260,27 +261,19 @@ impl Sent {
             // A send may fire no submit event.
             let has_reacted =
                 !departure.activity.requests.is_empty() || !(is_silent || matches!(outcome, Outcome::Rejected(_)));
-            let is_shown = || {
-                glance(run, &mut self.change.clone(), Freshness::InPlace) == Reading::Shown
-                    && departure.has_changed(&page)
-            };
-            if departure.has_left(&page)
-                || has_reacted
-                || (self.change.is_told && is_silent)
-                || (is_silent && is_shown())
-            {
+            let is_read = || glance(run, &mut self.change.clone(), Freshness::InPlace) == Reading::Shown;
+            let is_shown = || self.change.is_told || (is_read() && departure.has_changed(&page));
+            if departure.has_left(&page) || has_reacted || (is_silent && is_shown()) {
                 run.forms.mark_sent(&self.form);
             }
             run.forms.pending_send = None;
             let is_held = (asks_review || is_step) && departure.has_changed(&page);
-            let stays = self.may_be_aside
-                && !seen.says_success()
-                && !departure.has_left(&page)
-                && departure.form_remains(&page);
-            self.may_be_aside = stays;
+            self.may_be_aside &= !seen.says_success() && !departure.has_left(&page) && departure.form_remains(&page);
             let pauses = match outcome {
                 Outcome::NeedsPerson(need) if !is_last && (is_step || need == Handover::Code) => true,
                 Outcome::NeedsPerson(need) => {
+                    (need == Handover::SignIn).then(|| seen.enter_wall(&mut run.ledger));
+
                     run.checks.sending = Some(Err(Reason::InDoubt(Reason::Needs(need).into())));
                     run.checks.prove(self.check, self.button());
                     return Err(Reason::Needs(need).into());
@@ -288,13 +281,10 @@ impl Sent {
                 Outcome::Rejected(why) => {
                     seen.enter_failure(&mut run.ledger, &why);
                     self.conclude(run, Err(why), None);
-                    return Err(if run.forms.sent.contains(&self.form) || is_held {
-                        Stop::Ended
-                    } else {
-                        Reason::DidNotSend.into()
-                    });
+                    let has_gone = run.forms.sent.contains(&self.form) || is_held;
+                    return Err(if has_gone { Stop::Ended } else { Reason::DidNotSend.into() });
                 }
-                _ if stays && !is_last => true,
+                _ if self.may_be_aside && !is_last => true,
                 _ if !(run.forms.sent.contains(&self.form) || is_held) => {
                     self.conclude(run, Err(Reason::PressDidNotSend(self.button().into(), seen.remark())), None);
                     return Err(Reason::DidNotSend.into());
@@ -306,8 +296,7 @@ impl Sent {
                 self.pass(run);
                 return fill(run).await.map(|()| Left::default());
             } else if pauses {
-                let is_code = matches!(seen.judge(), Outcome::NeedsPerson(_));
-                self.may_be_aside |= is_code;
+                self.may_be_aside |= matches!(seen.judge(), Outcome::NeedsPerson(_));
                 return Ok(Left::new(&seen, Some(Waiting::Form(self.into()))));
             }
             let awaits_press =

@@ -1,17 +1,15 @@
 //! Gives values their places, and brings each control to its value.
 
-use crate::engine::act::act;
 use crate::engine::{
-    Action, BUSY_MS, Done, Effect, Made, Reply, Reveal, Run, Stop, Work, act_all, prove, widgets, write,
+    Action, BUSY_MS, Done, Effect, Made, Reply, Reveal, Run, Stop, Work, act, act_all, posts_back, prove, widgets,
+    write,
 };
-use crate::page::wall::wall;
-use crate::page::{APPEAR_MS, Control, Op, Role, SPINNER_MS, is_gate};
+use crate::page::{APPEAR_MS, Control, Role, SPINNER_MS, is_gate, wall};
 use crate::plan::{Kind, Part};
-use crate::policy::{Warrant, is_filter};
+use crate::policy::{Leeway, Warrant, is_filter};
 use crate::prelude::*;
 use crate::proof::{Aftermath, Carried, Change, Departure, Weight};
-use crate::resolve::{Draft, Missing, PINNED, Placement, Readiness, Want, is_anothers};
-use crate::words::{FLOOR, Reason, content, hash};
+use crate::resolve::{Draft, Missing, PINNED, Placement, Readiness, Want, edits_in_place, is_anothers};
 
 /// How long a blank form on a page for editing gets to bring its record.
 const RECORD_MS: f64 = 2500.0;
@@ -52,14 +50,10 @@ async fn await_record(run: &mut Run) -> Done<bool> {
 fn at_sign_in(run: &Run) -> Result<(), Reason> {
     let (page, draft) = (&*run.browser.page, &run.draft);
     let unsent = draft.unsent(page);
-    let is_locked =
-        |c: &Control| c.secret && c.value.is_empty() && unsent.iter().any(|own| own.form_key() == c.form_key());
-    let is_walled = !run.terms.limits.holds
-        && !run.is_dry()
-        && draft.form.is_none()
-        && !draft.missing().is_empty()
-        && !unsent.iter().any(|control| control.secret)
-        && (page.controls.iter().any(is_locked) || (is_gate(page) && !draft.signs_in()));
+    let is_locked = |c: &Control| c.secret && c.value.is_empty() && unsent.iter().any(|own| own.is_beside(c));
+    let is_unbegun = !run.terms.limits.holds && !run.is_dry() && draft.form.is_none() && !draft.missing().is_empty();
+    let is_in_the_way = || page.controls.iter().any(is_locked) || (is_gate(page) && !draft.signs_in());
+    let is_walled = is_unbegun && !unsent.iter().any(|control| control.secret) && is_in_the_way();
     is_walled.then(|| wall(page)).flatten().map_or(Ok(()), |need| Err(Reason::Needs(need)))
 }
 
@@ -78,19 +72,17 @@ async fn change(run: &mut Run, mut action: Action, at: usize) -> Done<bool> {
         return Ok(false);
     }
     let mut change = Change { part: action.part.clone(), ..Change::of_value(run.scene(), &placement) };
-    change
-        .values
-        .iter_mut()
-        .filter(|own| own.texts == [own.was.clone()])
-        .for_each(|own| own.texts = [placement.shown(&control)].into());
+    let unchanged = change.values.iter_mut().filter(|own| own.texts == [own.was.clone()]);
+    unchanged.for_each(|own| own.texts = vec![placement.shown(&control)]);
     let mut departure = Departure::new(&before, &control, &[]);
     (departure.button, action.intent.record) = (control.label.clone(), run.record_text());
+    action.intent.leeway = Some(Leeway::Posts).filter(|_| !control.is_typeable());
     if write(run, action, &departure).await? != Made::Done || run.in_hand.take().is_none() {
         return Ok(true);
     }
     let (page, secrets) = (run.page(), run.browser.secrets.clone());
     departure.activity = run.browser.seen.answer();
-    let (seen, has_posted) = (Aftermath::new(&departure, &page, &[], &secrets), run.browser.seen.has_posted(&page));
+    let (seen, has_posted) = (Aftermath::new(&departure, &page, &[], &secrets), run.has_posted());
     // A button to save with may appear along with the change.
     let has_button = run.scene().sender().is_some_and(Control::is_pressable);
     let outcome = match seen.trouble() {
@@ -137,7 +129,10 @@ async fn work(run: &mut Run) -> Done<bool> {
     }
     let (frame, plain) =
         (control.frame_id, due.map_while(|work| if let Work::Plain(own) = work { Some(*own) } else { None }));
-    let batch = [first].into_iter().chain(plain.take_while(|own| own.intent.control.frame_id == frame)).collect();
+    let mut batch =
+        [first].into_iter().chain(plain.take_while(|own| own.intent.control.frame_id == frame)).collect_vec();
+    // What a list sets off may come late, and must not be taken for a later field's doing.
+    batch.truncate(batch.iter().position(|own| posts_back(run, own)).map_or(usize::MAX, |at| at + 1));
     act_all(run, batch).await.map(|_| true)
 }
 
@@ -188,25 +183,43 @@ impl Filling {
         let last = options.last().filter(|_| shown != self.scrolled.0 && self.scrolled.1 < widgets::MOST_SCROLLS)?;
         self.scrolled = (shown, self.scrolled.1 + 1);
         run.log.allow(1);
-        Some(Action::with(last, Op::Scroll, "page", Warrant::Look))
+        Some(Action::scroll(last))
     }
 
     /// Opens, or waits for, what may bring a missing field. Says whether anything may have.
     async fn look_further(&mut self, run: &mut Run) -> Done<bool> {
         let (draft, missing) = (&run.draft, run.draft.missing());
-        let absent = missing.iter().find(|at| !draft.reasons.contains_key(at)).and_then(|at| draft.asked(*at)).cloned();
+        let entry = missing.iter().copied().find(|at| !draft.reasons.contains_key(at));
+        let absent = entry.and_then(|at| draft.asked(at)).cloned();
         let is_filling = !draft.unsent(&run.browser.page).is_empty();
         let brings_options = |own: &Placement| matches!(own.want, Want::Options(_) | Want::Pick(_)) && own.tries > 0;
-        let may_come = match run.log.history.is_empty() {
-            true => absent.is_some() && !is_filling,
-            false => {
-                !run.terms.limits.holds
-                    && (absent.is_some() || (!missing.is_empty() && draft.placements.iter().any(brings_options)))
-            }
-        };
+        let is_awaited = absent.is_some() || (!missing.is_empty() && draft.placements.iter().any(brings_options));
+        let is_first = run.log.history.is_empty();
+        let may_come = if is_first { absent.is_some() && !is_filling } else { !run.terms.limits.holds && is_awaited };
         if let Some(part) = &absent {
             let missing = Missing { words: content(&part.key), tasks: draft.tasks(), is_filling, ..Missing::default() };
+            let before = run.page();
             if self.reveal.next(run, &missing, &part.text).await? {
+                // The one field that a value has turned into is its own, whatever that is called.
+                let is_opened = self
+                    .reveal
+                    .last
+                    .as_ref()
+                    .is_some_and(|way| edits_in_place(&before, way, &missing, run.focus.as_ref()));
+                let page = run.page();
+                let new = page.controls.iter().filter(|own| own.is_field() && before.control(&own.id).is_none());
+                if let Some((field, at)) =
+                    new.exactly_one().ok().filter(|_| is_opened && page.document(0) == before.document(0)).zip(entry)
+                {
+                    run.placing(|draft, grounds| draft.place_on(grounds, at, &field.id));
+                    let has_button =
+                        run.scene().sender().is_some_and(|own| own.is_pressable() && before.control(&own.id).is_none());
+                    run.draft
+                        .placements
+                        .iter_mut()
+                        .filter(|own| own.control_id == field.id)
+                        .for_each(|own| own.is_fleeting = has_button);
+                }
                 return Ok(true);
             }
         }
@@ -226,15 +239,14 @@ pub async fn fill(run: &mut Run) -> Done {
         // A list that has been sorted again may use the same field for another record.
         if let Some(row) = run.focus.as_ref().filter(|own| own.is_strict).and_then(|own| own.row(&page)) {
             let is_elsewhere = |field: &Control| !page.lies_in(field, row) && is_anothers(&page, field);
-            run.draft
-                .placements
-                .retain(|own| own.sealed || own.tries == PINNED || !own.locate(&page).is_some_and(is_elsewhere));
+            let stays =
+                |own: &Placement| own.sealed || own.tries == PINNED || !own.locate(&page).is_some_and(is_elsewhere);
+            run.draft.placements.retain(stays);
         }
         run.read_draft();
-        if run.terms.asks_caller {
-            filling.ask_caller(run).await?
-        } else {
-            run.placing(Draft::place)
+        match run.terms.asks_caller {
+            true => filling.ask_caller(run).await?,
+            false => run.placing(Draft::place),
         }
         if await_record(run).await? {
             continue;
@@ -263,11 +275,8 @@ pub async fn set(run: &mut Run, parts: &[Part]) -> Done {
     fill(run).await?;
     // Values that have saved themselves leave no form to send.
     let draft = &run.draft;
-    if draft.missing().is_empty()
-        && draft.placements.iter().all(|own| own.sealed)
-        && !draft.placements.is_empty()
-        && run.checks.settled.is_empty()
-    {
+    let is_saved = !draft.placements.is_empty() && draft.placements.iter().all(|own| own.sealed);
+    if is_saved && draft.missing().is_empty() && run.checks.settled.is_empty() {
         run.checks.close(core::mem::take(&mut run.draft), &Ok("it has saved itself".into()));
     }
     Ok(())

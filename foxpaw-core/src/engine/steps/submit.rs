@@ -2,15 +2,12 @@
 
 use super::sent::Sent;
 use super::set::fill;
-use crate::engine::{ActEffect, Action, Done, Left, Made, Run, Stop, work_for, write};
-use crate::page::wall::wall;
-use crate::page::{APPEAR_MS, ActRequest, Control, Op, is_captcha_field};
-use crate::policy::{Warrant, is_filter};
+use crate::engine::{ActEffect, Action, Done, Left, Made, Run, Stop, Tried, work_for, write};
+use crate::page::{APPEAR_MS, ActRequest, Control, Op, SILENCE_MS, is_captcha_field, wall};
+use crate::policy::{Leeway, Warrant, is_filter};
 use crate::prelude::*;
 use crate::proof::{Change, review};
-use crate::resolve::selection::selection;
-use crate::resolve::{Want, for_action, goes_on};
-use crate::words::{Reason, SIGN_IN, fold, has_phrase, refuse_destination};
+use crate::resolve::{Hands, Placement, Want, for_action, goes_on, selection};
 
 /// Why a part of the draft stands in the way of a press of `button`, if one does.
 pub fn unmet(run: &Run, button: &Control) -> Option<Reason> {
@@ -19,7 +16,7 @@ pub fn unmet(run: &Run, button: &Control) -> Option<Reason> {
     let Some(first) = missing.first().filter(|_| draft.failure().is_none()) else { return draft.failure() };
     // Signing in first is what the goal says, where the missing parts come after that.
     let comes_first = draft.placements.iter().flat_map(|own| &own.parts).all(|at| at < first);
-    let has_sign_in = draft.tasks().iter().any(|task| SIGN_IN.opening(task).is_some());
+    let has_sign_in = draft.tasks().iter().any(|task| SIGN_IN.opens(task));
     let signs_in = comes_first && is_sensitive && run.forms.sent.is_empty() && has_sign_in;
     let may_wait = missing.iter().all(|at| !draft.reasons.contains_key(at))
         && (signs_in || (button.is_pressable() && goes_on(&button.label) && !is_sensitive));
@@ -44,13 +41,12 @@ pub fn objection(run: &Run, sender: &Control, is_named: bool) -> Option<Reason> 
     let is_named = is_named
         || (sender.is_pressable() && run.draft.tasks().iter().any(|task| has_phrase(task, &fold(&sender.label))));
     let all = || unsent.iter().copied().chain([sender]);
+    let is_formless = all().all(|own| own.form.is_none());
     Some(match unmet(run, sender).or_else(|| wider_selection(run, sender)) {
         Some(reason) => reason,
         None if page.pressed_by(sender, Op::Enter).is_some_and(|own| own.disabled) && !run.is_dry() => Reason::Disabled,
         None if all().any(|own| own.first_action.is_some()) => Reason::Redirected,
-        None if is_sensitive && !is_named && all().all(|own| own.form.is_none()) => {
-            Reason::Formless(sender.label.clone())
-        }
+        None if is_sensitive && !is_named && is_formless => Reason::Formless(sender.label.clone()),
         None => {
             let action =
                 sender.action.as_ref().or_else(|| unsent.iter().find_map(|control| control.action.as_ref()))?;
@@ -60,34 +56,47 @@ pub fn objection(run: &Run, sender: &Control, is_named: bool) -> Option<Reason> 
 }
 
 /// Sends the draft by `action`, and reads the answer. `earlier` is what a page before this one was filled in for.
-/// `None` if the page had changed, so that nothing was done.
-pub async fn send_by(
-    run: &mut Run,
-    mut action: Action,
-    check: Option<usize>,
-    earlier: Option<&Change>,
-) -> Done<Option<Left>> {
+pub async fn send_by(run: &mut Run, mut action: Action, check: Option<usize>, earlier: Option<&Change>) -> Tried {
     let (page, sender) = (run.page(), &action.intent.control);
     let unsent = run.draft.unsent(&page);
     // A password, a code or a captcha that the goal does not give.
     let is_wall = |c: &Control| is_captcha_field(c) || c.required && (c.secret || c.autofill == "one-time-code");
-    let waits =
-        |c: &Control| c.value.is_empty() && is_wall(c) && unsent.iter().any(|own| own.form_key() == c.form_key());
-    if let Some(need) =
-        wall(&page).filter(|_| !run.terms.limits.holds && !run.is_dry() && page.controls.iter().any(waits))
-    {
-        return Err(Reason::Needs(need).into());
+    let waits = |c: &Control| c.value.is_empty() && is_wall(c) && unsent.iter().any(|own| own.is_beside(c));
+    let is_walled = !run.terms.limits.holds && !run.is_dry() && page.controls.iter().any(waits);
+    is_walled.then(|| wall(&page)).flatten().map_or(Ok(()), |need| Err(Reason::Needs(need)))?;
+    let is_unheard = |own: &Placement| {
+        !own.sealed && !own.is_lost && own.locate(&page).is_some_and(|it| !it.disabled && own.is_unheard(it))
+    };
+    if run.draft.placements.iter().any(is_unheard) {
+        return Box::pin(fill(run)).await.map(|()| None);
     }
     match objection(run, sender, action.intent.warrant == Warrant::Asked) {
         // Filling the form is what usually enables its button.
-        Some(Reason::Disabled) if run.browser.wait(APPEAR_MS).await? => return Ok(None),
+        Some(Reason::Disabled) if run.browser.wait(if page.is_scripted() { SILENCE_MS } else { APPEAR_MS }).await? => {
+            return Ok(None);
+        }
         Some(reason) => return Err(run.checks.withhold(reason).into()),
         None => {}
     }
     (action.effect, action.part, action.intent.record) = (ActEffect::Send, None, run.record_text());
     let sent = Sent::new(run, &action, check, earlier);
+    let (form, control) = (page.form_of(&action.intent.control), &action.intent.control);
+    let may_be_early =
+        page.is_scripted() && !control.posts && !sent.departure.is_search && run.terms.hands == Hands::Browser;
+    if may_be_early
+        && !unsent.is_empty()
+        && !run.log.cleared.contains(&form)
+        && !unsent.iter().all(|own| is_filter(&page, own))
+    {
+        action.intent.leeway = Some(Leeway::AwaitsScript);
+    }
     match write(run, action, &sent.departure).await? {
         Made::Again => Ok(None),
+        Made::Early => {
+            run.log.cleared.push(form);
+            while !run.page().controls.iter().any(|own| own.unheard) && run.browser.wait(SILENCE_MS).await? {}
+            Box::pin(fill(run)).await.map(|()| None)
+        }
         _ => Box::pin(sent.answer(run, false)).await.map(Some),
     }
 }
@@ -112,12 +121,9 @@ pub fn close(run: &mut Run) -> Done {
 fn finisher(run: &Run, is_asked: bool, is_review: bool) -> Option<&Control> {
     let (page, draft, pool) = (&*run.browser.page, &run.draft, run.scene().pool());
     let by_task = draft.tasks().last().and_then(|task| for_action(page, &pool, task, &page.topic()).ok()?);
-    let mut buttons =
-        pool.iter().copied().filter(|own| if is_review { review::confirms(page, own) } else { own.submit });
-    let lone = buttons.next().filter(|_| buttons.next().is_none() && is_asked);
-    by_task
-        .or(lone)
-        .filter(|_| draft.missing().is_empty() && (is_review || draft.placements.iter().all(|own| !own.sealed)))
+    let buttons = pool.iter().copied().filter(|own| if is_review { review::confirms(page, own) } else { own.submit });
+    let is_due = draft.missing().is_empty() && (is_review || draft.placements.iter().all(|own| !own.sealed));
+    by_task.or(buttons.exactly_one().ok().filter(|_| is_asked)).filter(|_| is_due)
 }
 
 /// Goes through a form's pages while values wait for the next, and sends it if `sends`. `None` if it has not.
@@ -143,8 +149,8 @@ async fn proceed(run: &mut Run, sends: bool, check: Option<usize>, earlier: Opti
         let leads_on = |sender: &Control| has_missing && sender.is_pressable() && goes_on(&sender.label);
         let Some(sender) = sender.filter(|own| (sends && !holds) || (leads_on(own) && (!own.submit || !holds))) else {
             // A switch that has saved itself needs no send.
-            let is_owed = has_form
-                || (check.is_some() && !run.focus.as_ref().map_or(run.ledger.count() > 0, |own| own.has_written));
+            let has_written = run.focus.as_ref().map_or(run.ledger.count() > 0, |own| own.has_written);
+            let is_owed = has_form || (check.is_some() && !has_written);
             if sends && !holds && is_owed {
                 run.checks.sending = Some(Err(Reason::NotSent));
                 return close(run).and(Err(Stop::Ended));

@@ -7,7 +7,6 @@ use crate::engine::ActEffect;
 use crate::page::{APPEAR_MS, ActRequest, Op};
 use crate::prelude::*;
 use crate::resolve::{Want, caption, days, pager};
-use crate::words::{Date, Reason};
 
 const MOST_TURNS: u32 = 24;
 
@@ -51,10 +50,8 @@ impl Calendar {
             self.stage = if self.dates.is_empty() { Stage::Picked } else { Stage::Open(0) };
             return Ok(hand.click(cell, ActEffect::Day));
         }
-        let middle = days
-            .get(days.len() / 2)
-            .map(|(day, _)| (day.0.year(), day.0.month()))
-            .or_else(|| page.lines().find_map(caption));
+        let middle = days.get(days.len() / 2).map(|(day, _)| (day.0.year(), day.0.month()));
+        let middle = middle.or_else(|| page.lines().find_map(caption));
         let wanted = (date.0.year(), date.0.month());
         match middle.filter(|shown| *shown != wanted).and_then(|shown| pager(page, shown < wanted)) {
             Some(_) if turns >= MOST_TURNS => Err(Move::Fail(Reason::MonthNotShown(String::from(date)))),

@@ -1,12 +1,10 @@
 //! A list that opens on demand, or suggestions under a text field, worked by their roles alone.
 
 use super::{Hand, MOST_SCROLLS, Move, Moved};
-use crate::engine::ActEffect;
+use crate::engine::{ActEffect, Action};
 use crate::page::{APPEAR_MS, ActRequest, Control, Op, RegionKind, Role};
 use crate::prelude::*;
-use crate::resolve::suggestion::suggestion;
-use crate::resolve::{Want, suggestions};
-use crate::words::{Reason, hash, items};
+use crate::resolve::{Want, making, spells_out, suggestion, suggestions};
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 enum Stage {
@@ -45,14 +43,10 @@ impl List {
         let mut choices = suggestions(page, &hand.placement.control_id);
         // Suggestions with no roles are whatever has come up.
         if choices.is_empty() {
-            let is_twinned = hand.field.is_some_and(|field| field.twinned || field.expanded == Some(true));
-            let is_listed = |own: &Control| is_twinned || page.lies_in_a(own, RegionKind::Menu);
-            choices = page
-                .controls
-                .iter()
-                .filter(|own| own.is_pressable() && !own.submit && !own.label.is_empty())
-                .filter(|own| hand.is_new(own) && is_listed(own))
-                .collect();
+            let has_list = |field: &Control| field.twinned || field.read_only || field.expanded == Some(true);
+            let is_listed = |own: &Control| hand.field.is_some_and(has_list) || page.lies_in_a(own, RegionKind::Menu);
+            let named = page.controls.iter().filter(|own| own.is_pressable() && !own.submit && !own.label.is_empty());
+            choices = named.filter(|own| hand.is_new(own) && is_listed(own)).collect();
         }
         choices.retain(|choice| !hand.run.log.refused.contains(&page.key_of(choice)));
         choices
@@ -71,9 +65,8 @@ impl List {
             hand.want(Want::Picks(self.names.clone()));
         }
         // A click would take a choice off again. A list that is typed into marks the one under the cursor this way.
-        let is_on = |name: &&String| {
-            !field.is_typeable() && suggestion(choices, name, false).is_some_and(|own| own.checked == Some(true))
-        };
+        let is_on =
+            |name: &&String| !field.is_typeable() && suggestion(choices, name, false).is_some_and(Control::is_on);
         self.made += self.names.iter().skip(self.made).take_while(is_on).count();
     }
 
@@ -82,16 +75,14 @@ impl List {
             return Ok(Move::Done);
         }
         // A list that stays open after a pick takes several, and may hand them over only as it closes.
-        let stays_open = |field: &Control| {
-            !field.is_typeable() && field.expanded != Some(false) && choices.iter().any(|own| hand.is_new(own))
-        };
+        let has_new = choices.iter().any(|own| hand.is_new(own));
+        let stays_open = |field: &Control| !field.is_typeable() && field.expanded != Some(false) && has_new;
         let is_open =
             |field: &&Control| stays_open(field) || (self.is_multiple && field.expanded.unwrap_or(field.focused));
+        let emptying = ActRequest::new(Op::Type, Some(String::new()));
         Ok(match (hand.apply_button(), hand.field.filter(is_open)) {
             (Some(button), _) => hand.click(button, ActEffect::Done),
-            (_, Some(field)) if field.is_typeable() => {
-                hand.act(field, ActRequest::new(Op::Type, Some(String::new())), ActEffect::Done)
-            }
+            (_, Some(field)) if field.is_typeable() => hand.act(field, emptying, ActEffect::Done),
             (_, Some(field)) => hand.click(field, ActEffect::Done),
             _ => Move::Done,
         })
@@ -99,27 +90,20 @@ impl List {
 
     /// Other ways to bring a choice up: the list's own search box, the arrow key, and scrolling.
     fn bring_up(&mut self, hand: &mut Hand, choices: &[&Control], name: &str) -> Result<(), Move> {
-        let is_search = |own: &&Control| {
-            own.focused
-                && own.is_typeable()
-                && own.id != hand.placement.control_id
-                && (hand.is_new(own) || own.value.is_empty() && own.is_search())
-        };
+        let is_its = |own: &Control| hand.is_new(own) || own.value.is_empty() && own.is_search();
+        let is_search =
+            |own: &&Control| own.focused && own.is_typeable() && own.id != hand.placement.control_id && is_its(own);
         if let Some(search) = hand.page.controls.iter().find(is_search).filter(|_| self.stage < Stage::Searched) {
             self.stage = Stage::Searched;
             return Err(hand.stay(search, Op::Type, name));
         }
         let shown = hash(&choices.iter().map(|choice| choice.label.as_str()).collect::<String>());
         let is_typed = hand.field.is_some_and(Control::is_typeable) || self.stage == Stage::Searched;
-        if let Some(last) = choices
-            .last()
-            .filter(|_| !is_typed && choices.len() > 3 && shown != self.shown && self.scrolls < MOST_SCROLLS)
-        {
+        let may_scroll = !is_typed && choices.len() > 3 && shown != self.shown && self.scrolls < MOST_SCROLLS;
+        if let Some(last) = choices.last().filter(|_| may_scroll) {
             (self.shown, self.scrolls) = (shown, self.scrolls + 1);
             hand.run.log.allow(1);
-            let scroll =
-                crate::engine::action::Action::with(last, Op::Scroll, "page", crate::policy::gate::Warrant::Look);
-            return Err(scroll.serving(&hand.widget.part).into());
+            return Err(Action::scroll(last).serving(&hand.widget.part).into());
         }
         hand.wait(APPEAR_MS)?;
         let is_shut =
@@ -156,23 +140,26 @@ impl List {
                 _ => {}
             }
         }
-        if let Some(choice) = suggestion(&choices, &name, is_typed && !self.is_multiple) {
+        // A box whose own text is what the form sends takes any, so a suggestion that is only like it is not meant.
+        let is_free = hand.field.is_some_and(|field| !field.name.is_empty() && field.twin.is_none());
+        let is_exact = |own: &Control| matches!(says(&own.label, &name, &[]), Some(3 | 5..));
+        let is_meant = |own: &&Control| !is_free || is_exact(own) || spells_out(&own.label, &name);
+        let made = || making(&choices, &name).filter(|_| !choices.iter().any(|own| is_exact(own)));
+        if let Some(choice) =
+            made().or_else(|| suggestion(&choices, &name, is_typed && !self.is_multiple).filter(is_meant))
+        {
             (self.made, self.stage) = (self.made + 1, Stage::Picked);
             hand.run.log.allow(2);
             hand.change(|own| own.is_picked = true);
             return Ok(hand.click(choice, ActEffect::Option));
         }
-        let equal: Vec<String> = choices
-            .iter()
-            .filter(|own| own.label.eq_ignore_ascii_case(&name))
-            .map(|own| alloc::format!("{} ({})", own.label, own.section))
-            .collect();
+        let equal = choices.iter().filter(|own| own.label.eq_ignore_ascii_case(&name));
+        let equal = equal.map(|own| format!("{} ({})", own.label, own.section)).collect_vec();
         if equal.len() > 1 {
             return hand.lose(Reason::Several(name, equal));
         }
-        if let Some(button) =
-            hand.apply_button().filter(|_| is_typed && choices.iter().all(|own| own.role != Role::Option))
-        {
+        let has_options = choices.iter().any(|own| own.role == Role::Option);
+        if let Some(button) = hand.apply_button().filter(|_| is_typed && !has_options) {
             (self.made, self.stage) = (self.names.len(), Stage::Closed);
             return Ok(hand.click(button, ActEffect::Done));
         }

@@ -2,14 +2,12 @@
 
 use super::trial::{Trial, field_target};
 use super::{Clause, Words, after_form};
-use crate::page::wall::wall;
-use crate::page::{APPEAR_MS, Control, Role};
+use crate::page::{APPEAR_MS, Control, Role, wall};
 use crate::plan::{Command, Part, Pressing, Requirement, Step, Verb};
 use crate::planner::{Proposal, Proposed, calm};
 use crate::policy::is_plain_link;
 use crate::prelude::*;
 use crate::resolve::{MOST_CANDIDATES, Scene, Wanted, goes_on, matching, setting, target_for};
-use crate::words::{CART, CHECKOUT, Meaning, Reason, fold, has_phrase};
 
 /// Without a quantity field, the button is pressed once per item.
 const MOST_PRESSES: u32 = 10;
@@ -37,10 +35,8 @@ fn words_in(text: &str) -> Vec<String> {
 }
 
 fn adds_to_cart(control: &Control) -> bool {
-    let label = fold(&control.label);
-    control.role == Role::Button
-        && !control.disabled
-        && (label == "add" || (has_phrase(&label, "add") && CART.occur_in(&label)))
+    let adds = fold(&control.label) == "add" || (names_value(&control.label, "add") && control.says(CART));
+    control.role == Role::Button && !control.disabled && adds
 }
 
 fn find<'a>(scene: Scene<'a>, name: &str, quantity: u32) -> Result<Option<Item<'a>>, Reason> {
@@ -49,14 +45,14 @@ fn find<'a>(scene: Scene<'a>, name: &str, quantity: u32) -> Result<Option<Item<'
     let item = words_in(name);
     let buttons: Vec<&Control> = page.controls.iter().filter(|control| adds_to_cart(control)).collect();
     let plan = |button: &&'a Control| {
-        let is_beside = |c: &&Control| buttons.len() == 1 || (c.form_key() == button.form_key() && c.row == button.row);
+        let is_beside = |c: &&Control| buttons.len() == 1 || (c.is_beside(button) && c.row == button.row);
         let beside: Vec<&Control> = page.controls.iter().filter(|c| !c.is_pressable()).filter(is_beside).collect();
         let own = if buttons.len() == 1 { page.headings.join(" ") } else { String::new() };
         let named = words_in(&format!("{} {} {own} {}", button.label, button.section, button.context));
         named.contains(item.last()?).then_some(())?;
         let mut parts = Vec::new();
         for word in &item {
-            let asked = Requirement { text: word.clone(), key: word.clone(), ..Default::default() };
+            let asked = Requirement::setting(word, word, None);
             match setting::find(&asked, &beside).filter(|_| Some(word) != item.last()) {
                 Some(list) if list.control.options.is_some() => {
                     parts.push(part(Requirement::given(list.control.title(), word.clone()), list.control))
@@ -100,15 +96,10 @@ impl Cart {
     /// Takes `way`, and then looks again.
     fn by(&self, scene: Scene, way: &Control) -> Proposal {
         let target = target_for(scene.page, &scene.pool(), way);
-        let command = if is_plain_link(scene.page, way) {
-            Command::Open(target)
-        } else {
-            Command::Press(Pressing { target, ..Pressing::default() })
-        };
-        Proposal::Steps(vec![
-            Step::Do(String::new(), command),
-            Words::Cart(Self { links: self.links + 1, ..self.clone() }).into(),
-        ])
+        let press = Command::Press(Pressing { target: target.clone(), ..Pressing::default() });
+        let command = if is_plain_link(scene.page, way) { Command::Open(target) } else { press };
+        let again = Words::Cart(Self { links: self.links + 1, ..self.clone() });
+        Proposal::Steps(vec![Step::Do(String::new(), command), again.into()])
     }
 
     fn check_out(&self, scene: Scene, next: Option<&[Clause]>) -> Proposal {
@@ -135,10 +126,8 @@ impl Cart {
         let Some(Item { button, presses, parts }) = find(scene, &self.item.key, quantity)? else {
             let links = page.controls.iter().filter(|own| self.links < MOST_LINKS && is_plain_link(page, own));
             let way = link(links, &self.item.key).map(|way| self.by(scene, way));
-            return way.map_or_else(
-                || calm(scene, APPEAR_MS).and(Err(wall(page).map_or(Reason::NoControl, Reason::Needs).into())),
-                Ok,
-            );
+            let absent = wall(page).map_or(Reason::NoControl, Reason::Needs);
+            return way.map_or_else(|| calm(scene, APPEAR_MS).and(Err(absent.into())), Ok);
         };
         let press = Command::Press(Pressing { target: target_for(page, &scene.pool(), button), ..Pressing::default() });
         let mut steps: Vec<_> =

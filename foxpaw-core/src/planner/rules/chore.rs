@@ -2,10 +2,6 @@
 
 use super::clause::{Word, after, find, literal, opening, skip, spelled, words_of};
 use crate::prelude::*;
-use crate::words::vocabulary::*;
-use crate::words::{
-    AFTER_RECORD, GRANTING, MAKING, POSTING, Phrases, RECASTING, TURNING_ON, TWO_OBJECTS, WRITING, content,
-};
 
 /// A longer clause is no chore.
 pub const MOST_WORDS: usize = 80;
@@ -23,9 +19,8 @@ pub struct RecordReading {
 }
 
 fn verb_length(words: &[Word]) -> usize {
-    1 + usize::from(
-        words.len() > 2 && words[1].is_in(Phrases("off|out|up|down|back")) || opening(words, TURNING_ON).is_some(),
-    )
+    let has_particle = words.len() > 2 && words[1].is_in(Phrases("off|out|up|down|back"));
+    1 + usize::from(has_particle || opening(words, TURNING_ON).is_some())
 }
 
 /// Whether the words may be a record's description, as "it" and "a product" are not.
@@ -67,10 +62,7 @@ pub fn readings(text: &str) -> Vec<RecordReading> {
         owns: false,
     };
     if words[0].is_in(Phrases("on|in|for")) {
-        return [reading(said(&words[1..]), &[], "", &[], false)]
-            .into_iter()
-            .filter(|_| is_definite(&words[1..]))
-            .collect();
+        return Vec::from_iter(is_definite(&words[1..]).then(|| reading(said(&words[1..]), &[], "", &[], false)));
     }
     let owners = (verb..words.len() - 1).filter_map(|at| {
         let owner = said(&words[verb..=at]);
@@ -91,26 +83,20 @@ pub fn readings(text: &str) -> Vec<RecordReading> {
     }
     let is_end = |end: &usize| {
         let is_loose = words[0].is_in(TWO_OBJECTS) && words[end - 1].is_marked();
-        words.get(*end).is_none_or(|next| {
-            next.is_in(PREPOSITION)
-                || (next.quoted && !words.get(end + 1).is_some_and(|later| later.is_in(AFTER_RECORD)))
-                || is_loose
-                || words[0].is_in(GRANTING)
-        })
+        let is_last = !words.get(end + 1).is_some_and(|later| later.is_in(AFTER_RECORD));
+        let ends = |next: &Word| next.is_in(PREPOSITION) || (next.quoted && is_last);
+        is_loose || words[0].is_in(GRANTING) || words.get(*end).is_none_or(ends)
     };
     let last = (verb + 1..words.len()).find(|at| words[*at].is_in(Phrases("to|as|into"))).unwrap_or(words.len());
     // A name may hold "to" itself, but the shorter reading is the likelier.
     let longest = if words[0].is_in(CHANGE) { last } else { words.len() };
     // What follows "reply" in quotes is the reply.
     let is_text = words[0].is_in(WRITING) && words[verb].quoted;
-    let ends = (verb + 1..=last)
-        .rev()
-        .chain(last + 1..=longest)
-        .filter(|end| !is_text && is_end(end) && words.get(*end).is_none_or(|next| next.folded != "of"));
-    let objects: Vec<RecordReading> = ends
-        .filter(|end| is_definite(&words[verb..*end]))
-        .map(|end| reading(said(&words[verb..end]), &words[..verb], "it", &words[end..], false))
-        .collect();
+    let ends = (verb + 1..=last).rev().chain(last + 1..=longest).filter(|end| !is_text && is_end(end));
+    let ends =
+        ends.filter(|end| words.get(*end).is_none_or(|next| next.folded != "of") && is_definite(&words[verb..*end]));
+    let objects =
+        ends.map(|end| reading(said(&words[verb..end]), &words[..verb], "it", &words[end..], false)).collect_vec();
     let object = skip(&words[verb..], DETERMINER);
     let is_value_first = words[0].is_in(CHANGE)
         || object.first().is_some_and(|first| first.is_in(TEXT) || first.is_in(PREPOSITION))
@@ -137,11 +123,8 @@ pub fn name_and_kind(text: &str) -> (String, Vec<String>) {
         rest => {
             let name = rest.iter().take_while(|word| !word.is_in(PREPOSITION) && !word.is_in(PLACE_NOUN)).count();
             // In "the Oak Shelf product" the kind comes last.
-            let is_kind_last = start == 0
-                && name > 1
-                && !rest[name - 1].is_marked()
-                && rest[..name - 1].iter().all(Word::is_marked)
-                && words.len() < all.len();
+            let is_plain = start == 0 && name > 1 && !rest[name - 1].is_marked() && words.len() < all.len();
+            let is_kind_last = is_plain && rest[..name - 1].iter().all(Word::is_marked);
             name - usize::from(is_kind_last)
         }
     };
@@ -168,10 +151,9 @@ pub fn creation(text: &str) -> Option<Creation> {
     let rest = known.or(words.get(1..))?;
     let is_indefinite = opening(rest, Phrases("a|an|another|new|the new")).is_some() || words[0].folded == "new";
     let bare = skip(rest, Phrases("a|an|another|new|the"));
-    let is_noun = |(at, word): &(usize, &Word)| {
-        !(word.is_in(PREPOSITION) || word.is_stop() || word.is_in(PRONOUN) || word.folded == "and")
-            && (!word.is_marked() || (*at == 0 && !word.quoted && is_indefinite))
-    };
+    let ends = |word: &Word| word.is_in(PREPOSITION) || word.is_stop() || word.is_in(PRONOUN) || word.folded == "and";
+    let may_lead = is_indefinite && bare.first().is_some_and(|first| !first.quoted);
+    let is_noun = |(at, own): &(usize, &Word)| !ends(own) && (!own.is_marked() || (*at == 0 && may_lead));
     let count = bare.iter().enumerate().take_while(is_noun).count();
     let is_named = bare.get(count).is_some_and(|word| word.is_in(NAMING));
     let is_making = words[0].is_in(MAKING);
@@ -179,11 +161,8 @@ pub fn creation(text: &str) -> Option<Creation> {
     let nouns = content(spelled(text, &bare[..count]));
     let is_plain =
         is_named || (is_indefinite && !nouns.iter().any(|noun| TEXT.has(noun))) || words[0].folded == "create";
-    (is_creation && !nouns.is_empty() && !words[0].is_in(REMOVAL)).then(|| Creation {
-        nouns,
-        rest: spelled(text, bare).into(),
-        is_plain,
-    })
+    let rest = spelled(text, bare).into();
+    (is_creation && !nouns.is_empty() && !words[0].is_in(REMOVAL)).then_some(Creation { nouns, rest, is_plain })
 }
 
 /// Whether a clause is plainly a chore of its own, with a verb that everyone knows and a record that it names.

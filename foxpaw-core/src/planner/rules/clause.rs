@@ -3,11 +3,6 @@
 use core::ops::Range;
 
 use crate::prelude::*;
-use crate::words::vocabulary::*;
-use crate::words::{
-    Concept, Date, FORBIDDING, Meaning, OTHER_VERB, Order, Phrases, day_number, find_calendar, fold, month,
-    opening_concept, year_number,
-};
 
 #[derive(Clone)]
 pub struct Word<'a> {
@@ -98,11 +93,8 @@ fn word_length(rest: &str, keyed: bool) -> usize {
         let tail = &rest[at + c.len_utf8()..];
         let at_edge = tail.chars().next().is_none_or(char::is_whitespace);
         let in_number = previous.is_ascii_digit() && tail.starts_with(|next: char| next.is_ascii_digit());
-        let opens_key = || {
-            tail.split([':', '='])
-                .next()
-                .is_some_and(|key| key.len() < tail.len() && key.chars().all(|c| c.is_alphabetic() || c == ' '))
-        };
+        let is_key = |key: &str| key.chars().all(|c| c.is_alphabetic() || c == ' ');
+        let opens_key = || tail.split_once([':', '=']).is_some_and(|(key, _)| is_key(key));
         let is_mark = match c {
             ',' | ';' | '|' => at_edge || (!in_number && opens_key()),
             '.' => at_edge,
@@ -121,9 +113,8 @@ fn word_length(rest: &str, keyed: bool) -> usize {
 
 pub fn words_of(text: &str) -> Vec<Word<'_>> {
     let (mut words, mut at, mut keyed) = (Vec::<Word>::new(), 0, false);
-    while let Some(start) =
-        text[at..].find(|c: char| c == '\n' || !(c.is_whitespace() || c == '\u{feff}')).map(|skip| at + skip)
-    {
+    let starts = |c: char| c == '\n' || !(c.is_whitespace() || c == '\u{feff}');
+    while let Some(start) = text[at..].find(starts).map(|skip| at + skip) {
         let (rest, quote) = (&text[start..], quote_at(&text[start..]));
         let after_password = words.last().is_some_and(|word| word.folded == "password");
         let (raw, length) = quote.unwrap_or_else(|| {
@@ -131,12 +122,8 @@ pub fn words_of(text: &str) -> Vec<Word<'_>> {
             (&rest[..length], length)
         });
         at = start + length;
-        let word = Word {
-            raw,
-            folded: if quote.is_some() { String::new() } else { fold(raw) },
-            span: start..at,
-            quoted: quote.is_some(),
-        };
+        let folded = if quote.is_some() { String::new() } else { fold(raw) };
+        let word = Word { raw, folded, span: start..at, quoted: quote.is_some() };
         keyed = (keyed || word.is_colon()) && !word.is_stop() && !matches!(&*word.folded, "and" | "then");
         words.push(word);
     }
@@ -155,11 +142,11 @@ fn is_inner_mark(before: &[Word], mark: &str, next: &Word) -> bool {
                 || (weekday && (is_month(next) || day_number(&next.folded).is_some()))
         }
         "." => {
-            let is_initial = last.raw.len() == 1 && last.raw.starts_with(char::is_uppercase);
+            let is_short =
+                last.raw.starts_with(char::is_uppercase) && (last.raw.len() == 1 || ABBREVIATION.has(&last.folded));
             (day_number(&last.folded).is_some() && is_month(next) && !after_month_day)
                 || (is_month(last) && next.raw.starts_with(|c: char| c.is_ascii_digit()))
-                || ((is_initial || (last.raw.starts_with(char::is_uppercase) && ABBREVIATION.has(&last.folded)))
-                    && !is_instruction(core::slice::from_ref(next)))
+                || (is_short && !is_instruction(core::slice::from_ref(next)))
         }
         _ => false,
     }
@@ -175,10 +162,7 @@ pub fn is_instruction(words: &[Word]) -> bool {
 
 /// Whether the clause's value may hold commas: an address or a message.
 fn takes_commas(clause: &[Word]) -> bool {
-    let mut words = clause;
-    while let Some(rest) = after(words, POLITE) {
-        words = rest;
-    }
+    let words = skip(clause, POLITE);
     let key = &words[..words.iter().position(Word::is_colon).unwrap_or(words.len().min(2))];
     let key = Meaning::of(&folded(key).join(" "));
     let is_open = !clause.last().is_some_and(|word| word.quoted);
@@ -196,33 +180,22 @@ pub fn split(text: &str, today: Date) -> Vec<Vec<Word<'_>>> {
         if word.is_stop() && next.first().is_some_and(|next| is_inner_mark(&clause, word.raw, next)) {
             continue;
         }
-        let is_dated = || {
-            find_calendar(&next.iter().map(|w| w.raw).collect::<Vec<_>>(), &folded(next), today, Order::MonthFirst)
-                .is_some()
-        };
+        let raw = || next.iter().map(|word| word.raw).collect_vec();
+        let is_dated = || find_calendar(&raw(), &folded(next), today, Order::MonthFirst).is_some();
         let goes_on = || !next.is_empty() && !is_instruction(next) && !is_dated();
+        let is_open = || takes_commas(&clause) || (keyed && lists_by_line);
         let ends = match &*word.folded {
             "then" => !keyed || is_instruction(next),
             "but" => opening(next, FORBIDDING).is_some(),
             "and" if keyed => next.iter().any(Word::is_colon) || (next.len() > 1 && is_instruction(next)),
-            "and" => {
-                (next.len() > 1 || opening(next, TASK).is_some()) && clause.last().is_none_or(|w| w.folded != "terms")
-            }
-            _ if word.is_stop()
-                && word.raw == ","
-                && (takes_commas(&clause) || (keyed && lists_by_line))
-                && goes_on() =>
-            {
-                continue;
-            }
+            "and" if clause.last().is_some_and(|last| last.folded == "terms") => false,
+            "and" => next.len() > 1 || opening(next, TASK).is_some(),
+            _ if word.raw == "," && !word.quoted && is_open() && goes_on() => continue,
             _ => word.is_stop(),
         };
         // "first and last name: …" is one key.
-        let in_key = word.folded == "and"
-            && !keyed
-            && clause.len() == 1
-            && next.iter().take(4).any(Word::is_colon)
-            && !is_instruction(&clause);
+        let has_colon = next.iter().take(4).any(Word::is_colon);
+        let in_key = word.folded == "and" && !keyed && clause.len() == 1 && has_colon && !is_instruction(&clause);
         if ends && !in_key {
             clauses.push(core::mem::take(&mut clause));
         } else if !(clause.is_empty() && !word.quoted && matches!(word.raw, "-" | "*" | "•")) {

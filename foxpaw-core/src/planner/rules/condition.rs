@@ -7,10 +7,6 @@ use crate::plan::{Claim, Condition, Relation, Row, Test};
 use crate::planner::Proposal;
 use crate::prelude::*;
 use crate::resolve::{Many, Scene};
-use crate::words::{
-    ABOVE, ADVERB, AT_LEAST, AT_MOST, BEING, BELOW, EXISTING, Phrases, Reason, SET_TO, SHOWING, THERE_IS, WHOLE_PAGE,
-    content,
-};
 
 /// Each comparison's words, its test, and whether that is turned round.
 const COMPARISONS: [(Phrases, Relation, bool); 4] = [
@@ -20,22 +16,18 @@ const COMPARISONS: [(Phrases, Relation, bool); 4] = [
     (AT_MOST, Relation::Above, true),
 ];
 
-pub fn parse(source: &str, mut words: &[Word]) -> Option<Condition> {
-    while let [rest @ .., last] = words
-        && last.is_stop()
-    {
-        words = rest;
-    }
+pub fn parse(source: &str, words: &[Word]) -> Option<Condition> {
+    let words = &words[..words.iter().rposition(|word| !word.is_stop()).map_or(0, |last| last + 1)];
     let joins = |joint: &str| words.iter().any(|word| word.folded == joint);
     let any = joins("or");
     let claims = words.split(|word| word.is_in(Phrases("and|or"))).map(|words| claim(source, words));
     let claims = claims.collect::<Option<Vec<_>>>().filter(|_| !(any && joins("and")))?;
-    Some(Condition { text: spelled(source, words).into(), claims, any })
+    Some(Condition { text: spelled(source, words).into(), claims, any, wait: None })
 }
 
 fn claim<'a>(source: &'a str, words: &[Word<'a>]) -> Option<Claim> {
     let exists = |record: &[Word], is_negated| {
-        let test = Test { relation: Relation::Exists, value: String::new(), is_negated };
+        let test = Test { relation: Relation::Exists, is_negated, ..Test::is("") };
         Some(Claim { of: String::new(), row: Some(Row::named(spelled(source, record))), test })
     };
     if let Some(rest) = after(words, THERE_IS) {
@@ -54,12 +46,8 @@ fn claim<'a>(source: &'a str, words: &[Word<'a>]) -> Option<Claim> {
     let plain = if verbs.iter().any(|word| word.is_in(SHOWING)) { Relation::Contains } else { Relation::Is };
     let (value, test, turns) = compared.unwrap_or((skip(rest, SET_TO), plain, false));
     let of = if opening(of, WHOLE_PAGE) == Some(of.len()) { "" } else { spelled(source, of) };
-    let value = String::from(literal(source, value));
-    (!value.is_empty()).then(|| Claim {
-        of: of.into(),
-        row: None,
-        test: Test { relation: test, value, is_negated: is_denied != turns },
-    })
+    let test = Test { relation: test, is_negated: is_denied != turns, ..Test::is(&some(literal(source, value))?) };
+    Some(Claim { of: of.into(), row: None, test })
 }
 
 /// With the cells that each description of a record comes to.

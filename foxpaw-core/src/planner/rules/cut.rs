@@ -11,9 +11,7 @@ use super::clause::words_of;
 use crate::page::Control;
 use crate::plan::Part;
 use crate::prelude::*;
-use crate::resolve::field;
-use crate::resolve::matching::field::Field;
-use crate::words::{Calendar, Reason, reading};
+use crate::resolve::{Field, field};
 
 const MOST_FORMS: usize = 12;
 
@@ -47,14 +45,14 @@ fn cut<'a>(text: &str, fields: &[Field<'a>], setting: &Setting) -> Cut<'a> {
     (words.len() <= MOST_WORDS).then_some(())?;
     let phrase = Phrase::new(text, &words, Keys::of(fields, setting), setting);
     // The best way to read the words from each place on.
-    let mut best: Vec<Cut> = alloc::vec![None; words.len()];
+    let mut best: Vec<Cut> = vec![None; words.len()];
     best.push(Some((0.0, Vec::new())));
     for start in (0..words.len()).rev() {
         for Segment { end, score, piece } in phrase.segments(start) {
             let Some((later, pieces)) = &best[end] else { continue };
             let is_taken = |piece: &Piece| pieces.iter().any(|other| other.control.id == piece.control.id);
-            if best[start].as_ref().is_none_or(|(top, _)| score + later > *top) && !piece.as_ref().is_some_and(is_taken)
-            {
+            let is_better = best[start].as_ref().is_none_or(|(top, _)| score + later > *top);
+            if is_better && !piece.as_ref().is_some_and(is_taken) {
                 best[start] = Some((score + later, piece.into_iter().chain(pieces.iter().cloned()).collect()));
             }
         }
@@ -64,12 +62,8 @@ fn cut<'a>(text: &str, fields: &[Field<'a>], setting: &Setting) -> Cut<'a> {
 
 /// The cut of each clause over the form that takes most of them. Fields outside any form go with each.
 pub fn best<'a>(texts: &[&str], controls: &[&'a Control], setting: &Setting) -> Vec<Option<Vec<Piece<'a>>>> {
-    let mut forms: Vec<_> = Vec::new();
-    for control in controls.iter().filter(|control| control.form.is_some() && !control.is_pressable()) {
-        if !forms.contains(&Some(control.form_key())) && forms.len() < MOST_FORMS {
-            forms.push(Some(control.form_key()));
-        }
-    }
+    let (fields, mut seen) = (controls.iter().filter(|own| own.form.is_some() && !own.is_pressable()), HashSet::new());
+    let forms = fields.map(|own| Some(own.form_key())).filter(|own| seen.insert(*own)).take(MOST_FORMS).collect_vec();
     let mut top: Option<(f32, Vec<Option<Vec<Piece>>>)> = None;
     for form in forms.iter().copied().chain(forms.is_empty().then_some(None)) {
         let own: Vec<&Control> =
@@ -81,10 +75,9 @@ pub fn best<'a>(texts: &[&str], controls: &[&'a Control], setting: &Setting) -> 
         let cuts: Vec<_> = cuts.into_iter().map(|cut| cut.map(|(_, pieces)| pieces)).collect();
         match &mut top {
             Some((most, kept)) if (total - *most).abs() < reading::TIE => {
-                let pieces = kept.iter_mut().flatten().flatten().zip(cuts.iter().flatten().flatten());
-                pieces
-                    .filter(|(a, b)| a.control.id != b.control.id)
-                    .for_each(|(a, _)| a.rival = Some(Reason::TwoForms));
+                let pairs = kept.iter_mut().flatten().flatten().zip(cuts.iter().flatten().flatten());
+                let apart = pairs.filter(|(a, b)| a.control.id != b.control.id);
+                apart.for_each(|(own, _)| own.rival = Some(Reason::TwoForms));
             }
             Some((most, _)) if total < *most => {}
             _ => top = Some((total, cuts)),

@@ -7,11 +7,6 @@ use super::parts::Reader;
 use super::{Cart, Clause, Say, Wording, Words, clause, condition, literal, question};
 use crate::plan::{Command, Limits, Mode, Part, Requirement, Step, Verb};
 use crate::prelude::*;
-use crate::words::vocabulary::*;
-use crate::words::{
-    APPENDING, AVOIDING, Calendar, IF, LEAVING, NOT, ONLY_IF, OPEN, PASSWORD, PASSWORD_LINK, PRESS, Phrases, Reason,
-    Secrets, asked_risks, fold, has_phrase,
-};
 
 /// How many conditions may lie inside each other.
 const DEEPEST: usize = 3;
@@ -59,13 +54,10 @@ fn prose_clause(source: &str, words: &[Word], parts: Vec<Requirement>) -> Clause
         let was = was.map(|(key, was)| (String::from(key), String::from(was.trim_matches(['"', '\'', '“', '”']))));
         let was = was.map(|(key, was)| (asked.key = key, was).1);
         let mode = if opening(verb, APPENDING).is_some() { Mode::Add } else { Mode::Replace };
-        Part { asked, mode, was, field: None }
+        Part { mode, was, ..asked.into() }
     };
-    Clause {
-        text: spelled(source, words).into(),
-        wording: Wording::Prose,
-        parts: parts.into_iter().map(part).collect(),
-    }
+    let parts = parts.into_iter().map(part).collect();
+    Clause { text: spelled(source, words).into(), wording: Wording::Prose, parts }
 }
 
 /// The values that follow a word such as "password", whether or not the clause around them is understood.
@@ -119,19 +111,14 @@ impl<'a, 'b> Framer<'a, 'b> {
             self.agenda.limits.only_searches = question::only_searches(&clauses);
         }
         for sentence in sentences {
-            if self.conditional(sentence).is_none() {
-                let mut at = 0;
-                while let Some(clause) = sentence.get(at) {
-                    match sentence.get(at + 1).and_then(|next| literal::joined(source, clause, next)) {
-                        Some(text) => (at += 1, self.say(clause_of(&text, self.calendar))).1,
-                        None if let Some(text) = literal::fronted(source, clause) => {
-                            self.say(clause_of(&text, self.calendar))
-                        }
-                        None => {
-                            self.clause(clause, at.checked_sub(1).map(|before| self.gap(&sentence[before], clause)))
-                        }
-                    }
-                    at += 1;
+            let mut at = self.conditional(sentence).map_or(0, |()| sentence.len());
+            while let Some(clause) = sentence.get(at) {
+                let joined = sentence.get(at + 1).and_then(|next| literal::joined(source, clause, next));
+                let gap = at.checked_sub(1).map(|before| self.gap(&sentence[before], clause));
+                at += 1 + usize::from(joined.is_some());
+                match joined.or_else(|| literal::fronted(source, clause)) {
+                    Some(text) => self.say(clause_of(&text, self.calendar)),
+                    None => self.clause(clause, gap),
                 }
             }
         }
@@ -145,10 +132,9 @@ impl<'a, 'b> Framer<'a, 'b> {
 
     /// "If …, …", "… only if …" and "… unless …", each with an "otherwise" if need be.
     fn conditional(&mut self, sentence: &[Vec<Word<'a>>]) -> Option<()> {
-        let marks = IF;
         let is_conditional = |clause: &Vec<Word>| {
             let key = &clause[..clause.iter().position(Word::is_colon).unwrap_or(clause.len())];
-            find(key, marks).is_some() || find(clause, ONLY_IF).is_some()
+            find(key, IF).is_some() || find(clause, ONLY_IF).is_some()
         };
         sentence.iter().any(is_conditional).then_some(())?;
         let span = sentence.first()?.first()?.span.start..sentence.last()?.last()?.span.end;
@@ -157,7 +143,7 @@ impl<'a, 'b> Framer<'a, 'b> {
         let words = skip(&all, COURTESY);
         let (main, otherwise) =
             find(words, OTHERWISE).map_or((words, &[][..]), |(at, length)| (&words[..at], &words[at + length..]));
-        let (at, length) = find(main, marks)?;
+        let (at, length) = find(main, IF)?;
         let (test, body) = if at > 0 {
             (&main[at + length..], &main[..at])
         } else {
@@ -169,10 +155,8 @@ impl<'a, 'b> Framer<'a, 'b> {
         let text = String::from(spelled(self.source, words));
         match condition::parse(self.source, test).filter(|_| !body.is_empty() && self.depth < DEEPEST) {
             Some(condition) => {
-                let (mut then, mut other) = (self.inner(body), self.inner(otherwise));
-                if main[at].folded == "unless" {
-                    core::mem::swap(&mut then, &mut other);
-                }
+                let (own, other) = (self.inner(body), self.inner(otherwise));
+                let (then, other) = if main[at].folded == "unless" { (other, own) } else { (own, other) };
                 self.steps.push(Words::Step(Step::If(text, condition, then, other).into()).into());
             }
             None => _ = self.agenda.fault.get_or_insert(Reason::NotUnderstood(text)),
@@ -193,6 +177,8 @@ impl<'a, 'b> Framer<'a, 'b> {
         let is_keyed =
             whole.iter().any(Word::is_colon) && parts.iter().any(|part| part.value.is_some() || part.date.is_some());
         let only = if let [only] = &parts[..] { only.verb } else { None };
+        // "Open an issue" makes one.
+        let opened = after(words, OPEN).filter(|rest| opening(rest, Phrases("a|an|every|each")).is_none());
         let kind = match only {
             _ if parts.is_empty() || words.iter().all(|word| word.is_in(COURTESY)) => return,
             _ if is_keyed || parts.iter().any(|part| part.key.starts_with("current p")) => {
@@ -205,18 +191,13 @@ impl<'a, 'b> Framer<'a, 'b> {
                 return self.say(clause_of(&own, self.calendar));
             }
             Some(Verb::Press) => Words::Press(Pressed::new(&text, self.source, after(words, PRESS).unwrap_or(words))),
-            // "Open an issue" makes one.
-            Some(Verb::Open)
-                if let Some(rest) =
-                    after(words, OPEN).filter(|rest| opening(rest, Phrases("a|an|every|each")).is_none()) =>
-            {
-                match rest {
-                    [only] if only.raw.starts_with('/') || only.raw.contains("://") => {
-                        Words::Step(Step::Do(text, Command::Go(only.raw.into())).into())
-                    }
-                    _ => Words::Open(Opening::new(&text, self.source, rest)),
+
+            Some(Verb::Open) if let Some(rest) = opened => match rest {
+                [only] if only.raw.starts_with('/') || only.raw.contains("://") => {
+                    Words::Step(Step::Do(text, Command::Go(only.raw.into())).into())
                 }
-            }
+                _ => Words::Open(Opening::new(&text, self.source, rest)),
+            },
             Some(Verb::Add(_)) => Words::Cart(Cart::new(parts[0].clone())),
             _ => return self.prose(words, parts, gap.filter(|_| !is_later)),
         };
@@ -227,12 +208,12 @@ impl<'a, 'b> Framer<'a, 'b> {
     fn prose(&mut self, words: &[Word<'a>], parts: Vec<Requirement>, gap: Option<&str>) {
         let mut clause = prose_clause(self.source, words, parts);
         let is_bare = clause.parts.iter().all(|part| part.asked.verb.is_none()) && !clause::is_instruction(words);
-        let is_name = is_bare && (words.len() == 1 || words.iter().all(Word::is_marked)) && !words[0].is_in(ACTION);
+        let is_bare = is_bare && !words[0].is_in(ACTION);
+        let is_name = is_bare && (words.len() == 1 || words.iter().all(Word::is_marked));
+        let goes_on = is_name || opening(words, EXCEPT).or(opening(words, NAMING)).is_some();
         if let (Some(gap), Some(Step::Say(Words::Clauses(Say { clauses, .. })))) = (gap, self.steps.last_mut())
             && let Some(before) = clauses.last_mut().filter(|before| before.wording == Wording::Prose)
-            && (is_name
-                || opening(words, EXCEPT).or(opening(words, NAMING)).is_some()
-                || (is_bare && !words[0].is_in(ACTION) && find(&words_of(&before.text), EXCEPT).is_some()))
+            && (goes_on || (is_bare && find(&words_of(&before.text), EXCEPT).is_some()))
         {
             before.text = format!("{}{gap}{}", before.text, clause.text);
 

@@ -10,15 +10,10 @@ use crate::planner::{Proposal, Proposed};
 use crate::policy::commits;
 use crate::prelude::*;
 use crate::resolve::{Found, Scene, Search, destination, exactly, for_action, named, one_of, stays, target_for};
-use crate::words::{
-    ARTICLE, COURTESY, OPEN, PLACE_NOUN, PRESS, PUTTING, Phrases, Reason, SEND, VAGUE, WHERE, content, fold, has_kin,
-};
 
 fn takes_values(words: &[Word]) -> bool {
-    matches!(
-        target::narrowed(skip(words, ARTICLE)).1,
-        Some(Sort::TextField | Sort::TextArea | Sort::Dropdown | Sort::Slider)
-    )
+    let (_, sort, _) = target::narrowed(skip(words, ARTICLE));
+    matches!(sort, Some(Sort::TextField | Sort::TextArea | Sort::Dropdown | Sort::Slider))
 }
 
 /// "In the second box, type Ana" and "click the second box and type Ana", as one clause.
@@ -78,16 +73,12 @@ impl Pressed {
     }
 
     pub fn named(text: &str, name: &str) -> Self {
-        Self {
-            text: text.into(),
-            said: name.into(),
-            step: Pressing { target: Target::named(name), ..Pressing::default() },
-            may_wait: true,
-        }
+        let step = Pressing { target: Target::named(name), ..Pressing::default() };
+        Self { text: text.into(), said: name.into(), step, may_wait: true }
     }
 
     pub(super) fn plan(&mut self, scene: Scene, next: Option<&[Clause]>) -> Proposed {
-        let (page, all, mut step) = (scene.page, scene.page.controls.iter().collect::<Vec<_>>(), self.step.clone());
+        let (page, all, mut step) = (scene.page, scene.page.all(), self.step.clone());
         let is_name = |name: &str| !matches!(exactly(page, &all, name), Ok(None));
         let is_whole = all.iter().any(|own| !own.is_field() && fold(&own.label) == fold(&self.said));
         if is_whole || (step.target.nth.is_none() && step.target.sort.is_none() && is_name(&self.said)) {
@@ -95,13 +86,10 @@ impl Pressed {
         } else if let Some(text) = step.target.row.as_ref().map(|row| String::from(row.name())) {
             let (search, name) = (search_for([&text].into_iter()), Some(unquoted(&text)));
             let row = description::one(page, &text, scene.terms.calendar)?;
-            step.target.row = Some(row.ok_or(Proposal::Search(
-                search,
-                name,
-                Box::new(move |scene| Ok(description::is_here(scene.page, &text))),
-            ))?);
+            let is_here = Box::new(move |scene: Scene| Ok(description::is_here(scene.page, &text)));
+            step.target.row = Some(row.ok_or(Proposal::Search(search, name, is_here))?);
         }
-        let sends = |own: &&Control| own.submit || SEND.opening(&fold(&own.label)).is_some();
+        let sends = |own: &&Control| own.submit || own.opens_with(SEND);
         if let Some(clauses) = next.filter(|_| core::mem::take(&mut self.may_wait))
             && let Some(button) = named(page, &all, &step.target).ok().flatten().filter(sends)
         {
@@ -133,11 +121,8 @@ fn by_description<'a>(page: &'a Snapshot, said: &str) -> Found<'a> {
             && wanted.iter().all(|word| has_kin(&own, word) || has_kin(&around, word))
     };
     let is_described = vague.iter().any(|word| !PLACE_NOUN.has(word));
-    one_of(
-        page,
-        page.controls.iter().filter(|link| is_described && link.is_pressable() && !link.submit).filter(fits).collect(),
-        said,
-    )
+    let links = page.controls.iter().filter(|link| is_described && link.is_pressable() && !link.submit);
+    one_of(page, links.filter(fits).collect(), said)
 }
 
 impl Opening {
@@ -155,6 +140,7 @@ impl Opening {
         let all: Vec<&Control> = page.controls.iter().filter(|own| own.is_pressable()).collect();
         let row = |row: Row| Target { row: Some(row), ..Target::default() };
         let is_placed = self.target.sort.is_some() && self.target.row.is_none();
+        let says_it = |own: &Control| fold(&own.label).starts_with(&verb_of(&self.text));
         let target = match () {
             () if !matches!(exactly(page, &all, &self.said), Ok(None)) => plain,
             () if let Some(own) = description::one(page, &self.name, calendar)? => row(own),
@@ -163,17 +149,9 @@ impl Opening {
             () if let Some(link) = by_description(page, &self.said)? => target_for(page, &all, link),
             // "Open the valve" may name a button that does it.
             () => match for_action(page, &all, &self.text, &page.topic())? {
-                Some(own)
-                    if commits(own)
-                        && own.address().is_none()
-                        && fold(&own.label).starts_with(&verb_of(&self.text)) =>
-                {
-                    let target = target_for(page, &scene.pool(), own);
-                    return Ok(Some(Command::Press(Pressing {
-                        target,
-                        consent: Consent::Plain,
-                        ..Pressing::default()
-                    })));
+                Some(own) if commits(own) && own.address().is_none() && says_it(own) => {
+                    let (target, consent) = (target_for(page, &scene.pool(), own), Consent::Plain);
+                    return Ok(Some(Command::Press(Pressing { target, consent, ..Pressing::default() })));
                 }
                 Some(own) => target_for(page, &all, own),
                 None => return Ok(None),
@@ -188,13 +166,8 @@ impl Opening {
             after_form(scene, || Words::Open(self.clone()))?;
         }
         let own = self.clone();
-        let search = || {
-            Proposal::Search(
-                search_for([&self.name].into_iter()),
-                Some(unquoted(&self.name)),
-                Box::new(move |scene| Ok(own.command(scene)?.is_some())),
-            )
-        };
+        let is_here = Box::new(move |scene: Scene| Ok(own.command(scene)?.is_some()));
+        let search = || Proposal::Search(search_for([&self.name].into_iter()), Some(unquoted(&self.name)), is_here);
         Ok(command?.map_or_else(search, |command| Proposal::Steps(vec![Step::Do(self.text.clone(), command)])))
     }
 }

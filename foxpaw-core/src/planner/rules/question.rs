@@ -2,9 +2,6 @@
 
 use super::clause::{Word, opening, skip};
 use crate::prelude::*;
-use crate::words::{
-    ACTION, ASKING, CHANGE, COURTESY, CREATE, ENTER, LOOKING, POLITELY, PRESS, TASK, TELLING, WEAK_ASKING,
-};
 
 fn is_keyed(clause: &[Word]) -> bool {
     clause.iter().any(Word::is_colon)
@@ -22,9 +19,8 @@ pub fn is_asked(source: &str, sentences: &[&[Vec<Word>]]) -> bool {
             !is_keyed(clause) && opening(words, ASKING).is_some() && (!is_weak || (place == 0 && words.len() > 2))
         };
         let tells = at == 0 && !is_keyed(first) && opening(skip(first, COURTESY), TELLING).is_some();
-        (is_marked && !sentence.iter().any(|clause| opening(clause, POLITELY).is_some()))
-            || sentence.iter().enumerate().any(asks)
-            || tells
+        let is_request = sentence.iter().any(|clause| opening(clause, POLITELY).is_some());
+        (is_marked && !is_request) || sentence.iter().enumerate().any(asks) || tells
     };
     sentences.iter().enumerate().any(is_question)
 }

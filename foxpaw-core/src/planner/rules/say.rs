@@ -11,12 +11,10 @@ use crate::page::{APPEAR_MS, Control, Role};
 use crate::plan::{Command, Consent, Kind, Part, Pressing, Row, Rows, Step, Target, Verb};
 use crate::planner::{Proposal, Proposed, calm};
 use crate::prelude::*;
-use crate::resolve::offer::offer;
 use crate::resolve::{
-    Focus, Hands, Many, Missing, Scene, Search, board, creation, for_action, is_anothers, named, offers, target_for,
+    Focus, Hands, Many, Missing, Scene, Search, board, creation, for_action, is_anothers, named, offer, offers,
+    target_for,
 };
-use crate::words::weights::promise;
-use crate::words::{CHANGE, GIVING, PICKING, Reason, TEXT, content, is_kin};
 
 #[derive(Clone, Default)]
 enum Stage {
@@ -83,39 +81,30 @@ impl Say {
     fn fill(&mut self, scene: Scene, creates: Option<&Creation>, trial: Option<Trial>) -> Proposed {
         let page = scene.page;
         let is_open = |clause: &Clause| clause.wording != Wording::Keyed || clause.parts.iter().any(task::has_object);
-        let trial = trial.or_else(|| {
-            (self.clauses.iter().any(is_open) && !scene.terms.asks_caller).then(|| self.trial(scene, creates))
-        });
+        let is_due = self.clauses.iter().any(is_open) && !scene.terms.asks_caller;
+        let trial = trial.or_else(|| is_due.then(|| self.trial(scene, creates)));
         let fits = |at: usize| trial.as_ref().is_some_and(|trial| trial.fits(at));
         let is_apart = |at: &usize| {
             let clause = &self.clauses[*at];
-            let is_pressed = || {
-                !clause.is_task() && !matches!(for_action(page, &scene.pool(), &clause.text, &page.topic()), Ok(None))
-            };
+            let is_button = || !matches!(for_action(page, &scene.pool(), &clause.text, &page.topic()), Ok(None));
+            let is_pressed = || !clause.is_task() && is_button();
             clause.wording == Wording::Prose && !fits(*at) && (chore::stands_alone(&clause.text) || is_pressed())
         };
         let count = (1..self.clauses.len()).find(is_apart).unwrap_or(self.clauses.len());
         let (mut parts, mut notes, mut unfit) = (Vec::<Part>::new(), Vec::new(), Vec::new());
+        let may_look = !self.has_looked && scene.terms.hands == Hands::Browser && !scene.terms.has_settled;
         for (at, clause) in self.clauses[..count].iter().enumerate() {
             let line = trial.as_ref().map(|trial| &trial.lines[at]);
             line.and_then(|line| line.doubt.clone()).map_or(Ok(()), Err)?;
             let own = line.map_or(&clause.parts, |line| &line.parts);
-            let is_unread = line.is_some()
-                && !fits(at)
-                && own.iter().any(|part| part.asked.kind == Kind::Setting && part.asked.verb.is_none());
+            let is_setting = |part: &Part| part.asked.kind == Kind::Setting && part.asked.verb.is_none();
+            let is_unread = line.is_some() && !fits(at) && own.iter().any(is_setting);
             match clause.wording {
                 Wording::Negation if fits(at) || !wording::forbids_a_press(page, clause) => parts.extend(own.clone()),
                 Wording::Negation | Wording::Prohibition => {
                     notes.push(Words::Note(clause.text.clone(), "nothing of the kind was done".into()).into())
                 }
-                Wording::Prose
-                    if is_unread
-                        && !self.has_looked
-                        && scene.terms.hands == Hands::Browser
-                        && !scene.terms.has_settled =>
-                {
-                    unfit.push(at)
-                }
+                Wording::Prose if is_unread && may_look => unfit.push(at),
                 _ => parts.extend(own.clone()),
             }
         }
@@ -123,31 +112,22 @@ impl Say {
         let mut rest = None;
         if let Some((trial, first)) = trial.as_ref().zip(unfit.first().copied()) {
             let is_placed = |at: usize| !unfit.contains(&at) && !trial.fields(at).is_empty();
-            if first > 0
-                && (0..count).any(is_placed)
-                && trial.draft.sender(page, &scene.terms.limits).is_some_and(Control::is_pressable)
-            {
-                let clauses = unfit.iter().map(|at| self.clauses[*at].clone()).collect();
-                rest = Some(
-                    Self { clauses, stage: Stage::Values(None), nouns: self.nouns.clone(), ..Self::default() }.into(),
-                );
+            let has_button = || trial.draft.sender(page, &scene.terms.limits).is_some_and(Control::is_pressable);
+            if first > 0 && (0..count).any(is_placed) && has_button() {
+                let (clauses, nouns) = (unfit.iter().map(|at| self.clauses[*at].clone()).collect(), self.nouns.clone());
+                rest = Some(Self { clauses, stage: Stage::Values(None), nouns, ..Self::default() }.into());
             } else {
                 (self.has_looked, self.stage) = (true, Stage::Values(creates.cloned()));
                 let (own, creates, text) = (self.clone(), creates.cloned(), self.clauses[first].text.clone());
                 let is_filling = !scene.draft.unsent(page).is_empty() || trial.has_place() || creates.is_some();
                 let missing =
                     Missing { words: content(&text), tasks: trial.draft.tasks(), is_filling, ..Missing::default() };
-                return Ok(Proposal::Reveal(
-                    missing,
-                    text,
-                    Box::new(move |scene| Ok(own.trial(scene, creates.as_ref()).fits(first))),
-                ));
+                let fits = move |scene: Scene| Ok(own.trial(scene, creates.as_ref()).fits(first));
+                return Ok(Proposal::Reveal(missing, text, Box::new(fits)));
             }
         }
-        let evidence = scene.focus.map_or_else(
-            || format!("the form on \"{}\"", page.caption()),
-            |own| format!("the record \"{}\"", own.title),
-        );
+        let record = scene.focus.map(|own| format!("the record \"{}\"", own.title));
+        let evidence = record.unwrap_or_else(|| format!("the form on \"{}\"", page.caption()));
         let title = self.title.clone().filter(|_| creates.is_none()).map(|title| Words::Note(title, evidence).into());
         let set = (!parts.is_empty()).then(|| Step::Do(String::new(), Command::Set(parts)));
         Ok(self.hand_over(title.into_iter().chain(set).chain(rest).chain(notes).collect(), count))
@@ -160,16 +140,14 @@ impl Say {
     }
 
     fn press_on(&mut self, scene: Scene, control: &Control) -> Proposal {
-        if control.role == Role::Switch && control.checked == Some(true) {
+        if control.role == Role::Switch && control.is_on() {
             self.title();
             return Reason::SwitchIsOn(control.label.clone()).into();
         }
         // "Delete Oak Bench" is "Delete" for any other record.
         let (page, pool) = (scene.page, scene.pool());
-        let bare = scene
-            .focus
-            .map(|own| Target::named(control.label.replace(&own.title, "").trim()))
-            .filter(|own| !own.name.is_empty());
+        let bare = scene.focus.and_then(|own| some(control.label.replace(&own.title, "").trim()));
+        let bare = bare.map(|name| Target::named(&name));
         let is_it = |own: &Target| named(page, &pool, own).ok().flatten().is_some_and(|found| found.id == control.id);
         self.press(bare.filter(is_it).unwrap_or_else(|| target_for(page, &pool, control)))
     }
@@ -207,17 +185,15 @@ impl Say {
         let (search, name) =
             (search_for(readings.iter().map(|own| &own.record)), readings.first().map(|own| own.record.clone()));
         self.inner.clone_from(&readings);
-        Ok(self.search(search, &name.unwrap_or_default(), move |scene| {
-            readings.iter().any(|own| is_here(scene.page, &own.record))
-        }))
+        let is_found = move |scene: Scene| readings.iter().any(|own| is_here(scene.page, &own.record));
+        Ok(self.search(search, &name.unwrap_or_default(), is_found))
     }
 
     fn seek(&mut self, scene: Scene, readings: Vec<RecordReading>, exceptions: &[String]) -> Proposed {
         after_form(scene, || Words::Clauses(self.clone()))?;
         let (page, calendar, title) = (scene.page, scene.terms.calendar, self.title());
-        let row = |text: &String| {
-            Ok(description::one(page, text, calendar)?.unwrap_or_else(|| Row::named(&name_and_kind(text).0)))
-        };
+        let named = |text: &str| Row::named(&name_and_kind(text).0);
+        let row = |text: &String| Ok(description::one(page, text, calendar)?.unwrap_or_else(|| named(text)));
         let rows = |all: &[String]| all.iter().map(row).collect::<Result<Vec<Row>, Reason>>();
         if let Some((reading, text)) = wording::every(page, &readings) {
             let Some(fit) = description::all(page, &text, calendar)? else {
@@ -238,17 +214,15 @@ impl Say {
 
     /// Whether a trial has read the first clause as values for this page's own fields, and nothing speaks against that.
     fn is_values(scene: Scene, clause: &Clause, trial: &Trial) -> bool {
-        trial.fits(0)
-            && !clause.is_task()
-            && (trial.has_place() || trial.has_reason() || !wording::names_task(clause))
-            && !wording::is_about_a_record(scene.page, clause, &trial.fields(0))
+        let is_placed = trial.has_place() || trial.has_reason() || !wording::names_task(clause);
+        let is_about_a_record = || wording::is_about_a_record(scene.page, clause, &trial.fields(0));
+        trial.fits(0) && !clause.is_task() && is_placed && !is_about_a_record()
     }
 
     fn fresh(&mut self, scene: Scene, clause: &Clause) -> Proposed {
         let (page, is_first, has_focus) = (scene.page, scene.draft.is_empty(), scene.focus.is_some());
-        if let Some((what, to)) =
-            chore::dragged(&clause.text).filter(|(what, _)| !matches!(board::card(page, what), Ok(None)))
-        {
+        let is_card = |(what, _): &(String, String)| !matches!(board::card(page, what), Ok(None));
+        if let Some((what, to)) = chore::dragged(&clause.text).filter(is_card) {
             return Ok(self.hand_over(vec![Step::Do(clause.text.clone(), Command::Move(what, to))], 1));
         }
         let ((text, exceptions), is_task) =
@@ -260,9 +234,8 @@ impl Say {
         }
         // A new record is for this page's form, if that is a blank one of its kind.
         if let Some((creation, trial)) = creates.as_ref().map(|own| (own, self.trial(scene, Some(own)))) {
-            let is_its_form = |field: &&Control| {
-                creation::is_for(page, field, &creation.nouns) && wording::is_blank_form(page, field)
-            };
+            let is_its_form =
+                |own: &&Control| creation::is_for(page, own, &creation.nouns) && wording::is_blank_form(page, own);
             if trial.fits(0) && trial.draft.unsent(page).first().is_some_and(is_its_form) {
                 return self.fill(scene, Some(creation), Some(trial));
             }
@@ -272,25 +245,18 @@ impl Say {
         let (trial, is_here) = (self.trial(scene, None), readings.iter().any(|reading| is_here(page, &reading.record)));
         let has_place = trial.has_place();
         let overwrites = || matches!(&*verb, "create" | "add") && wording::overwrites(page, &trial.draft.unsent(page));
-        let is_new = creates
-            .as_ref()
-            .is_some_and(|own| own.is_plain && ((has_opener && !(is_task && has_place)) || overwrites()));
+        let is_plain = creates.as_ref().is_some_and(|own| own.is_plain);
+        let is_new = is_plain && ((has_opener && !(is_task && has_place)) || overwrites());
         let opens_values = clause.is_task() && self.clauses.len() > 1 && !is_here && (creates.is_none() || has_place);
-        if !is_new
-            && exceptions.is_empty()
-            && ((is_task && (has_place || !is_first)) || opens_values || Self::is_values(scene, clause, &trial))
-        {
+        let is_for_form =
+            || (is_task && (has_place || !is_first)) || opens_values || Self::is_values(scene, clause, &trial);
+        if !is_new && exceptions.is_empty() && is_for_form() {
             return self.fill(scene, None, Some(trial));
         }
         let is_definite = readings.iter().any(|reading| wording::names_record(reading, is_task));
         // A page that is still building itself may yet bring the field, but a link for the record's kind is worth more.
-        let has_section = || {
-            is_definite
-                && search_for(readings.iter().map(|own| &own.record))
-                    .leads(page)
-                    .iter()
-                    .any(|own| own.promise >= promise::KIND)
-        };
+        let leads = || search_for(readings.iter().map(|own| &own.record)).leads(page);
+        let has_section = || is_definite && leads().iter().any(|own| own.promise >= promise::KIND);
         // A clause that says what a button says presses it.
         let pool: Vec<&Control> =
             scene.pool().into_iter().filter(|own| creates.is_none() || !creation::starts(own)).collect();
@@ -300,18 +266,14 @@ impl Say {
             _ if !is_here && !has_opener && !has_section() => calm(scene, APPEAR_MS / 2.0)?,
             _ => {}
         }
-        let is_addition = |own: &Creation| {
-            !own.is_plain
-                && !has_opener
-                && (is_here || own.nouns.iter().any(|noun| TEXT.has(noun)) || wording::adds_to(&readings))
-        };
+        let is_text = |own: &Creation| own.nouns.iter().any(|noun| TEXT.has(noun));
+        let is_addition =
+            |own: &Creation| !own.is_plain && !has_opener && (is_here || is_text(own) || wording::adds_to(&readings));
         let is_enrolment = is_task && !has_opener && !matches!(&*verb, "create" | "make");
         if let Some(creation) = creates.filter(|own| !is_addition(own) && !is_enrolment) {
             let step = Step::Do(self.title(), Command::Create(creation.nouns.join(" ")));
-            return Ok(Proposal::Steps(vec![
-                step,
-                Self { stage: Stage::Values(Some(creation)), title: None, ..self.clone() }.into(),
-            ]));
+            let values = Self { stage: Stage::Values(Some(creation)), title: None, ..self.clone() };
+            return Ok(Proposal::Steps(vec![step, values.into()]));
         }
         let has_focus = has_focus && is_first;
         if is_here || (!self.is_shopping && (is_definite || (!has_focus && chore::stands_alone(text)))) {
@@ -355,11 +317,8 @@ impl Say {
     fn with_record(&mut self, scene: Scene, focus: &Focus, clause: &Clause) -> Proposed {
         let (page, words, verb) = (scene.page, content(&clause.text), verb_of(&clause.text));
         let is_member = matches!(self.stage, Stage::OnRecord { is_member: true });
-        let title = if is_member {
-            self.title.insert(format!("{}: {}", focus.title, clause.text)).clone()
-        } else {
-            self.title()
-        };
+        self.title = is_member.then(|| format!("{}: {}", focus.title, clause.text)).or(self.title.take());
+        let title = self.title();
         let only_opens = matches!(&words[..], [verb] if CHANGE.has(verb) || PICKING.has(verb));
         if words.is_empty() || (only_opens && self.clauses.len() > 1) {
             return Ok(self.hand_over(vec![Words::Note(title, format!("the record \"{}\"", focus.title)).into()], 1));
@@ -374,40 +333,28 @@ impl Say {
         let is_valued = |part: &Part| part.asked.kind != Kind::Setting;
         if !core::mem::replace(&mut self.has_looked, true) {
             let is_action = !GIVING.has(&verb) && !clause.parts.iter().any(is_valued) && words.len() < 4;
-            let (missing, own) = (
-                Missing {
-                    words: words.into_iter().chain([verb]).collect(),
-                    kinds: self.nouns.clone(),
-                    is_action,
-                    ..Missing::default()
-                },
-                self.clone(),
-            );
+            let (words, own) = (words.into_iter().chain([verb]).collect(), self.clone());
+            let missing = Missing { words, kinds: self.nouns.clone(), is_action, ..Missing::default() };
             let is_offered = move |scene: Scene| {
                 Ok(scene.focus.is_some_and(|focus| own.clone().on_record(scene, focus, &own.clauses[0]).is_err()))
             };
             return Ok(Proposal::Reveal(missing, clause.text.clone(), Box::new(is_offered)));
         }
         let has_value = clause.parts.iter().any(|part| is_valued(part) || part.asked.verb == Some(Verb::Off));
-        Err(if has_value {
-            Reason::NothingFits(clause.text.clone())
-        } else {
-            Reason::NotOffered(clause.text.clone(), offers(&focus.controls(page)))
-        }
-        .into())
+        let unoffered = Reason::NotOffered(clause.text.clone(), offers(&focus.controls(page)));
+        Err(if has_value { Reason::NothingFits(clause.text.clone()) } else { unoffered }.into())
     }
 
     pub(super) fn plan(&mut self, scene: Scene, is_answered: bool) -> Proposed {
         let Some(clause) = self.clauses.first().cloned() else { return Ok(Proposal::Steps(Vec::new())) };
         let is_prose = clause.wording == Wording::Prose;
+        let is_free = !scene.terms.asks_caller && !scene.terms.has_settled;
         self.is_answered = is_answered;
         match (self.stage.clone(), scene.focus) {
             (Stage::OnRecord { .. }, Some(focus)) if is_prose => self.with_record(scene, focus, &clause),
             (Stage::Values(creates), _) => self.fill(scene, creates.as_ref(), None),
             (Stage::Sought, _) if !self.inner.is_empty() => self.find(scene, self.inner.clone()),
-            (Stage::Fresh | Stage::Sought, _) if is_prose && !scene.terms.asks_caller && !scene.terms.has_settled => {
-                self.fresh(scene, &clause)
-            }
+            (Stage::Fresh | Stage::Sought, _) if is_prose && is_free => self.fresh(scene, &clause),
             _ => self.fill(scene, None, None),
         }
     }

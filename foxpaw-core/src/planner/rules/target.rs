@@ -2,7 +2,7 @@
 
 use super::clause::{Word, after, find, folded, literal, skip, spelled};
 use crate::plan::{Row, Sort, Target};
-use crate::words::{ARTICLE, BESIDE, LABELLED, NEXT_TO, ORDINALS, REGION, THIS_PAGE, day_number, is_number};
+use crate::prelude::*;
 
 /// A position from 1, or -1 for the last.
 pub fn position(word: &Word) -> Option<i32> {
@@ -25,18 +25,12 @@ pub fn narrowed<'a, 'b>(words: &'a [Word<'b>]) -> (Option<i32>, Option<Sort>, &'
         _ => (None, words),
     };
     let opens = |count: usize| Some((Sort::named(&folded(own.get(..count)?).join(" "))?, &own[count..]));
-    let leading = (1..=3)
-        .rev()
-        .find_map(opens)
-        .map(|(sort, name)| (sort, after(name, LABELLED).filter(|rest| !rest.is_empty()), name));
+    let leading = (1..=3).rev().find_map(opens);
+    let leading = leading.map(|(sort, name)| (sort, after(name, LABELLED).filter(|rest| !rest.is_empty()), name));
+    let numbered = |name: &[Word]| folded(name).join(" ").strip_prefix("number ")?.parse().ok().filter(|nth| *nth > 0);
     match (leading, sort_at_end(own)) {
         (Some((sort, Some(name), _)), _) | (_, Some((sort, name))) => (nth, Some(sort), name),
-        (Some((sort, _, [number, place])), _)
-            if number.folded == "number"
-                && let Ok(nth @ 1..) = place.folded.parse() =>
-        {
-            (Some(nth), Some(sort), &[])
-        }
+        (Some((sort, _, name)), _) if let Some(nth) = numbered(name) => (Some(nth), Some(sort), &[]),
         (Some((sort, _, name)), _) => (nth, Some(sort), name),
         _ => (nth, None, own),
     }
@@ -54,14 +48,11 @@ pub fn parse<'a>(source: &'a str, words: &[Word<'a>]) -> Target {
     };
     let (nth, sort, name) = narrowed(own);
     let mut target = Target { name: literal(source, name).into(), sort, nth, ..Target::default() };
+    let bare = |name| after(name, ARTICLE).unwrap_or(name);
     match place {
         [] => {}
         [only] | [_, only] if only.folded == "page" && place[0].is_in(THIS_PAGE) => {}
-        [name @ .., kind] if kind.is_in(REGION) => {
-            target.within = Some(
-                literal(source, &name[usize::from(name.first().is_some_and(|first| first.is_in(ARTICLE)))..]).into(),
-            );
-        }
+        [name @ .., kind] if kind.is_in(REGION) => target.within = Some(literal(source, bare(name)).into()),
         _ => target.row = Some(Row::named(spelled(source, place))),
     }
     target

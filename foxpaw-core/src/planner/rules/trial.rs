@@ -6,10 +6,10 @@ use super::cut::{Piece, Setting};
 use super::target::{position, sort_at_end};
 use super::{Clause, Wording, cut, task};
 use crate::page::Control;
-use crate::plan::{Part, Requirement, Target, Verb};
+use crate::plan::{Part, Requirement, Sort, Target, Verb};
 use crate::prelude::*;
 use crate::resolve::{Draft, Grounds, Placement, Scene, Want, creation, target_for};
-use crate::words::{CLAUSE, Concept, Reason, fold};
+use core::ops::Range;
 
 #[derive(Clone, Default)]
 pub struct Line {
@@ -30,6 +30,7 @@ pub struct Trial<'a> {
     pub lines: Vec<Line>,
     /// The line of each entry; none for those that the run had before.
     owners: Vec<Option<usize>>,
+    missing: Vec<usize>,
 }
 
 /// What names just this field in a `set`.
@@ -45,27 +46,23 @@ pub fn runs_on(words: &[Word]) -> bool {
 impl<'a> Trial<'a> {
     /// `nouns` are the words for the kind of the record in focus.
     pub fn new(scene: Scene<'a>, clauses: &[Clause], nouns: &[String], creates: Option<&Creation>) -> Self {
-        let line = |own: &Clause| Line {
-            parts: own.parts.clone(),
-            text: own.text.clone(),
-            is_settled: own.wording == Wording::Keyed,
-            ..Line::default()
+        let line = |own: &Clause| {
+            let is_settled = own.wording == Wording::Keyed;
+            Line { parts: own.parts.clone(), text: own.text.clone(), is_settled, ..Line::default() }
         };
         let (draft, lines) = (scene.draft.clone(), clauses.iter().map(line).collect());
-        let mut trial = Self { scene, grounds: scene.grounds(), draft, lines, owners: Vec::new() };
+        let mut trial = Self { scene, grounds: scene.grounds(), draft, lines, owners: Vec::new(), missing: Vec::new() };
         let (topic, kind) = (scene.page.topic(), creates.map(|own| creation::kind(scene.page, &own.nouns)));
         let (calendar, nouns) = (scene.terms.calendar, kind.as_deref().unwrap_or(nouns));
         let setting = Setting { calendar, nouns, topic: &topic, creates: creates.is_some(), has_other_forms: false };
         // "Add a product called …" is no value for a field "Add", so only the page can cut that clause.
         if let Some((first, Creation { rest, .. })) = trial.lines.first_mut().zip(creates) {
-            let whole = Requirement { text: rest.clone(), key: rest.clone(), ..Requirement::default() };
-            (first.text, first.parts) = (rest.clone(), vec![whole.into()]);
+            (first.text, first.parts) = (rest.clone(), vec![Requirement::setting(rest, rest, None).into()]);
             trial.cut((0..clauses.len()).collect(), &setting);
         }
         trial.place();
         trial.account();
-        let open: Vec<usize> =
-            (0..clauses.len()).filter(|at| trial.distrusts(*at) || trial.lacks(*at).next().is_some()).collect();
+        let open: Vec<usize> = (0..clauses.len()).filter(|at| trial.is_open(*at)).collect();
         if trial.cut(open, &setting) {
             trial.place();
         }
@@ -84,21 +81,20 @@ impl<'a> Trial<'a> {
             self.owners.push(Some(at));
         }
         self.draft.place(&self.grounds);
+        self.missing = self.draft.missing();
     }
 
-    fn entries(&self, line: usize) -> impl Iterator<Item = usize> {
-        (0..self.owners.len()).filter(move |at| self.owners[*at] == Some(line))
+    fn entries(&self, line: usize) -> Range<usize> {
+        self.owners.partition_point(|own| *own < Some(line))..self.owners.partition_point(|own| *own <= Some(line))
     }
 
     fn lacks(&self, line: usize) -> impl Iterator<Item = usize> {
-        self.draft.missing().into_iter().filter(move |at| self.owners[*at] == Some(line))
+        self.entries(line).filter(|at| self.missing.contains(at))
     }
 
     fn placements(&self, line: usize) -> impl Iterator<Item = &Placement> {
-        self.draft
-            .placements
-            .iter()
-            .filter(move |own| own.parts.iter().any(|at| self.owners.get(*at) == Some(&Some(line))))
+        let entries = self.entries(line);
+        self.draft.placements.iter().filter(move |own| own.parts.iter().any(|at| entries.contains(at)))
     }
 
     /// Whether each part of a line has a place, or a reason for having none.
@@ -120,14 +116,10 @@ impl<'a> Trial<'a> {
     }
 
     fn account(&mut self) {
-        let (free, missing) = (self.draft.free(&self.grounds), self.draft.missing());
+        let free = self.draft.free(&self.grounds);
         let own = |line: usize| {
-            let parts: Vec<_> = self.lines[line]
-                .parts
-                .iter()
-                .zip(self.entries(line))
-                .map(|(part, at)| (part, missing.contains(&at)))
-                .collect();
+            let parts = self.lines[line].parts.iter().zip(self.entries(line));
+            let parts = parts.map(|(part, at)| (part, self.missing.contains(&at))).collect_vec();
             Some((line, task::accounted(self.scene, &free, &parts)?))
         };
         let changed: Vec<(usize, Vec<Part>)> = (0..self.lines.len()).filter_map(own).collect();
@@ -137,28 +129,26 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// Whether its first reading names a kind of control, or has a name that runs on. If it has misread the words, it
-    /// stands only as a doubt.
-    fn distrusts(&mut self, at: usize) -> bool {
+    /// Whether its first reading lacks a place, names a kind of control, or has a name that runs on. If it has misread
+    /// the words, it stands only as a doubt.
+    fn is_open(&mut self, at: usize) -> bool {
+        if self.lines[at].is_settled {
+            return false;
+        }
         let (line, words) = (&self.lines[at], words_of(&self.lines[at].text));
         let names_kind =
             |from: usize| (from + 1..=words.len().min(from + 4)).any(|end| sort_at_end(&words[from..end]).is_some());
-        let is_placed = |(at, word): (usize, &Word)| {
-            position(word).is_some() && names_kind(at + 1) && !self.placements_say(line, &word.folded)
-        };
+        let is_position = |word: &Word| position(word).is_some() && !self.placements_say(line, &word.folded);
+        let is_placed = |(at, word): (usize, &Word)| is_position(word) && names_kind(at + 1);
         let is_name = |own: &Placement| {
             let is_line = own.locate(self.scene.page).is_some_and(|field| !field.is_text_area() && !field.is_search());
             matches!(&own.want, Want::Text(text) if is_line && runs_on(&words_of(text)) && !words.iter().any(|word| word.quoted && word.raw == text))
         };
-        let is_misread = !line.is_settled
-            && self.placements(at).next().is_some()
-            && (words.iter().enumerate().any(is_placed) || self.placements(at).any(is_name));
-        let is_open = is_misread
-            || (0..words.len()).any(|at| {
-                !words[at].folded.is_empty() && words[at].folded != "field" && sort_at_end(&words[at..=at]).is_some()
-            });
-        self.lines[at].doubt =
-            self.lines[at].doubt.take().or(is_misread.then(|| Reason::NotUnderstood(self.lines[at].text.clone())));
+        let is_doubtful = words.iter().enumerate().any(is_placed) || self.placements(at).any(is_name);
+        let is_misread = is_doubtful && self.placements(at).next().is_some();
+        let is_kind = |word: &Word| word.folded != "field" && Sort::named(&word.folded).is_some();
+        let is_open = is_misread || words.iter().any(is_kind) || self.lacks(at).next().is_some();
+        self.lines[at].doubt = is_misread.then(|| Reason::NotUnderstood(self.lines[at].text.clone()));
         is_open
     }
 
@@ -177,29 +167,18 @@ impl<'a> Trial<'a> {
         let (page, owner) = (self.scene.page, |own: &Placement| *self.owners.get(*own.parts.first()?)?);
         let mut others = self.draft.clone();
         others.placements.retain(|own| owner(own).is_none_or(|line| !open.contains(&line)));
-        let form = others
-            .unsent(page)
-            .into_iter()
-            .find(|own| own.form.is_some() && self.grounds.one_form)
-            .map(Control::form_key);
+        let form = others.unsent(page).into_iter().find(|own| own.form.is_some() && self.grounds.one_form);
         let mut free = others.free(&self.grounds);
-        free.retain(|own| !own.is_search() && (form.is_none() || own.form.is_none() || Some(own.form_key()) == form));
-        let mut taken: Vec<(String, Option<usize>)> = self
-            .draft
-            .placements
-            .iter()
-            .filter(|own| !own.sealed)
-            .map(|own| (own.control_id.clone(), owner(own)))
-            .collect();
+        free.retain(|own| !own.is_search() && form.is_none_or(|form| own.form.is_none() || own.is_beside(form)));
+        let unsent = self.draft.placements.iter().filter(|own| !own.sealed);
+        let mut taken = unsent.map(|own| (own.control_id.clone(), owner(own))).collect_vec();
         let texts: Vec<&str> = open.iter().map(|at| self.lines[*at].text.as_str()).collect();
         let mut has_cut = false;
         for (at, pieces) in open.iter().zip(cut::best(&texts, &free, setting)) {
             let is_taken = |piece: &Piece| taken.iter().any(|(id, line)| *id == piece.control.id && *line != Some(*at));
-            let Some(pieces) =
-                pieces.filter(|own| (!own.is_empty() || (setting.creates && *at == 0)) && !own.iter().any(is_taken))
-            else {
-                continue;
-            };
+            let is_cut =
+                |own: &Vec<Piece>| (!own.is_empty() || (setting.creates && *at == 0)) && !own.iter().any(is_taken);
+            let Some(pieces) = pieces.filter(is_cut) else { continue };
             taken.retain(|(_, line)| *line != Some(*at));
             taken.extend(pieces.iter().map(|piece| (piece.control.id.clone(), Some(*at))));
             self.lines[*at].take(pieces);
@@ -214,19 +193,11 @@ impl<'a> Trial<'a> {
         for (line, own) in self.lines.iter().enumerate() {
             for ((place, id), entry) in own.controls.iter().enumerate().zip(self.entries(line)) {
                 let Some(control) = id.as_ref().and_then(|id| self.scene.page.control(id)) else { continue };
-                let is_its = |other: &Control| {
-                    other.id == control.id
-                        || (own.parts[place].asked.value.is_some()
-                            && !control.name.is_empty()
-                            && other.name == control.name
-                            && other.is_toggle())
-                };
-                let mut fields = self
-                    .draft
-                    .placements
-                    .iter()
-                    .filter(|it| it.parts.contains(&entry))
-                    .filter_map(|it| it.locate(self.scene.page));
+                let is_grouped = own.parts[place].asked.value.is_some() && !control.name.is_empty();
+                let is_its =
+                    |it: &Control| it.id == control.id || (is_grouped && it.name == control.name && it.is_toggle());
+                let placed = self.draft.placements.iter().filter(|it| it.parts.contains(&entry));
+                let mut fields = placed.filter_map(|it| it.locate(self.scene.page));
                 strays.extend((!fields.any(is_its)).then(|| (line, place, field_target(self.scene, control))));
             }
         }
@@ -247,10 +218,8 @@ impl Line {
             }
             // A person's name may go over several fields.
             let says = fold(&part.asked.text);
-            let is_name = control.is_field()
-                && control.asks_for(Concept::Given)
-                && !says.contains("name ")
-                && !words_of(&says).iter().any(|word| position(word).is_some());
+            let is_told = says.contains("name ") || words_of(&says).iter().any(|word| position(word).is_some());
+            let is_name = control.is_field() && control.asks_for(Concept::Given) && !is_told;
             if is_name {
                 part.asked.key = "name".into();
             }

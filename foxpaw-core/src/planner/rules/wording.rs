@@ -8,10 +8,6 @@ use crate::page::{Control, Role, Snapshot};
 use crate::plan::{Kind, Verb};
 use crate::prelude::*;
 use crate::resolve::{Focus, Many, Missing, creation, for_action, is_anothers, ways};
-use crate::words::{
-    ABOUT, ACTION, APPLICATION, CHANGE, DETERMINER, ENROL, GIVING, NEW_PAGE, NOT, PRONOUN, PUTTING, Phrases,
-    SWITCH_OFF, SWITCH_ON, SWITCHING, TAKING, TEXT, TURN_OFF, TURN_ON, content, fold, has_kin, is_kin,
-};
 
 /// Whether it opens with a verb that sending a form fulfils, such as "register".
 pub fn names_task(clause: &Clause) -> bool {
@@ -21,31 +17,24 @@ pub fn names_task(clause: &Clause) -> bool {
 /// Whether a clause could be carried out here or on a later page: it has a value, a known verb, or the page's words.
 pub fn is_plausible(page: &Snapshot, clause: &Clause) -> bool {
     let (verb, own) = (chore::verb_of(&clause.text), content(&clause.text));
-    let is_label = |control: &Control| {
-        let options = control.options.iter().flatten().map(|option| &option.label);
-        options
-            .chain([&control.label])
-            .any(|label| has_kin(&content(label), &verb) || own.iter().all(|word| has_kin(&content(label), word)))
-    };
+    let fits = |label: &[String]| has_kin(label, &verb) || own.iter().all(|word| has_kin(label, word));
+    let labels = page.controls.iter().flat_map(|own| own.options().iter().map(|it| &it.label).chain([&own.label]));
+    let is_known = |verbs: &Phrases| verbs.has(&verb) || verbs.opens(&fold(&clause.text));
     clause.wording != Wording::Prose
         || clause.parts.iter().all(|part| part.asked.kind != Kind::Setting || part.asked.verb.is_some())
-        || [ACTION, GIVING, PUTTING, TEXT, TURN_ON, TURN_OFF]
-            .iter()
-            .any(|verbs| verbs.has(&verb) || verbs.opening(&fold(&clause.text)).is_some())
+        || [ACTION, GIVING, PUTTING, TEXT, TURN_ON, TURN_OFF].iter().any(is_known)
         || chore::creation(&clause.text).is_some()
-        || page.controls.iter().any(is_label)
+        || labels.into_iter().any(|label| fits(&content(label)))
 }
 
 /// Whether "do not …" speaks of something to press, and not of a box to leave off.
 pub fn forbids_a_press(page: &Snapshot, clause: &Clause) -> bool {
     let folded = fold(&clause.text);
     let rest: Vec<&str> = folded.split(' ').skip(NOT.opening(&folded).unwrap_or(0)).collect();
-    let (verb, pool) = (rest.first().copied().unwrap_or(""), page.controls.iter().collect::<Vec<_>>());
+    let (verb, pool) = (rest.first().copied().unwrap_or(""), page.all());
     let is_button = |words: &str| for_action(page, &pool, words, &page.topic()).map_or(true, |found| found.is_some());
-    ACTION.has(verb)
-        || is_button(&rest.join(" "))
-        || is_button(verb)
-        || !page.controls.iter().any(|c| !c.is_pressable() && !c.is_search())
+    let has_fields = page.controls.iter().any(|own| !own.is_pressable() && !own.is_search());
+    ACTION.has(verb) || is_button(&rest.join(" ")) || is_button(verb) || !has_fields
 }
 
 /// Whether it is about the same record as the clause before it.
@@ -61,36 +50,26 @@ pub fn names_record(reading: &RecordReading, is_task: bool) -> bool {
     let is_whole = content(&reading.rest).len() <= 2;
     // "Retire the user tomas" has a verb that only a button can explain.
     let verb = chore::verb_of(&reading.rest);
-    let is_kind_and_name = matches!(&words[..], [the, _, _] if the.folded == "the")
-        && content(&reading.rest).len() == 1
-        && !is_task
-        && ![GIVING, TURN_ON, TURN_OFF, TAKING].iter().any(|verbs| verbs.has(&verb));
-    let is_described = words.iter().any(|word| word.is_in(ABOUT));
-    !reading.trails
-        && (chore::every(&reading.record).is_some()
-            || is_described
-            || reading.owns
-            || is_kind_and_name
-            || words.iter().any(Word::is_marked))
-        && (!is_task || (is_whole && !words.iter().any(is_address)))
-        && (is_whole
-            || words_of(&reading.rest)
-                .first()
-                .is_some_and(|verb| verb.is_in(GIVING) || verb.is_in(ACTION) || verb.is_in(TEXT)))
+    let is_own_verb = !is_task && ![GIVING, TURN_ON, TURN_OFF, TAKING].iter().any(|verbs| verbs.has(&verb));
+    let is_kind_and_name =
+        matches!(&words[..], [the, _, _] if the.folded == "the") && content(&reading.rest).len() == 1;
+    let is_marked = words.iter().any(|word| word.is_in(ABOUT) || word.is_marked());
+    let is_named =
+        is_marked || reading.owns || (is_kind_and_name && is_own_verb) || chore::every(&reading.record).is_some();
+    let has_verb =
+        words_of(&reading.rest).first().is_some_and(|own| [GIVING, ACTION, TEXT].iter().any(|it| own.is_in(*it)));
+    let is_chore = if is_task { is_whole && !words.iter().any(is_address) } else { is_whole || has_verb };
+    !reading.trails && is_named && is_chore
 }
 
 /// The reading that says "every", with its description. One that fits rows of this page comes first.
 pub fn every<'a>(page: &Snapshot, readings: &'a [RecordReading]) -> Option<(&'a RecordReading, String)> {
     let all = || readings.iter().filter_map(|reading| Some((reading, chore::every(&reading.record)?)));
-    let is_a_name = readings.iter().any(|reading| {
-        description::find(page, &reading.record, Many::One).len() == 1
-            && chore::every(&reading.record).is_some()
-            && words_of(&reading.record).iter().all(Word::is_marked)
-    });
-    all()
-        .find(|(_, rows)| !description::find(page, rows, Many::All).is_empty())
-        .or_else(|| all().next())
-        .filter(|_| !is_a_name)
+    let is_marked = |text: &str| words_of(text).iter().all(Word::is_marked);
+    let is_a_name =
+        all().any(|(own, _)| is_marked(&own.record) && description::find(page, &own.record, Many::One).len() == 1);
+    let fitting = all().find(|(_, rows)| !description::find(page, rows, Many::All).is_empty());
+    fitting.or_else(|| all().next()).filter(|_| !is_a_name)
 }
 
 /// The reading that lists several records, where no one record is called all of that.
@@ -134,17 +113,15 @@ pub fn adds_to(readings: &[RecordReading]) -> bool {
 pub fn is_about_a_record(page: &Snapshot, clause: &Clause, fields: &[&Control]) -> bool {
     let (verb, readings) = (chore::verb_of(&clause.text), chore::readings(&clause.text));
     let says_verb = |field: &&Control| {
-        let labels = field.options.iter().flatten().filter(|_| !field.label.is_empty()).map(|option| &option.label);
+        let labels = field.options().iter().filter(|_| !field.label.is_empty()).map(|option| &option.label);
         has_kin(&content(field.title()), &verb)
             || labels.into_iter().any(|label| matches!(&content(label)[..], [only] if is_kin(only, &verb)))
     };
     let is_switching =
         SWITCH_ON.has(&verb) || SWITCH_OFF.has(&verb) || GIVING.has(&verb) || TEXT.has(&verb) || verb == "rename";
     let is_row_box = |field: &&Control| field.role == Role::Checkbox && is_anothers(page, field);
-    let is_unexplained = ACTION.has(&verb)
-        && !is_switching
-        && !fields.iter().any(says_verb)
-        && fields.iter().all(|field| is_row_box(field) || field.is_search());
+    let are_lists = fields.iter().all(|field| is_row_box(field) || field.is_search());
+    let is_unexplained = ACTION.has(&verb) && !is_switching && !fields.iter().any(says_verb) && are_lists;
     readings.iter().any(|reading| reading.trails && is_here(page, &reading.record))
         || (is_unexplained && !fields.is_empty())
         || (TAKING.has(&verb) && fields.iter().any(is_row_box))
@@ -164,20 +141,14 @@ pub fn without_site<'a>(page: &Snapshot, text: &'a str) -> &'a str {
     let at = words.iter().rposition(|word| word.is_in(Phrases("from|in|on"))).filter(|at| *at > 1);
     let Some((own, place)) = at.map(|at| (&words[..at], &words[at + 1..])) else { return text };
     let (site, place_words) = (content(page.site_name()), content(spelled(text, place)));
-    let is_site = place.first().is_some_and(|first| first.is_in(DETERMINER))
-        && !place_words.is_empty()
-        && place_words.iter().all(|word| APPLICATION.has(word) || site.contains(word));
+    let is_named = !place_words.is_empty() && place_words.iter().all(|own| APPLICATION.has(own) || site.contains(own));
+    let is_site = is_named && place.first().is_some_and(|first| first.is_in(DETERMINER));
     if is_site { spelled(text, own) } else { text }
 }
 
 /// Whether values for a new record would go over those of one that exists, in the form that edits it.
 pub fn overwrites(page: &Snapshot, fields: &[&Control]) -> bool {
-    let makes = |button: &Control| button.submit && (creation::starts(button) || ENROL.occur_in(&fold(&button.label)));
-    let is_edited = |field: &&Control| {
-        field.is_typeable()
-            && !field.is_search()
-            && !is_blank_form(page, field)
-            && !page.controls.iter().any(|own| makes(own) && own.form_key() == field.form_key())
-    };
-    fields.iter().any(is_edited)
+    let makes = |button: &Control| button.submit && (creation::starts(button) || button.says(ENROL));
+    let is_filled = |field: &Control| field.is_typeable() && !field.is_search() && !is_blank_form(page, field);
+    fields.iter().any(|field| is_filled(field) && !page.form(field).any(makes))
 }

@@ -2,7 +2,6 @@
 
 use crate::page::{Control, Snapshot};
 use crate::prelude::*;
-use crate::words::Arrange;
 
 pub struct Labels<'a> {
     /// Those of the controls that can be used, in page order.

@@ -1,8 +1,6 @@
 //! What one line of a page says about a press: yes, no, or not yet.
 
 use crate::prelude::*;
-use crate::words::vocabulary::*;
-use crate::words::{Phrases, REMOVAL, UNDOING, fold, has_phrase, is_kin, words};
 
 /// A longer line is prose, of which only the first sentence is read.
 const LONGEST: usize = 300;
@@ -10,6 +8,7 @@ const LONGEST: usize = 300;
 const REACH: usize = 5;
 
 /// What the words are an answer to.
+#[derive(Default)]
 pub struct Pressed {
     /// The button's label, folded.
     pub button: String,
@@ -46,10 +45,9 @@ pub fn is_pending(line: &str) -> bool {
 impl Pressed {
     fn own_words(&self, text: &str) -> String {
         let telling = self.values.iter().filter(|value| value.contains(' ') || value.len() > 3);
-        let own = telling.fold(fold(text).replace("no thank", ""), |text, value| {
-            if has_phrase(&text, value) { text.replace(value, "") } else { text }
-        });
-        self.with_verb_done(own)
+        let without =
+            |text: String, value: &String| if has_phrase(&text, value) { text.replace(value, "") } else { text };
+        self.with_verb_done(telling.fold(fold(text).replace("no thank", ""), without))
     }
 
     /// After "Block", "has been blocked" is good news; and after "Unlist", so is "is no longer listed".
@@ -63,10 +61,7 @@ impl Pressed {
         let undoes = REMOVAL.has(verb) || verb.starts_with("un") || UNDOING.has(verb);
         match folded.split_once("no longer").filter(|_| undoes) {
             Some((before, _)) => [before, "done"].concat(),
-            None if (0..all.len()).any(is_done) => {
-                (0..all.len()).map(|at| if is_done(at) { "done" } else { all[at] }).collect::<Vec<_>>().join(" ")
-            }
-            None => folded,
+            None => (0..all.len()).map(|at| if is_done(at) { "done" } else { all[at] }).join(" "),
         }
     }
 
@@ -89,11 +84,9 @@ impl Pressed {
 
     /// Whether it says no in a way that undoes even a thank-you.
     pub fn is_failure(&self, line: &str) -> bool {
-        let fails = |sentence: &String| {
-            FAILURE.occur_in(sentence)
-                || (!sentence.is_ascii() && FAILURE_STEMS.iter().any(|stem| sentence.contains(&fold(stem))))
-                || denial(sentence).is_some_and(|denied| PAST.occur_in(&denied))
-        };
+        let has_stem = |own: &str| !own.is_ascii() && FAILURE_STEMS.iter().any(|stem| own.contains(&fold(stem)));
+        let fails =
+            |own: &String| FAILURE.occur_in(own) || has_stem(own) || denial(own).is_some_and(|it| PAST.occur_in(&it));
         self.statements(line).iter().any(fails)
     }
 
@@ -112,7 +105,9 @@ impl Pressed {
         let whole = self.own_words(line);
         let affirms = |sentence: &str| {
             let folded = self.own_words(sentence);
-            let is_unmet = NOT_YET.occur_in(&folded) || ORDER.opening(&folded).is_some() || sentence.ends_with('?');
+            let is_foretold =
+                FORETELLING.find_in(&folded).zip(SUCCESS.find_in(&folded)).is_some_and(|(will, done)| will < done);
+            let is_unmet = is_foretold || NOT_YET.occur_in(&folded) || ORDER.opens(&folded) || sentence.ends_with('?');
             SUCCESS.occur_in(&folded) && (!is_unmet || folded.contains("thank"))
         };
         SUCCESS.occur_in(&whole)
@@ -124,14 +119,9 @@ impl Pressed {
 
     /// Whether it keeps a page that says nothing else from counting as a yes.
     pub fn is_doubt(&self, line: &str) -> bool {
-        let doubts = |sentence: &String| {
-            UNSETTLED.occur_in(sentence)
-                || self.is_beside_the_point(sentence)
-                || (words(sentence).any(is_negation)
-                    && ADVICE.opening(sentence).is_none()
-                    && !PROMISE.occur_in(sentence))
-                || denial(sentence).is_some()
-        };
+        let denies = |own: &str| words(own).any(is_negation) && !ADVICE.opens(own) && !PROMISE.occur_in(own);
+        let is_unsettled = |own: &str| UNSETTLED.occur_in(own) || self.is_beside_the_point(own);
+        let doubts = |own: &String| is_unsettled(own) || denies(own) || denial(own).is_some();
         self.statements(line).iter().any(doubts)
     }
 }
@@ -160,6 +150,7 @@ mod tests {
         check("send", "no", &["No changes were saved.", "It hasn’t been sent", "It was never submitted"]);
         check("send", "doubt", &["0 records updated", "Your changes won't be saved", "Your profile isn't complete"]);
         check("send", "nothing", &["Please complete all fields", "Have you paid?", "Last saved 3 days ago"]);
+        check("delete", "nothing", &["This will delete the saved query.", "You are about to drop a completed job."]);
         check("send", "nothing", &["Almost done!", "No, thanks", "You wrote: Thanks, all done"]);
     }
 
@@ -177,12 +168,9 @@ mod tests {
 
     #[test]
     fn a_failure_is_read_in_other_scripts_and_at_the_head_of_prose() {
-        let prose = alloc::format!("We could not take it. {}", "There are many reasons for this. ".repeat(12));
-        check(
-            "send",
-            "no",
-            &["Si è verificato un errore", "Произошла ошибка", "エラーが発生しました", "오류 발생", &prose],
-        );
+        let prose = format!("We could not take it. {}", "There are many reasons for this. ".repeat(12));
+        check("send", "no", &["Si è verificato un errore", "Произошла ошибка", "エラーが発生しました"]);
+        check("send", "no", &["오류 발생", &prose]);
         check("send", "nothing", &["Errors: 0"]);
     }
 

@@ -6,19 +6,14 @@ use super::value::{Edit, Held};
 use super::{Item, Recording};
 use crate::prelude::*;
 use crate::recipe::{Parameter, Recipe};
-use crate::words::{AGAIN, SUCCESS, fold, has_phrase};
 
 /// The words of a site's answer that would be the same for another record, and that say it went well.
 fn lasting_part(answer: &str, values: &[String]) -> Option<String> {
-    let varies = |word: &&str| {
-        word.contains(|c: char| c.is_ascii_digit()) || values.iter().any(|value| has_phrase(value, &fold(word)))
-    };
+    let varies = |word: &&str| has_digit(word) || values.iter().any(|value| has_phrase(value, &fold(word)));
     let unquoted =
         answer.split(['"', '“', '”', '‘', '«', '»']).step_by(2).flat_map(|part| part.split(['.', '!', ',', ':']));
-    let runs = unquoted.flat_map(|part| {
-        part.split_whitespace().collect::<Vec<_>>().split(varies).map(|run| run.join(" ")).collect::<Vec<_>>()
-    });
-    runs.filter(|run| SUCCESS.occur_in(&fold(run))).max_by_key(String::len)
+    let runs = |part: &str| part.split_whitespace().collect_vec().split(varies).map(|run| run.join(" ")).collect_vec();
+    unquoted.flat_map(runs).filter(|run| SUCCESS.occur_in(&fold(run))).max_by_key(String::len)
 }
 
 /// Whether the item at `at` only finds a record that a later step names, which a run finds by itself.
@@ -29,12 +24,11 @@ fn is_detour(items: &[Item], at: usize) -> bool {
     };
     let is_sent =
         items[at..].iter().take_while(|item| seeks(item)).any(|item| matches!(item, Item::Click(own) if own.seeks));
-    seeks(&items[at])
-        && match items[at..].iter().find(|item| !seeks(item)) {
-            Some(Item::Click(next)) => next.record.is_some() || !is_sent,
-            Some(Item::Edit(next)) => next.record.is_some() || !is_sent,
-            None => false,
-        }
+    let has_record = |item: &Item| match item {
+        Item::Click(own) => own.record.is_some(),
+        Item::Edit(own) => own.record.is_some(),
+    };
+    seeks(&items[at]) && items[at..].iter().find(|item| !seeks(item)).is_some_and(|next| has_record(next) || !is_sent)
 }
 
 /// Whether it only confirms the value before it, which a run enters in both fields.
@@ -58,26 +52,22 @@ fn join_last_sets(steps: &mut Vec<Value>) {
 
 pub fn recipe(Recording { url, items, records, .. }: &Recording) -> Recipe {
     let mut recipe = Recipe { url: url.clone(), ..Recipe::default() };
-    let typed = items.iter().filter_map(|item| match item {
-        Item::Edit(Edit { now: Held::Text(text), .. }) => Some(text),
-        _ => None,
-    });
-    let values: Vec<String> = typed.chain(records).map(|text| fold(text)).collect();
-    let together = items
-        .iter()
-        .any(|item| matches!(item, Item::Edit(own) if own.needs_company && !own.seeks && own.record.is_none()));
+    let edits = || items.iter().filter_map(Item::edit);
+    let typed = edits().filter_map(|own| if let Held::Text(text) = &own.now { Some(text) } else { None });
+    let values: Vec<String> = typed.chain(records.iter().map(|(_, name)| name)).map(|text| fold(text)).collect();
+    let together = edits().any(|own| own.needs_company && !own.seeks && own.record.is_none());
     for (at, item) in items.iter().enumerate().filter(|(at, _)| !is_detour(items, *at)) {
         match item {
             Item::Edit(edit) if is_confirmation(&items[..at], edit) => {}
             Item::Edit(edit) => {
                 // After a refusal the form is loaded anew, and its field is given another value.
-                let mut until_sent = items[at + 1..]
-                    .iter()
-                    .take_while(|later| !matches!(later, Item::Click(own) if !own.steps.is_empty()));
-                if until_sent.any(|later| matches!(later, Item::Edit(own) if own.label == edit.label && own.record == edit.record && own.key != edit.key)) {
+                let until_sent =
+                    items[at + 1..].iter().take_while(|own| own.click().is_none_or(|it| it.steps.is_empty()));
+                let is_same = |own: &Edit| own.label == edit.label && own.record == edit.record && own.key != edit.key;
+                if until_sent.filter_map(Item::edit).any(is_same) {
                     continue;
                 }
-                let name = recipe.name_for(&edit.label);
+                let name = recipe.name_for(&edit.noun);
                 let secret = || {
                     recipe.parameters.push(Parameter::new(&name, None));
                     format!("{{{{{name}}}}}")
@@ -90,13 +80,8 @@ pub fn recipe(Recording { url, items, records, .. }: &Recording) -> Recipe {
             }
             Item::Click(click) => {
                 recipe.steps.extend(click.steps.iter().cloned());
-                recipe.steps.extend(
-                    click
-                        .answer
-                        .as_ref()
-                        .and_then(|own| lasting_part(own, &values))
-                        .map(|words| json!({ "expect": words })),
-                );
+                let said = click.answer.as_ref().and_then(|own| lasting_part(own, &values));
+                recipe.steps.extend(said.map(|words| json!({ "expect": words })));
             }
         }
     }

@@ -6,7 +6,6 @@ use super::{Typed, is_in_popup, naming};
 use crate::page::{Control, Role, Snapshot, is_hidden_value};
 use crate::prelude::*;
 use crate::resolve::shown_by;
-use crate::words::{Date, is_card_number, read_date};
 
 #[derive(Clone, PartialEq)]
 pub enum Held {
@@ -16,17 +15,18 @@ pub enum Held {
     Choices(Vec<String>, Vec<String>),
     /// All that the second of two lists has, which is what has been chosen from the first.
     Moved(Vec<String>),
+    /// The name of a file.
+    File(String),
     /// A password or a card. Its guard tells whether it has changed.
     Secret(String),
 }
 
 impl Held {
     pub fn of(control: &Control) -> Self {
-        let labels = |all: bool| {
-            control.options.iter().flatten().filter(|own| all || own.selected).map(|own| own.label.clone()).collect()
-        };
+        let options = |all: bool| control.options().iter().filter(move |own| all || own.selected);
+        let labels = |all: bool| options(all).map(|own| own.label.clone()).collect();
         match () {
-            () if control.is_toggle() => Self::On(control.checked == Some(true)),
+            () if control.is_toggle() => Self::On(control.is_on()),
             () if is_hidden_value(control) => Self::Secret(control.guard.clone()),
             () if control.multiple && control.options.is_some() => Self::Choices(labels(false), labels(true)),
             () if control.is_typeable() => Self::Text(shown_by(control)),
@@ -40,6 +40,10 @@ impl Held {
 pub struct Edit {
     pub key: String,
     pub label: String,
+    /// What to call its value.
+    pub noun: String,
+    /// Its kind and its place, where it has no label.
+    pub place: Option<Value>,
     /// Its label finds it only among the other values for its form.
     pub needs_company: bool,
     pub was: Held,
@@ -53,10 +57,9 @@ pub struct Edit {
 
 impl Edit {
     pub fn new(page: &Snapshot, control: &Control, was: Held, now: Held) -> Self {
+        let is_choice = control.role == Role::Radio;
         let now = match now {
-            Held::On(_) if control.role == Role::Radio && !control.group.is_empty() => {
-                Held::Text(control.label.clone())
-            }
+            Held::On(_) if is_choice && !control.group.is_empty() => Held::Text(control.label.clone()),
             Held::Text(text) if is_card_number(&text) => Held::Secret(String::new()),
             Held::Text(text) if control.is_date() => {
                 let format = control.date_format.as_deref();
@@ -64,10 +67,12 @@ impl Edit {
             }
             other => other,
         };
-        let (is_choice, label) = (control.role == Role::Radio, naming::field(page, control, &now));
+        let label = naming::field(page, control, &now);
         Self {
             key: if is_choice { format!("{} {}", page.form_of(control), control.name) } else { page.key_of(control) },
-            needs_company: label.is_none(),
+            noun: naming::noun_of(page, control, label.as_deref().unwrap_or(control.title())),
+            place: (label.is_none() && naming::is_unlabelled(page, control)).then(|| naming::place_of(page, control)),
+            needs_company: label.is_none() && !naming::is_unlabelled(page, control),
             label: label.unwrap_or_else(|| control.title().trim_end_matches(['*', ' ']).into()),
             record: naming::row_of(page, control).and_then(|row| naming::record(page, row, None)),
             seeks: is_in_popup(page, control),
@@ -77,17 +82,18 @@ impl Edit {
         }
     }
 
-    /// `was` is what the field was last seen to hold. A file cannot be recorded.
+    /// `was` is what the field was last seen to hold.
     pub fn typed(page: &Snapshot, control: &Control, was: Held, typed: &Typed) -> Option<Self> {
         let whole = |text: &Option<String>| text.clone().filter(|_| control.is_typeable()).map(Held::Text);
         let (was, now) = match Held::of(control) {
+            _ if control.kind == "file" => (Held::On(false), Held::File(some(&control.value)?)),
             now @ Held::Text(_) => (whole(&typed.before).unwrap_or(was), whole(&typed.value).unwrap_or(now)),
             now @ Held::Secret(_) => (Held::On(false), now),
             // A box that is first seen as it is clicked was the other way before.
             Held::On(on) => (Held::On(!on), Held::On(on)),
             now => (was, now),
         };
-        (control.kind != "file").then(|| Self::new(page, control, was, now))
+        Some(Self::new(page, control, was, now))
     }
 
     /// The one value that a widget has set, of the fields that have changed, and when that field was first seen.
@@ -117,12 +123,15 @@ impl Edit {
     /// The steps that make the same change. `secret` gives what stands for a password.
     pub fn steps(&self, secret: impl FnOnce() -> String) -> Vec<Value> {
         let step = |kind: &str, value: Value| {
-            let mut step = json!({ kind: { &self.label: value } });
+            let mut step = match &self.place {
+                Some(field) => json!({ kind: [{ "field": field, "value": value }] }),
+                None => json!({ kind: { &self.label: value } }),
+            };
             self.record.iter().for_each(|record| step["in"] = record.clone());
             step
         };
         let beyond = |all: &[String], others: &[String]| {
-            all.iter().filter(|own| !others.contains(own)).map(|own| json!(own)).collect::<Vec<_>>()
+            all.iter().filter(|own| !others.contains(own)).map(|own| json!(own)).collect_vec()
         };
         match (&self.was, &self.now) {
             (was, now) if was == now => Vec::new(),
@@ -139,7 +148,7 @@ impl Edit {
             {
                 [step("add", added.trim().into())].into()
             }
-            (_, Held::Text(now)) => [step("set", json!(now))].into(),
+            (_, Held::Text(now) | Held::File(now)) => [step("set", json!(now))].into(),
             _ => Vec::new(),
         }
     }

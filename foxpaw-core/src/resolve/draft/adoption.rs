@@ -3,38 +3,25 @@
 use crate::page::{Control, Edge, Snapshot};
 use crate::plan::{Mode, Part};
 use crate::prelude::*;
-use crate::resolve::matching::field::chosen_list;
-use crate::resolve::{Draft, Grounds, Placement, Want};
-use crate::words::{Reason, fold, is_allowed, items, kept, says, site_of};
+use crate::resolve::{Draft, Grounds, Placement, Want, chosen_list};
 
 fn joined(control: &Control, text: &str, edge: Edge) -> Want {
     let is_list = fold(&control.label).ends_with('s');
-    let between = if control.is_text_area() {
-        "\n"
-    } else if is_list {
-        ", "
-    } else {
-        " "
-    };
+    let between = if control.is_text_area() { "\n" } else { [" ", ", "][usize::from(is_list)] };
     Want::Joined(if edge == Edge::End { format!("{between}{text}") } else { format!("{text}{between}") }, edge)
 }
 
 fn adapted(page: &Snapshot, control: &Control, want: &Want, mode: Mode) -> Option<Want> {
-    let options = control.options.as_deref().unwrap_or_default();
-    let selected = options.iter().filter(|option| option.selected).map(|option| &option.value);
+    let chosen = || control.chosen().map(|own| own.value.clone());
+    let others = |values: &[String]| chosen().filter(|own| !values.contains(own)).collect_vec();
     Some(match (want, mode) {
         (Want::Options(values), _) if control.multiple && chosen_list(control, page.controls.iter()).is_some() => {
-            let labels =
-                options.iter().filter(|option| values.contains(&option.value)).map(|option| option.label.clone());
-            Want::Moved(labels.collect(), mode != Mode::Remove)
+            let labels = control.options().iter().filter(|option| values.contains(&option.value));
+            Want::Moved(labels.map(|option| option.label.clone()).collect(), mode != Mode::Remove)
         }
         (_, Mode::Replace) => want.clone(),
-        (Want::Options(values), Mode::Remove) if control.multiple => {
-            Want::Options(selected.filter(|own| !values.contains(own)).cloned().collect())
-        }
-        (Want::Options(values), _) if control.multiple => {
-            Want::Options(selected.filter(|own| !values.contains(own)).chain(values).cloned().collect())
-        }
+        (Want::Options(values), Mode::Remove) if control.multiple => Want::Options(others(values)),
+        (Want::Options(values), _) if control.multiple => Want::Options([others(values), values.clone()].concat()),
         (Want::On(true), Mode::Remove) => Want::On(false),
         (_, Mode::Remove) => return None,
         (Want::Text(text), _) if !control.value.is_empty() && !control.secret => {
@@ -52,10 +39,15 @@ fn fit(grounds: &Grounds, placement: &mut Placement, part: &Part) -> Result<(), 
         return Err(Reason::ForeignFrame(placement.label.clone(), site_of(url).unwrap_or_default()));
     }
     let Some(control) = placement.locate(page) else { return Ok(()) };
+    if part.replaces.is_some() {
+        let text = part.asked.value.clone().filter(|_| control.is_typeable() && !control.secret);
+        let text = text.ok_or_else(|| Reason::NotSo(format!("{} holds no text", control.title())))?;
+        (placement.want, placement.replaces) = (Want::Joined(text, Edge::End), part.replaces.clone());
+        return Ok(());
+    }
     let is_held = |value: &String| kept(value, &placement.was) || says(&placement.was, value, &[]).is_some();
-    if part.was.as_ref().is_some_and(|was| !is_held(was) && !part.asked.value.as_ref().is_some_and(is_held))
-        && !placement.sensitive
-    {
+    let is_other = part.was.as_ref().is_some_and(|was| !is_held(was));
+    if is_other && !part.asked.value.as_ref().is_some_and(is_held) && !placement.sensitive {
         return Err(Reason::NotSo(format!("{}: {}", control.title(), placement.was)));
     }
     placement.want = adapted(page, control, &placement.want, part.mode)
@@ -84,17 +76,13 @@ impl Draft {
         for at in self.missing() {
             let Some(Reason::NoOption(title, value)) = self.reasons.get(&at) else { continue };
             let list = page.controls.iter().find(|control| control.multiple && control.title() == title);
-            let Some((list, chosen)) = list.and_then(|list| Some((list, chosen_list(list, page.controls.iter())?)))
-            else {
-                continue;
-            };
-            let options = || list.options.iter().chain(&chosen.options).flatten();
-            let label = |item: &str| {
-                options().find(|option| says(&option.label, item, &[]) >= Some(4)).map(|option| option.label.clone())
-            };
+            let chosen = list.and_then(|list| chosen_list(list, page.controls.iter()));
+            let Some((list, chosen)) = list.zip(chosen) else { continue };
+            let options = || list.options().iter().chain(chosen.options()).map(|option| &option.label);
+            let label = |item: &str| options().find(|label| says(label, item, &[]) >= Some(4)).cloned();
             if let Some(names) = items(value).into_iter().map(label).collect::<Option<Vec<String>>>() {
                 let want = Want::Moved(names, self.entries[at].part.mode != Mode::Remove);
-                self.placements.push(Placement::new(page, list, [at].into(), want, false));
+                self.placements.push(Placement::new(page, list, at, want));
                 self.reasons.remove(&at);
             }
         }

@@ -6,7 +6,6 @@ use crate::page::{Control, Role};
 use crate::plan::Requirement;
 use crate::prelude::*;
 use crate::resolve::{Draft, Grounds, Placement, Want, days, pager};
-use crate::words::{OTHER, TEXT, WHEN, content, fold, has_kin, is_mild};
 
 /// Fewer days than this are no calendar.
 const FEWEST_DAYS: usize = 20;
@@ -37,8 +36,8 @@ fn in_grid<'a>(grounds: &Grounds<'a>, part: &Requirement) -> Option<(&'a Control
 
 /// The one text area, if it has no label and the words speak only of text.
 fn in_text_area<'a>(grounds: &Grounds<'a>, part: &Requirement) -> Option<(&'a Control, Want)> {
-    let mut areas = grounds.pool.iter().copied().filter(|own| own.is_text_area());
-    let area = areas.next().filter(|only| only.label.is_empty() && areas.next().is_none())?;
+    let areas = grounds.pool.iter().copied().filter(|own| own.is_text_area());
+    let area = areas.exactly_one().ok().filter(|only| only.label.is_empty())?;
     let key = content(&part.key);
     let is_text = !key.is_empty() && key.iter().all(|word| TEXT.has(word)) && !part.is_sensitive();
     Some((area, Want::Text(part.value.clone().filter(|_| is_text)?)))
@@ -48,7 +47,7 @@ fn in_text_area<'a>(grounds: &Grounds<'a>, part: &Requirement) -> Option<(&'a Co
 fn other_before<'a>(grounds: &Grounds<'a>, field: &Control) -> Option<(&'a Control, Want)> {
     let controls = &grounds.page.controls;
     let list = controls.get(controls.element_offset(field)?.checked_sub(1)?)?;
-    let is_other = |label: &str| OTHER.opening(&fold(label)).is_some();
+    let is_other = |label: &str| OTHER.opens(&fold(label));
     (!list.is_typeable() && list.form == field.form && is_other(&field.label)).then_some(())?;
     match &list.options {
         Some(options) if !list.multiple => {
@@ -63,12 +62,12 @@ impl Draft {
         let page = grounds.page;
         let is_free =
             |draft: &Self, control: &Control| draft.placements.iter().all(|own| own.key() != page.key_of(control));
-        for at in self.missing().into_iter().filter(|at| !self.reasons.contains_key(at)).collect::<Vec<_>>() {
+        for at in self.missing().into_iter().filter(|at| !self.reasons.contains_key(at)).collect_vec() {
             let part = &self.entries[at].part.asked;
             let found =
                 in_grid(grounds, part).or_else(|| in_calendar(grounds, part)).or_else(|| in_text_area(grounds, part));
             if let Some((control, want)) = found.filter(|(control, _)| is_free(self, control)) {
-                adopt(self, grounds, [Placement::new(page, control, [at].into(), want, false)].into());
+                adopt(self, grounds, [Placement::new(page, control, at, want)].into());
             }
         }
         for at in (0..self.placements.len()).rev() {
@@ -78,7 +77,8 @@ impl Draft {
             if let Some((list, want)) =
                 field.and_then(|field| other_before(grounds, field)).filter(|own| is_free(self, own.0))
             {
-                self.placements.insert(at, Placement::new(page, list, own.parts.clone(), want, false));
+                self.placements
+                    .insert(at, Placement { parts: own.parts.clone(), ..Placement::new(page, list, 0, want) });
             }
         }
     }

@@ -1,12 +1,7 @@
 //! Cuts a postal address into the fields that a form has.
 
 use crate::prelude::*;
-use crate::words::concept::Concept::*;
-use crate::words::{Concept, fold, is_country, is_state, opening_concept};
-
-fn has_digit(word: &str) -> bool {
-    word.contains(|c: char| c.is_ascii_digit())
-}
+use crate::words::Concept::*;
 
 /// Reads "12 Elm Street, Flat 2, Leeds LS1 4AP, UK". A piece that the form has no field for stays with the street,
 /// so that nothing is lost.
@@ -16,14 +11,11 @@ pub fn pieces(address: &str, has: &impl Fn(Concept) -> bool) -> Vec<(Concept, St
     let mut found = Vec::<(Concept, String)>::new();
     while let Some(segment) = segments.next() {
         let knows = |concept| found.iter().any(|(known, _)| *known == concept);
+        let may_be_state = !knows(State) && has(State) && is_state(segment);
         let first_word = fold(segment.split(' ').next().unwrap_or(""));
         if segment.starts_with('#') || matches!(opening_concept(&[&first_word]), Some((Street2, _))) {
             found.push((Street2, segment.into()));
-        } else if segments.peek().is_none()
-            && knows(City)
-            && is_country(segment)
-            && (knows(State) || !has(State) || !is_state(segment))
-        {
+        } else if segments.peek().is_none() && knows(City) && is_country(segment) && !may_be_state {
             found.push((Country, segment.into()));
         } else {
             let (code, mut place): (Vec<&str>, Vec<&str>) = segment.split(' ').partition(|word| has_digit(word));
@@ -47,9 +39,6 @@ pub fn pieces(address: &str, has: &impl Fn(Concept) -> bool) -> Vec<(Concept, St
         }
     }
     let (mut placed, homeless): (Vec<_>, Vec<_>) = found.into_iter().partition(|(concept, _)| has(*concept));
-    placed.insert(
-        0,
-        (Street, [street].into_iter().chain(homeless.into_iter().map(|(_, text)| text)).collect::<Vec<_>>().join(", ")),
-    );
+    placed.insert(0, (Street, [street].into_iter().chain(homeless.into_iter().map(|(_, text)| text)).join(", ")));
     placed
 }

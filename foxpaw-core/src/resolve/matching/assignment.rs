@@ -42,19 +42,14 @@ pub fn best(fits: &[Vec<(usize, f32)>], fields: usize) -> Vec<Option<usize>> {
 
 #[cfg(test)]
 proptest::proptest! {
-    #![proptest_config(proptest::prelude::ProptestConfig {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Default::default()
-    })]
-
-    #[test]
+    #![proptest_config(crate::seeded())]
+#[test]
     fn no_other_assignment_is_better(table in proptest::array::uniform4(proptest::array::uniform3(0..4u8))) {
         let candidates = |row: &[u8; 3]| (0..3).filter(|f| row[*f] > 0).map(|f| (f, f32::from(row[f]))).collect();
         let total = |choice: &[Option<usize>]| -> u32 { choice.iter().zip(&table).filter_map(|(f, row)| Some(u32::from(row[(*f)?]).pow(3))).sum() };
         let is_valid = |choice: &Vec<Option<usize>>| (0..3).all(|f| choice.iter().filter(|c| **c == Some(f)).count() <= 1);
-        let every = (0..256).map(|code: usize| (0..4).map(|slot| Some(code >> (2 * slot) & 3).filter(|f| *f < 3)).collect::<Vec<_>>());
-        let ours = best(&table.iter().map(candidates).collect::<Vec<_>>(), 3);
+        let every = (0..256).map(|code: usize| (0..4).map(|slot| Some(code >> (2 * slot) & 3).filter(|f| *f < 3)).collect_vec());
+        let ours = best(&table.iter().map(candidates).collect_vec(), 3);
         proptest::prop_assert!(is_valid(&ours));
         proptest::prop_assert_eq!(Some(total(&ours)), every.filter(is_valid).map(|choice| total(&choice)).max());
     }

@@ -2,11 +2,7 @@
 
 use crate::page::{Control, Role};
 use crate::prelude::*;
-use crate::words::concept::Concept::*;
-use crate::words::{
-    AGAIN, CHOSEN, CURRENT, Concept, Meaning, TRAP, clue, fold, fold_identifier, is_country, is_email, is_mild,
-    is_number, month, year_number,
-};
+use crate::words::Concept::*;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
@@ -51,55 +47,36 @@ impl<'a> Field<'a> {
         let (placeholder, hint) = (fold(&first.placeholder), fold(&first.hint));
         let (name, id) = (fold_identifier(&first.name), fold_identifier(&first.dom_id));
         let is_example = is_email(&first.placeholder);
+        let own_placeholder = if placeholder == label || is_example { "" } else { &placeholder };
         let sources = [
             // Text that merely stands beside a field may belong to its neighbour.
             (Meaning::of(&label), if first.guessed { clue::GUESSED_LABEL } else { 1.0 }),
-            (
-                if placeholder == label || is_example { Meaning::default() } else { Meaning::of(&placeholder) },
-                clue::PLACEHOLDER,
-            ),
+            (Meaning::of(own_placeholder), clue::PLACEHOLDER),
             (Meaning::of(&hint), if label.is_empty() || label == placeholder { clue::LONE_HINT } else { clue::HINT }),
             (Meaning::of_identifier(&name), clue::NAME),
             (if id == name { Meaning::default() } else { Meaning::of_identifier(&id) }, clue::ID),
         ];
-        let mut field = Self {
-            setting: format!(
-                "{label} {placeholder} {hint} {name} {id} {} {} {}",
-                fold(&first.section),
-                fold(&first.group),
-                // Sites mark any password as new, to keep browsers from filling it.
-                fold(first.autofill.trim_end_matches("new-password"))
-            ),
-            label: sources
-                .iter()
-                .map(|(meaning, _)| meaning)
-                .find(|meaning| !meaning.words.is_empty())
-                .cloned()
-                .unwrap_or_default(),
-            words: sources.iter().take(4).flat_map(|(meaning, _)| meaning.words.clone()).collect(),
-            evidence: Vec::new(),
-            repeats: None,
-            parts: Vec::new(),
-            controls,
-            shape,
-        };
+        // Sites mark any password as new, to keep browsers from filling it.
+        let around =
+            [&*first.section, &first.group, first.autofill.trim_end_matches("new-password")].map(fold).join(" ");
+        let setting = format!("{label} {placeholder} {hint} {name} {id} {around}");
+        let label = sources.iter().map(|own| &own.0).find(|own| !own.words.is_empty()).cloned().unwrap_or_default();
+        let words = sources.iter().take(4).flat_map(|(meaning, _)| meaning.words.clone()).collect();
+        let (evidence, parts) = Default::default();
+        let mut field = Self { controls, shape, label, words, setting, evidence, repeats: None, parts };
         for (at, (meaning, weight)) in sources.iter().enumerate() {
             // "Project name" is not a name, and a long sentence that mentions a phone is not a phone field.
             let is_other = |word: &String| meaning.rest.contains(word) && !is_mild(word) && !is_number(word);
-            let is_narrowed = meaning.generic
-                && at < 3
-                && meaning.words.iter().take_while(|word| meaning.rest.contains(word)).last().is_some_and(is_other);
-            let generality = if is_narrowed { clue::NARROWED } else { clue::GENERAL };
-            let weight = weight
-                * if meaning.generic { generality } else { 1.0 }
-                * if meaning.rest.len() > 5 { clue::SENTENCE } else { 1.0 };
+            let before = meaning.words.iter().take_while(|word| meaning.rest.contains(word)).last();
+            let generality = if at < 3 && before.is_some_and(is_other) { clue::NARROWED } else { clue::GENERAL };
+            let length = if meaning.rest.len() > 5 { clue::SENTENCE } else { 1.0 };
+            let weight = weight * if meaning.generic { generality } else { 1.0 } * length;
             // An identifier names its form first and its field last; a label names its subject first.
             let concepts: Vec<_> =
                 if at < 3 { meaning.concepts.clone() } else { meaning.concepts.iter().rev().copied().collect() };
-            concepts
-                .into_iter()
-                .enumerate()
-                .for_each(|(rank, concept)| field.note(concept, weight * if rank == 0 { 1.0 } else { clue::LATER }));
+            for (rank, concept) in concepts.into_iter().enumerate() {
+                field.note(concept, weight * if rank == 0 { 1.0 } else { clue::LATER });
+            }
         }
         field.note_markup(is_example);
         field
@@ -116,9 +93,7 @@ impl<'a> Field<'a> {
             "url" => Some((Website, clue::TELLING)),
             "file" => Some((File, clue::TELLING)),
             _ if shows_email => Some((Email, clue::TELLING)),
-            _ if first.tag == "textarea" || (first.role == Role::Textbox && first.tag != "input") => {
-                Some((Message, clue::LOOSE_TYPE))
-            }
+            _ if first.tag == "textarea" || first.is_text_area() => Some((Message, clue::LOOSE_TYPE)),
             _ => None,
         };
         let options = first.options.as_deref().unwrap_or_default();
@@ -133,9 +108,8 @@ impl<'a> Field<'a> {
         };
         // Sites mark any field `new-password` to keep browsers from filling it.
         let declared = Concept::of_autocomplete(&first.autofill).filter(|concept| *concept != Password || first.secret);
-        for (concept, weight) in
-            [typed, listed, declared.map(|concept| (concept, clue::DECLARED))].into_iter().flatten()
-        {
+        let declared = declared.map(|concept| (concept, clue::DECLARED));
+        for (concept, weight) in [typed, listed, declared].into_iter().flatten() {
             self.note(concept, weight);
         }
     }
@@ -159,11 +133,8 @@ impl<'a> Field<'a> {
     }
 
     pub fn title(&self) -> &str {
-        if self.controls.len() > 1 && !self.first().group.is_empty() {
-            &self.first().group
-        } else {
-            self.first().title()
-        }
+        let first = self.first();
+        if self.controls.len() > 1 && !first.group.is_empty() { &first.group } else { first.title() }
     }
 
     pub fn weight(&self, concept: Concept) -> f32 {
@@ -172,32 +143,20 @@ impl<'a> Field<'a> {
 
     /// What it most likely asks for.
     pub fn concept(&self) -> Option<Concept> {
-        self.evidence
-            .iter()
-            .rev()
-            .max_by(|a, b| a.1.total_cmp(&b.1))
-            .filter(|(_, weight)| *weight >= clue::LEAST)
-            .map(|(concept, _)| *concept)
+        let (concept, weight) = self.evidence.iter().rev().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        (*weight >= clue::LEAST).then_some(*concept)
     }
 
     /// From 0 to 1: how far it asks for `concept` rather than for something else.
     pub fn strength(&self, concept: Concept) -> f32 {
         let (own, top) = (self.weight(concept), self.concept().map_or(1.0, |top| self.weight(top)));
-        own / top
-            * (clue::BASE_SHARE + clue::CLUE_SHARE * own.min(clue::CERTAIN) / clue::CERTAIN)
-            * if own < clue::LEAST { 0.0 } else { 1.0 }
+        let certainty = clue::BASE_SHARE + clue::CLUE_SHARE * own.min(clue::CERTAIN) / clue::CERTAIN;
+        if own < clue::LEAST { 0.0 } else { own / top * certainty }
     }
 
     fn asks_again(&self) -> bool {
-        let own = self.first();
-        let named = format!(
-            "{} {} {} {}",
-            fold(&own.label),
-            fold(&own.placeholder),
-            fold(&own.hint),
-            fold_identifier(&own.name)
-        );
-        AGAIN.occur_in(&named)
+        let Control { label, placeholder, hint, name, .. } = self.first();
+        AGAIN.occur_in(&[fold(label), fold(placeholder), fold(hint), fold_identifier(name)].join(" "))
     }
 }
 
@@ -209,16 +168,12 @@ fn is_box(control: &Control) -> bool {
 fn run_of_boxes(controls: &[&Control]) -> usize {
     let Some(head) = controls.first().filter(|control| is_box(control)) else { return 0 };
     let unnumbered = |control: &Control| fold(&control.label).replace(|c: char| c.is_ascii_digit(), "");
-    let kind = |control: &Control| {
-        Field::of(vec![control], Shape::Single).concept().map(|c| if c == DialCode { Phone } else { c })
-    };
+    let concept = |control: &Control| Field::of(vec![control], Shape::Single).concept();
+    let kind = |control: &Control| concept(control).map(|own| if own == DialCode { Phone } else { own });
     let goes_on = |next: &&&Control| {
-        let is_alike = next.label.is_empty()
-            || unnumbered(next) == unnumbered(head)
-            || (!head.group.is_empty() && next.group == head.group);
-        is_box(next)
-            && next.form == head.form
-            && (kind(next).is_none() && is_alike || kind(next).is_some() && kind(next) == kind(head))
+        let is_grouped = !head.group.is_empty() && next.group == head.group;
+        let is_alike = next.label.is_empty() || unnumbered(next) == unnumbered(head) || is_grouped;
+        is_box(next) && next.form == head.form && kind(next).map_or(is_alike, |own| Some(own) == kind(head))
     };
     1 + controls[1..].iter().take(15).take_while(goes_on).count()
 }
@@ -234,30 +189,22 @@ pub fn chosen_list<'a>(list: &Control, controls: impl Iterator<Item = &'a Contro
 pub fn group<'a>(controls: &[&'a Control]) -> Vec<Field<'a>> {
     let is_trap =
         |control: &Control| TRAP.occur_in(&fold(&format!("{} {} {}", control.label, control.hint, control.name)));
-    let mut usable: Vec<_> = controls
-        .iter()
-        .copied()
-        .filter(|c| (c.is_field() || (c.is_toggle() && c.popup_for.is_none())) && !is_trap(c))
-        .collect();
+    let takes_value = |own: &&Control| own.is_field() || (own.is_toggle() && own.popup_for.is_none());
+    let mut usable = controls.iter().copied().filter(takes_value).filter(|own| !is_trap(own)).collect_vec();
     let lists: Vec<&Control> = usable.iter().copied().filter(|c| c.multiple && c.options.is_some()).collect();
     // Of a two-list chooser, the list to choose from is the field.
-    usable.retain(|control| {
-        !lists.iter().any(|list| chosen_list(list, lists.iter().copied()).is_some_and(|own| own.id == control.id))
-    });
+    let chosen = lists.iter().filter_map(|list| chosen_list(list, lists.iter().copied())).collect_vec();
+    usable.retain(|control| chosen.iter().all(|own| own.id != control.id));
     let (mut fields, mut at) = (Vec::new(), 0);
     while let Some(head) = usable.get(at) {
         let is_sibling = |other: &&&Control| {
-            let same_question = if head.role == Role::Radio && !head.name.is_empty() {
-                other.name == head.name
-            } else {
-                other.group == head.group
-            };
+            let is_named = head.role == Role::Radio && !head.name.is_empty();
+            let same_question = if is_named { other.name == head.name } else { other.group == head.group };
             other.role == head.role && other.form == head.form && same_question
         };
         let (count, shape) = match (head.is_field(), head.role) {
-            (true, _) => Some(run_of_boxes(&usable[at..]))
-                .filter(|count| *count > 1)
-                .map_or((1, Shape::Single), |count| (count, Shape::Boxes)),
+            (true, _) if let count @ 2.. = run_of_boxes(&usable[at..]) => (count, Shape::Boxes),
+            (true, _) => (1, Shape::Single),
             (_, Role::Checkbox | Role::Switch) if head.group.is_empty() => (1, Shape::Toggle),
             _ => (usable[at..].iter().take_while(is_sibling).count(), Shape::Choice),
         };
@@ -275,10 +222,8 @@ pub fn group<'a>(controls: &[&'a Control]) -> Vec<Field<'a>> {
 
 fn join_dates(fields: &mut Vec<Field>) {
     let part = |field: &Field| {
-        [Day, Month, Year]
-            .into_iter()
-            .filter(|c| field.weight(*c) >= clue::LEAST)
-            .max_by(|a, b| field.weight(*a).total_cmp(&field.weight(*b)))
+        let parts = [Day, Month, Year].into_iter().filter(|own| field.weight(*own) >= clue::LEAST);
+        parts.max_by(|a, b| field.weight(*a).total_cmp(&field.weight(*b)))
     };
     let mut at = 0;
     while at + 3 <= fields.len() {
@@ -287,10 +232,8 @@ fn join_dates(fields: &mut Vec<Field>) {
         if [Day, Month, Year].iter().all(|concept| parts.contains(concept)) {
             let controls: Vec<_> = fields.drain(at..at + 3).map(|field| field.first()).collect();
             let mut joined = Field::of(controls, Shape::DateParts);
-            if joined.first().autofill.starts_with("bday")
-                || Meaning::of(&joined.setting).names(Birthday)
-                || joined.setting.contains("birth")
-            {
+            let is_birthday = Meaning::of(&joined.setting).names(Birthday) || joined.setting.contains("birth");
+            if is_birthday || joined.first().autofill.starts_with("bday") {
                 joined.note(Birthday, 1.0);
             }
             joined.evidence.retain(|(concept, _)| !parts.contains(concept));
@@ -311,55 +254,36 @@ fn read_neighbours(fields: &mut [Field]) {
         let is_near =
             |concepts: &[Concept]| around().any(|other| other.concept().is_some_and(|c| concepts.contains(&c)));
         let previous = before.last().filter(|other| other.first().form_key() == form).and_then(Field::concept);
-        field.recast(
-            GivenOrName,
-            if is_near(&[Family, FamilyOrName]) || field.weight(Given) > 0.0 { Given } else { Name },
-        );
-        field.recast(
-            FamilyOrName,
-            if is_near(&[Given, GivenOrName]) || field.weight(Family) > 0.0 { Family } else { Name },
-        );
-        if field.concept() == Some(Name) {
-            match (is_near(&[Given, GivenOrName]), is_near(&[Family, FamilyOrName])) {
-                (true, false) => field.recast(Name, Family),
-                (false, true) => field.recast(Name, Given),
-                _ if before
-                    .last()
-                    .into_iter()
-                    .chain(after.first())
-                    .any(|f| matches!(f.concept(), Some(CardNumber | CardCode | Expiry))) =>
-                {
-                    field.recast(Name, CardName)
-                }
-                _ => {}
+        let (has_given, has_family) = (is_near(&[Given, GivenOrName]), is_near(&[Family, FamilyOrName]));
+        field.recast(GivenOrName, if has_family || field.weight(Given) > 0.0 { Given } else { Name });
+        field.recast(FamilyOrName, if has_given || field.weight(Family) > 0.0 { Family } else { Name });
+        let is_card = |other: &Field| matches!(other.concept(), Some(CardNumber | CardCode | Expiry));
+        match (field.concept(), has_given, has_family) {
+            (Some(Name), true, false) => field.recast(Name, Family),
+            (Some(Name), false, true) => field.recast(Name, Given),
+            (Some(Name), ..) if before.last().into_iter().chain(after.first()).any(is_card) => {
+                field.recast(Name, CardName)
             }
+            _ => {}
         }
-        let is_whole_expiry = field.first().is_typeable()
-            && field.weight(Expiry) > 0.0
-            && field.first().max_length.is_some_and(|most| (5..=7).contains(&most));
+        let own = field.first();
+        let is_whole_expiry = own.is_typeable() && field.weight(Expiry) > 0.0 && matches!(own.max_length, Some(5..=7));
         if is_whole_expiry {
             [Month, Year, ExpiryMonth, ExpiryYear].into_iter().for_each(|half| field.recast(half, Expiry));
         } else if is_near(&[CardNumber, CardCode, ExpiryMonth]) || field.weight(Expiry) > 0.0 {
-            let is_halved = field.first().options.is_some()
-                || field.weight(Month) + field.weight(Year) > 0.0 && !field.label.names(Expiry);
+            let is_part = field.weight(Month) + field.weight(Year) > 0.0 && !field.label.names(Expiry);
+            let is_halved = own.options.is_some() || is_part;
             field.recast(Month, ExpiryMonth);
             field.recast(Year, ExpiryYear);
             field.recast(OneTimeCode, CardCode);
             let is_year = field.weight(ExpiryYear) > field.weight(ExpiryMonth) || previous == Some(ExpiryMonth);
-            if is_halved
-                || field.weight(ExpiryMonth) != field.weight(ExpiryYear) && !field.first().placeholder.contains('/')
-            {
+            if is_halved || field.weight(ExpiryMonth) != field.weight(ExpiryYear) && !own.placeholder.contains('/') {
                 field.recast(Expiry, if is_year { ExpiryYear } else { ExpiryMonth });
             }
         }
-        let is_bare = field.concept().is_none()
-            && field.first().label.is_empty()
-            && field.first().hint.is_empty()
-            && field.first().is_typeable();
-        if previous == Some(Street)
-            && (field.concept() == Some(Street) || is_bare)
-            && before.last().is_some_and(|f| f.first().is_typeable())
-        {
+        let is_bare = field.concept().is_none() && own.label.is_empty() && own.hint.is_empty() && own.is_typeable();
+        let follows_street = previous == Some(Street) && before.last().is_some_and(|last| last.first().is_typeable());
+        if follows_street && (field.concept() == Some(Street) || is_bare) {
             field.recast(Street, Street2);
             field.note(Street2, clue::NEIGHBOUR);
         }
@@ -367,11 +291,8 @@ fn read_neighbours(fields: &mut [Field]) {
             field.recast(Street, Street2);
         }
         // What stands before a lone password is the login's name.
-        if field.concept().is_none()
-            && field.first().is_typeable()
-            && after.first().is_some_and(|next| next.first().secret)
-            && previous.is_none()
-        {
+        let precedes_password = after.first().is_some_and(|next| next.first().secret);
+        if precedes_password && field.concept().is_none() && own.is_typeable() && previous.is_none() {
             field.note(Username, clue::NEIGHBOUR);
         }
         field.repeats = repeated(field, before, after);
@@ -381,22 +302,13 @@ fn read_neighbours(fields: &mut [Field]) {
 fn repeated(field: &Field, before: &[Field], after: &[Field]) -> Option<usize> {
     let own = field.first();
     let is_original = |other: &Field| {
-        let is_same = if own.secret {
-            other.first().secret
-        } else {
-            field.concept().is_some() && other.concept() == field.concept()
-        };
-        is_same
-            && other.first().form_key() == own.form_key()
-            && other.shape == field.shape
-            && field.shape != Shape::Toggle
+        let is_alike = field.concept().is_some() && other.concept() == field.concept();
+        let is_same = if own.secret { other.first().secret } else { is_alike };
+        is_same && other.first().is_beside(own) && other.shape == field.shape && field.shape != Shape::Toggle
     };
     let at = (before.len().saturating_sub(3)..before.len()).rev().find(|at| is_original(&before[*at]))?;
-    let is_second_password = own.secret
-        && field.concept() == Some(Password)
-        && before[at].concept() == Some(Password)
-        && !CURRENT.occur_in(&before[at].setting)
-        && !CURRENT.occur_in(&field.setting)
-        && !after.first().is_some_and(|next| next.first().secret && next.asks_again());
+    let is_new = |field: &Field| field.concept() == Some(Password) && !CURRENT.occur_in(&field.setting);
+    let is_confirmed = after.first().is_some_and(|next| next.first().secret && next.asks_again());
+    let is_second_password = own.secret && is_new(field) && is_new(&before[at]) && !is_confirmed;
     (before[at].repeats.is_none() && (field.asks_again() || is_second_password)).then_some(at)
 }

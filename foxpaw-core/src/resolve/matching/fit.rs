@@ -1,17 +1,13 @@
 //! How well one field suits one slot, from 0 to about 1.
 
-use hashbrown::HashMap;
+use crate::page::Role;
+use crate::resolve::halves;
 
 use super::field::{Field, Shape};
 use super::slot::Slot;
 use super::want::wants;
 use crate::prelude::*;
-use crate::resolve::halves;
-use crate::words::concept::Concept::*;
-use crate::words::{
-    AGAIN, Arrange, BILLING, CONTRASTS, CURRENT, Concept, EMAIL_AS_LOGIN, FLOOR, NO, SHIPPING, SPARE, STAND_INS,
-    THIRD_PARTY, WHEN, YES, fit, fold, is_email, is_mild, is_number, singular, words,
-};
+use crate::words::Concept::*;
 
 /// Finds the few fields worth scoring, so that the work does not grow as slots times fields.
 pub struct Index<'a, 'b> {
@@ -24,10 +20,9 @@ pub struct Index<'a, 'b> {
     has_one_password: bool,
 }
 
-fn takes_dates(field: &Field) -> bool {
-    field.shape == Shape::DateParts
-        || field.first().is_date()
-        || matches!(&*field.first().kind, "datetime-local" | "month")
+pub fn takes_dates(field: &Field) -> bool {
+    let own = field.first();
+    field.shape == Shape::DateParts || own.is_date() || matches!(&*own.kind, "datetime-local" | "month")
 }
 
 fn lists_choices(field: &Field) -> bool {
@@ -36,12 +31,8 @@ fn lists_choices(field: &Field) -> bool {
 
 /// Other concepts whose field will do, and how well.
 fn stand_ins(slot: &Slot, concept: Concept) -> &'static [(Concept, f32)] {
-    let is_login = concept == Username && is_email(&slot.value);
-    if is_login {
-        EMAIL_AS_LOGIN
-    } else {
-        STAND_INS.iter().find(|(own, _)| *own == concept).map_or(&[], |(_, others)| others)
-    }
+    let others = STAND_INS.iter().find(|(own, _)| *own == concept).map_or(&[][..], |(_, others)| others);
+    if concept == Username && is_email(&slot.value) { EMAIL_AS_LOGIN } else { others }
 }
 
 impl<'a, 'b> Index<'a, 'b> {
@@ -85,22 +76,17 @@ impl<'a, 'b> Index<'a, 'b> {
         }
         let own = field.first();
         let has_choice = if lists_choices(field) { Some(wants(slot, field).is_ok()) } else { None };
+        let is_short = own.max_length.is_some_and(|most| most < slot.value.chars().count());
         let nudges = [
             (has_choice == Some(true), fit::OFFERS),
             (has_choice == Some(false), fit::LACKS),
             (own.required, fit::REQUIRED),
-            (
-                own.disabled || (own.read_only && !own.picker && own.role != crate::page::control::Role::Combobox),
-                fit::SHUT,
-            ),
+            (own.disabled || (own.read_only && !own.picker && own.role != Role::Combobox), fit::SHUT),
             (SHIPPING.occur_in(&field.setting), fit::SHIPPING),
             (BILLING.occur_in(&field.setting) && !BILLING.occur_in(&slot.folded), fit::SPARE),
             (SPARE.occur_in(&field.setting) && !SPARE.occur_in(&slot.folded), fit::SPARE),
             (own.secret && CURRENT.occur_in(&field.setting) && !CURRENT.occur_in(&slot.folded), fit::CURRENT),
-            (
-                own.max_length.is_some_and(|most| most < slot.value.chars().count()) && field.shape == Shape::Single,
-                -fit::SHORT,
-            ),
+            (is_short && field.shape == Shape::Single, -fit::SHORT),
         ];
         (named + nudges.iter().filter(|(applies, _)| *applies).map(|(_, by)| by).sum::<f32>()).max(FLOOR)
     }
@@ -122,12 +108,8 @@ impl<'a, 'b> Index<'a, 'b> {
             _ if slot.date.is_some() => {
                 takes_dates(field) || !self.has_dates || by_words(slot, field) > fit::NEARLY_EXACT
             }
-            _ => {
-                !takes_dates(field)
-                    || slot.value.is_empty()
-                    || own.kind == "month"
-                    || (own.kind != "date" && halves(&slot.value).is_some())
-            }
+            _ if !takes_dates(field) || slot.value.is_empty() => true,
+            _ => own.kind == "month" || (own.kind != "date" && halves(&slot.value).is_some()),
         }
     }
 }
@@ -137,13 +119,11 @@ fn is_contrary(slot: &Slot, field: &Field, has_one_password: bool) -> bool {
     // With one password on the page, only what a person can read tells an old one from a new one.
     let label = (has_one_password && field.first().secret).then(|| fold(&field.first().label));
     let setting = label.as_ref().unwrap_or(&field.setting);
-    let differs = |sides: &&[crate::words::text::Phrases]| {
-        sides
-            .iter()
-            .find(|side| side.occur_in(&slot.folded))
-            .is_some_and(|own| !own.occur_in(setting) && sides.iter().any(|side| side.occur_in(setting)))
+    let differs = |sides: &&[Phrases]| {
+        let asked = sides.iter().find(|side| side.occur_in(&slot.folded));
+        asked.is_some_and(|own| !own.occur_in(setting) && sides.iter().any(|side| side.occur_in(setting)))
     };
-    let numbers = |words: &[String]| words.iter().filter(|word| is_number(word)).cloned().collect::<Vec<_>>();
+    let numbers = |words: &[String]| words.iter().filter(|word| is_number(word)).cloned().collect_vec();
     let is_about_another = |words: &[String]| words.iter().any(|word| THIRD_PARTY.has(word));
     let (asked, offered) = (numbers(&slot.key.rest), numbers(&field.label.rest));
     (!asked.is_empty() && !offered.is_empty() && !asked.iter().all(|number| offered.contains(number)))
@@ -163,33 +143,24 @@ fn share(words: &[String], test: impl Fn(&str) -> bool) -> f32 {
 fn by_concept(slot: &Slot, field: &Field) -> f32 {
     let strength = |concept: &Concept| {
         let offers = field.label.names(*concept) && field.weight(*concept) >= fit::OFFERED_CLUE;
-        let own = Some(field.strength(*concept)).filter(|own| *own >= fit::OWN_CONCEPT).unwrap_or(if offers {
-            fit::SECOND_CONCEPT
-        } else {
-            0.0
-        });
+        let second = if offers { fit::SECOND_CONCEPT } else { 0.0 };
+        let own = Some(field.strength(*concept)).filter(|own| *own >= fit::OWN_CONCEPT).unwrap_or(second);
         let other = stand_ins(slot, *concept).iter().find(|(other, _)| field.concept() == Some(*other));
         own.max(other.map_or(0.0, |(other, worth)| worth * field.strength(*other)))
     };
     // Every concept of the key must be there: "company phone" is neither the company nor just any phone.
-    let is_met = |concept: &Concept| {
-        strength(concept) > 0.0
-            || field.weight(*concept) > 0.0
-            || crate::words::concept::Meaning::of(&field.setting).names(*concept)
-    };
+    let is_met =
+        |own: &Concept| strength(own) > 0.0 || field.weight(*own) > 0.0 || Meaning::of(&field.setting).names(*own);
     let best = slot.key.concepts.iter().map(strength).fold(0.0, f32::max);
-    let is_implied = |word: &str| {
-        is_in_setting(field, word) || is_mild(word) || AGAIN.has(word) && field.repeats.is_some() || slot.date.is_some()
-    };
+    let is_again = |word: &str| AGAIN.has(word) && field.repeats.is_some();
+    let is_implied = |word: &str| is_in_setting(field, word) || is_mild(word) || is_again(word) || slot.date.is_some();
     if best == 0.0 || !slot.key.concepts.iter().all(is_met) || !slot.key.rest.iter().all(|word| is_implied(word)) {
         return 0.0;
     }
     let same_words = share(&slot.key.words, |word| field.label.words.iter().any(|own| own == word));
     let extra = field.label.rest.iter().filter(|word| !slot.key.words.contains(word)).count().min(3) as f32;
-    fit::LEAST
-        + fit::CONCEPT * best
-        + fit::SETTING * share(&slot.key.rest, |word| is_in_setting(field, word))
-        + fit::SAME_WORDS * same_words
+    let around = share(&slot.key.rest, |word| is_in_setting(field, word));
+    fit::LEAST + fit::CONCEPT * best + fit::SETTING * around + fit::SAME_WORDS * same_words
         - fit::EXTRA_WORD * extra * best
 }
 
@@ -220,9 +191,7 @@ fn by_words(slot: &Slot, field: &Field) -> f32 {
 /// With no name to go by: the only kind of field that takes a date, or a list that offers this very value.
 fn by_value(slot: &Slot, field: &Field) -> f32 {
     if slot.date.is_some() && takes_dates(field) {
-        let is_vague = |word: &String| {
-            is_mild(word) || WHEN.has(word) || crate::words::date::resolve_date(word, Default::default()).is_some()
-        };
+        let is_vague = |word: &String| is_mild(word) || WHEN.has(word) || resolve_date(word, Date::default()).is_some();
         return match (slot.concept(), field.concept()) {
             _ if !slot.key.rest.iter().all(is_vague) && !field.label.words.iter().all(|word| is_mild(word)) => 0.0,
             (None, Some(Start)) => fit::FIRST_DATE,

@@ -1,7 +1,6 @@
 //! Boxes that are ticked to say no.
 
 use crate::prelude::*;
-use crate::words::{Meaning, REFUSING, fold, singular, words};
 
 /// Whether ticking the box of this label declines what `key` names, as "Do not send me news" does for "news".
 pub fn is_inverted(label: &str, key: &str) -> bool {
@@ -9,16 +8,10 @@ pub fn is_inverted(label: &str, key: &str) -> bool {
     let (subject, label) = (Meaning::of(&key), label.replace("thanks,", "thanks"));
     let declines = |clause: &str| {
         let clause = fold(clause);
-        let all: Vec<&str> = words(&clause).collect();
-        let refusal = (0..all.len()).find(|at| REFUSING.opening(&all[*at..].join(" ")).is_some());
-        refusal.is_some_and(|at| {
-            let (before, after) = all.split_at(at);
-            let names = |part: &[&str]| {
-                part.iter().any(|word| subject.words.iter().any(|own| own == singular(word)))
-                    || Meaning::of(&part.join(" ")).concepts.iter().any(|concept| subject.names(*concept))
-            };
-            names(after) && !names(before)
-        })
+
+        let has_word = |part: &str| words(part).any(|word| subject.words.iter().any(|own| own == singular(word)));
+        let names = |part: &str| has_word(part) || Meaning::of(part).concepts.iter().any(|own| subject.names(*own));
+        REFUSING.find_in(&clause).is_some_and(|at| names(&clause[at..]) && !names(&clause[..at]))
     };
     !REFUSING.occur_in(&key) && label.split([',', '.', ';', '(']).flat_map(|part| part.split(" and ")).any(declines)
 }

@@ -5,7 +5,6 @@ use crate::page::{Control, Role};
 use crate::plan::{Requirement, Verb};
 use crate::prelude::*;
 use crate::resolve::Want;
-use crate::words::{Arrange, FLOOR, Meaning, TRAP, choice, fit, fold, fold_identifier, is_mild, says};
 
 pub struct Named<'a> {
     pub control: &'a Control,
@@ -20,16 +19,13 @@ fn naming(key: &Meaning, label: &str, around: &str) -> f32 {
         meaning.words.contains(word) || (!key.rest.contains(word) && key.concepts.iter().all(|c| meaning.names(*c)))
     };
     let in_label = key.words.iter().filter(|word| is_in(&label, word)).count();
-    if in_label == 0
-        || !key.words.iter().all(|word| {
-            is_in(&label, word) || is_in(&around, word) || (is_mild(word) && in_label > 0 && key.words.len() > 1)
-        })
-    {
-        return 0.0;
+    let is_said = |word: &String| is_in(&label, word) || is_in(&around, word) || (is_mild(word) && key.words.len() > 1);
+    let share = |all: &[String]| choice::SHARE * (in_label as f32 / all.len().max(1) as f32).min(1.0);
+    if in_label > 0 && key.words.iter().all(is_said) {
+        choice::NAMED + share(&key.words) + share(&label.words)
+    } else {
+        0.0
     }
-    choice::NAMED
-        + choice::SHARE * in_label as f32 / key.words.len() as f32
-        + choice::SHARE * (in_label as f32 / label.words.len().max(1) as f32).min(1.0)
 }
 
 /// What a setting would do to `control`.
@@ -39,15 +35,11 @@ pub fn want_of(part: &Requirement, control: &Control) -> Option<Want> {
     if let Some(options) = &control.options {
         let topic = Meaning::of(&fold(&format!("{} {}", control.label, control.name))).words;
         let key = Meaning::of(&fold(&part.key));
-        let same_concept = |label: &str| {
-            (key.rest.is_empty() && !key.concepts.is_empty() && Meaning::of(&fold(label)).concepts == key.concepts)
-                .then_some(1)
-        };
-        let option = crate::words::value::best(
-            options.iter(),
-            |o| &o.value,
-            |o| says(&o.label, &part.key, &topic).or_else(|| same_concept(&o.label)),
-        )?;
+        let is_concept = key.rest.is_empty() && !key.concepts.is_empty();
+        let same_concept =
+            |label: &str| (is_concept && Meaning::of(&fold(label)).concepts == key.concepts).then_some(1);
+        let option =
+            best(options, |o| &o.value, |o| says(&o.label, &part.key, &topic).or_else(|| same_concept(&o.label)))?;
         return (!is_off).then(|| Want::Options(vec![option.value.clone()]));
     }
     let is_on = is_off == is_inverted(&control.label, &part.key);
@@ -69,9 +61,8 @@ fn fit(part: &Requirement, key: &Meaning, control: &Control, want: &Want) -> f32
             let (own, head) = (Meaning::of(&fold(&control.label)), says(&control.label, &part.key, &topic));
             let is_part = key.words.starts_with(&own.words) && !own.words.is_empty()
                 || key.rest.is_empty() && !key.concepts.is_empty() && own.concepts == key.concepts;
-            head.map_or(if is_part && key.words.len() <= own.words.len() + 1 { choice::PART } else { 0.0 }, |rank| {
-                choice::OPTION + choice::RANK * f32::from(rank)
-            })
+            let otherwise = if is_part && key.words.len() <= own.words.len() + 1 { choice::PART } else { 0.0 };
+            head.map_or(otherwise, |rank| choice::OPTION + choice::RANK * f32::from(rank))
         }
         _ => naming(key, &control.label, &around)
             .max(naming(key, &fold_identifier(&control.name), &around) - choice::IDENTIFIER),
@@ -84,10 +75,7 @@ pub fn find<'a>(part: &Requirement, controls: &[&'a Control]) -> Option<Named<'a
     let named = |control: &&'a Control| {
         let want = want_of(part, control)?;
         let fit = fit(part, &key, control, &want);
-        (fit >= FLOOR && !TRAP.occur_in(&fold(&control.label))).then_some(Named { control, want, fit })
+        (fit >= FLOOR && !control.says(TRAP)).then_some((Named { control, want, fit }, fit))
     };
-    let mut found: Vec<_> = controls.iter().filter_map(named).collect();
-    found.arrange_by(|a, b| b.fit.total_cmp(&a.fit));
-    let is_tie = matches!(&found[..], [first, second, ..] if first.fit - second.fit < fit::TIE);
-    found.into_iter().next().filter(|_| !is_tie)
+    winner(controls.iter().filter_map(named).collect(), fit::TIE).map(|(named, _)| named)
 }

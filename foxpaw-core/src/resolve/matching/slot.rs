@@ -4,8 +4,7 @@ use super::address;
 use super::field::Field;
 use crate::plan::{Requirement, Verb};
 use crate::prelude::*;
-use crate::words::concept::Concept::*;
-use crate::words::{Arrange, Concept, Date, Meaning, PARTICLE, fold, is_email, is_number, is_phone};
+use crate::words::Concept::*;
 
 /// One value for one field.
 #[derive(Clone)]
@@ -37,10 +36,7 @@ impl Slot {
             };
         }
         // In "contact with ida@example.org", the value says what the key does not.
-        if key.concepts.is_empty()
-            && key.rest.iter().all(|word| crate::words::concept::is_mild(word))
-            && part.date.is_none()
-        {
+        if key.concepts.is_empty() && key.rest.iter().all(|word| is_mild(word)) && part.date.is_none() {
             key.concepts.extend(is_email(&value).then_some(Email).or(is_phone(&value).then_some(Phone)));
         }
         let (sensitive, blank) = (part.is_sensitive(), part.verb == Some(Verb::Blank));
@@ -52,12 +48,8 @@ impl Slot {
     }
 
     fn piece(&self, concept: Concept, value: &str) -> Self {
-        let key = Meaning {
-            concepts: vec![concept],
-            generic: false,
-            words: vec![format!("{concept:?}")],
-            rest: self.key.rest.clone(),
-        };
+        let (concepts, words) = (vec![concept], vec![format!("{concept:?}")]);
+        let key = Meaning { concepts, generic: false, words, rest: self.key.rest.clone() };
         Self { key, value: value.into(), date: None, ..self.clone() }
     }
 
@@ -68,16 +60,11 @@ impl Slot {
             }
             Name if !has(Name) && has(Given) && has(Family) => {
                 let names: Vec<&str> = self.value.split_whitespace().collect();
-                let family = (1..names.len())
-                    .find(|at| PARTICLE.has(names[*at]))
-                    .or(names.len().checked_sub(1))
-                    .filter(|at| *at > 0)?;
+                let particle = (1..names.len()).find(|at| PARTICLE.has(names[*at]));
+                let family = particle.or(names.len().checked_sub(1)).filter(|at| *at > 0)?;
                 let given = if has(Middle) { 1 } else { family };
-                vec![
-                    (Given, names[..given].join(" ")),
-                    (Middle, names[given..family].join(" ")),
-                    (Family, names[family..].join(" ")),
-                ]
+                let pieces = [(Given, 0..given), (Middle, given..family), (Family, family..names.len())];
+                pieces.map(|(concept, span)| (concept, names[span].join(" "))).into()
             }
             Expiry if !has(Expiry) && has(ExpiryMonth) => {
                 let (a, b) =
@@ -88,11 +75,7 @@ impl Slot {
             Street => address::pieces(&self.value, has),
             _ => return None,
         };
-        let pieces: Vec<_> = pieces
-            .iter()
-            .filter(|(_, value)| !value.is_empty())
-            .map(|(concept, value)| self.piece(*concept, value))
-            .collect();
+        let pieces = pieces.iter().filter(|own| !own.1.is_empty()).map(|own| self.piece(own.0, &own.1)).collect_vec();
         (pieces.len() > 1).then_some(pieces)
     }
 }
@@ -105,34 +88,24 @@ const JOINS: [(Concept, &[Concept], &str); 3] = [
 ];
 
 pub fn cut(parts: &[(usize, &Requirement)], fields: &[Field]) -> Vec<Slot> {
-    let present: hashbrown::HashSet<Concept> = fields.iter().filter_map(Field::concept).collect();
+    let present: HashSet<Concept> = fields.iter().filter_map(Field::concept).collect();
     let mut slots: Vec<Slot> = parts.iter().map(|part| Slot::whole(*part)).collect();
     let given: Vec<Concept> = slots.iter().filter_map(Slot::concept).collect();
-    let is_open = |concept: Concept| {
-        present.contains(&concept) && (matches!(concept, Name | Expiry | Street) || !given.contains(&concept))
-    };
+    let is_free = |own: Concept| matches!(own, Name | Expiry | Street) || !given.contains(&own);
+    let is_open = |own: Concept| present.contains(&own) && is_free(own);
     slots = slots.into_iter().flat_map(|slot| slot.pieces(&is_open).unwrap_or_else(|| vec![slot])).collect();
     for (whole, members, between) in JOINS {
         // An address is joined only for a box that is made for several lines.
         let takes_all =
             |field: &Field| field.concept() == Some(whole) && (whole != Street || field.first().tag == "textarea");
         let homeless = |concept: &&Concept| **concept == whole || !present.contains(*concept);
-        let found: Vec<usize> = members
-            .iter()
-            .filter(homeless)
-            .filter_map(|c| slots.iter().position(|slot| slot.concept() == Some(*c)))
-            .collect();
+        let place = |concept: &Concept| slots.iter().position(|slot| slot.concept() == Some(*concept));
+        let found = members.iter().filter(homeless).filter_map(place).collect_vec();
         if found.len() > 1 && (whole == Street || !given.contains(&whole)) && fields.iter().any(takes_all) {
-            let mut joined = slots[found[0]]
-                .piece(whole, &found.iter().map(|at| slots[*at].value.as_str()).collect::<Vec<_>>().join(between));
+            let mut joined = slots[found[0]].piece(whole, &found.iter().map(|at| &slots[*at].value).join(between));
             joined.parts = found.iter().flat_map(|at| slots[*at].parts.clone()).collect();
-            slots = slots
-                .into_iter()
-                .enumerate()
-                .filter(|(at, _)| !found.contains(at))
-                .map(|(_, slot)| slot)
-                .chain([joined])
-                .collect();
+            let others = slots.into_iter().enumerate().filter(|(at, _)| !found.contains(at));
+            slots = others.map(|(_, slot)| slot).chain([joined]).collect();
         }
     }
     // Equal fits are settled by position, which must not depend on the goal's order.

@@ -8,18 +8,13 @@ use super::slot::Slot;
 use crate::page::{Control, Role, SelectOption};
 use crate::prelude::*;
 use crate::resolve::{Want, halves};
-use crate::words::{
-    CHIPS, Concept, Date, NO, Reason, WHEN, YES, best, digits, equivalent, fold, fold_identifier, fold_signed,
-    has_phrase, is_number, items, read_date, says, time_of,
-};
 
 type Wants<'a> = Result<Vec<(&'a Control, Want)>, Reason>;
 
 /// The choice that the whole value names, or else, where several may be chosen, one for each item.
 fn choices<T>(value: &str, several: bool, find: impl Fn(&str) -> Option<T>) -> Option<Vec<T>> {
-    find(value).map(|one| vec![one]).or_else(|| {
-        items(value).into_iter().map(&find).collect::<Option<Vec<_>>>().filter(|all| several && !all.is_empty())
-    })
+    let each = || items(value).into_iter().map(&find).collect::<Option<Vec<_>>>();
+    find(value).map(|one| vec![one]).or_else(|| each().filter(|all| several && !all.is_empty()))
 }
 
 /// A list cannot be emptied, so it goes back to its prompt or its first choice.
@@ -50,30 +45,19 @@ pub fn wants<'a>(slot: &Slot, field: &Field<'a>) -> Wants<'a> {
         slot.key.words.iter().chain(&field.label.words).filter(|word| !is_number(word)).cloned().collect();
     let lacks = || no_option(field, &slot.value);
     let answer = fold(&slot.value);
+    let first = field.first();
+    let one = |want: Option<Want>| Ok(vec![(first, want.ok_or_else(lacks)?)]);
     match field.shape {
-        Shape::Single => {
-            Ok(vec![(field.first(), single(slot, field, field.first(), &slot.value, &topic).ok_or_else(lacks)?)])
-        }
+        Shape::Single => one(single(slot, field, first, &slot.value, &topic)),
         Shape::Toggle if YES.has(&answer) || NO.has(&answer) => {
-            Ok(vec![(field.first(), Want::On(YES.has(&answer) != is_inverted(&field.first().label, &slot.folded)))])
+            one(Some(Want::On(YES.has(&answer) != is_inverted(&first.label, &slot.folded))))
         }
-        Shape::Toggle => Ok(vec![(
-            field.first(),
-            says(&field.first().label, &slot.value, &topic).map(|_| Want::On(true)).ok_or_else(lacks)?,
-        )]),
+        Shape::Toggle => one(says(&first.label, &slot.value, &topic).map(|_| Want::On(true))),
         Shape::Choice => {
-            let means = |control: &Control| {
-                [YES, NO].iter().any(|side| {
-                    !is_number(&answer) && side.has(&answer) && side.opening(&fold(&control.label)).is_some()
-                })
-            };
-            let find = |value: &str| {
-                best(
-                    field.controls.iter().copied(),
-                    |c| &c.id,
-                    |c| says(&c.label, value, &topic).or(means(c).then_some(1)),
-                )
-            };
+            let sides = [YES, NO].into_iter().filter(|side| !is_number(&answer) && side.has(&answer));
+            let means = |control: &Control| sides.clone().any(|side| control.opens_with(side)).then_some(1);
+            let find =
+                |own: &str| best(&field.controls, |c| &c.id, |c| says(&c.label, own, &topic).or(means(c))).copied();
             let chosen = choices(&slot.value, field.first().role == Role::Checkbox, find).ok_or_else(lacks)?;
             Ok(chosen.into_iter().map(|control| (control, Want::On(true))).collect())
         }
@@ -97,35 +81,26 @@ pub fn wants<'a>(slot: &Slot, field: &Field<'a>) -> Wants<'a> {
 
 fn single(slot: &Slot, field: &Field, control: &Control, value: &str, topic: &[String]) -> Option<Want> {
     if let Some(options) = &control.options {
-        let dated = || {
-            options.iter().find(|o| {
-                [&o.label, &o.value].iter().any(|text| slot.date.is_some_and(|d| read_date(text, None, d) == Some(d)))
-            })
-        };
+        let is_day = |text: &str| slot.date.is_some_and(|day| read_date(text, None, day) == Some(day));
+        let dated = || options.iter().find(|own| is_day(&own.label) || is_day(&own.value));
         let chosen = choices(value, control.multiple, |item| option_for(options, item, topic).or_else(dated))?;
         return Some(Want::Options(chosen.into_iter().map(|option| option.value.clone()).collect()));
     }
+    let is_dated = || control.is_date() || control.read_only || names_date(slot, field);
+    let is_chosen = control.read_only && CHOOSING.opens(&fold(&control.placeholder));
+    let suggests =
+        is_chosen || control.autocomplete || control.role == Role::Combobox || (control.twinned && !slot.sensitive);
+    let several = || items(value).into_iter().map(String::from).collect();
     Some(match (slot.date, &*control.kind) {
-        (_, "file") => Want::Files(items(value).into_iter().map(String::from).collect()),
+        (_, "file") => Want::Files(several()),
         (_, "time") => Want::Text(time_of(value)?),
         (Some(date), "month") => Want::Text(date.format("YYYY-MM")),
         (Some(date), "datetime-local") => Want::Text(date.format("YYYY-MM-DDT00:00")),
         // "reference: 1/2/2027" only looks like a date, so it stays as it is written.
-        (Some(date), _)
-            if control.is_date()
-                || control.read_only
-                || names_date(slot, field)
-                || value.contains(char::is_alphabetic) =>
-        {
-            Want::Date(date)
-        }
+        (Some(date), _) if is_dated() || value.contains(char::is_alphabetic) => Want::Date(date),
         _ if let Some(range) = date_range(control, value) => range,
-        _ if control.autocomplete || control.role == Role::Combobox || (control.twinned && !slot.sensitive) => {
-            Want::Pick(value.into())
-        }
-        _ if takes_chips(control) && !slot.sensitive => {
-            Want::Chips(items(value).into_iter().map(String::from).collect())
-        }
+        _ if suggests => Want::Pick(value.into()),
+        _ if takes_chips(control) && !slot.sensitive => Want::Chips(several()),
 
         _ => Want::Text(in_fields_format(slot, field, control, value)),
     })
@@ -155,9 +130,8 @@ fn date_range(control: &Control, value: &str) -> Option<Want> {
 }
 
 fn names_date(slot: &Slot, field: &Field) -> bool {
-    !slot.key.concepts.is_empty()
-        || slot.key.words.is_empty()
-        || slot.key.words.iter().chain(&field.words).any(|word| WHEN.has(word))
+    let key = &slot.key;
+    !key.concepts.is_empty() || key.words.is_empty() || key.words.iter().chain(&field.words).any(|word| WHEN.has(word))
 }
 
 /// Shortens a year, or drops a number's grouping, where the field shows or needs that.
@@ -165,25 +139,14 @@ fn in_fields_format(slot: &Slot, field: &Field, control: &Control, value: &str) 
     let is_too_long = control.max_length.is_some_and(|most| value.chars().count() > most);
     let hints = format!("{} {}", control.placeholder, control.label).to_ascii_uppercase();
     let wants_short_year = is_too_long || ["YY", "AA", "JJ"].iter().any(|mark| hints.matches(mark).count() == 1);
-    match (slot.concept(), value.rsplit_once('/')) {
-        (Some(Concept::Expiry), Some((month, year))) if year.len() == 4 && wants_short_year => {
-            format!("{month}/{}", year.get(2..).unwrap_or(year))
-        }
-        (Some(Concept::Expiry), Some((month, year))) if year.len() == 2 && hints.contains("YYYY") => {
-            format!("{month}/20{year}")
-        }
-        _ if is_number(value)
-            && value.len() == 4
-            && wants_short_year
-            && (field.shape == Shape::DateParts || slot.concept() == Some(Concept::ExpiryYear)) =>
-        {
-            value[2..].into()
-        }
-        (Some(Concept::Phone | Concept::CardNumber), _)
-            if (is_too_long || control.kind == "number") && !value.contains(char::is_alphabetic) =>
-        {
-            digits(value)
-        }
+    let is_year = field.shape == Shape::DateParts || slot.concept() == Some(Concept::ExpiryYear);
+    let takes_digits = (is_too_long || control.kind == "number") && !value.contains(char::is_alphabetic);
+    let expiry = value.rsplit_once('/').filter(|_| slot.concept() == Some(Concept::Expiry));
+    match expiry.map(|(month, year)| (month, year, year.len())) {
+        Some((month, year, 4)) if wants_short_year => format!("{month}/{}", year.get(2..).unwrap_or(year)),
+        Some((month, year, 2)) if hints.contains("YYYY") => format!("{month}/20{year}"),
+        _ if is_number(value) && value.len() == 4 && wants_short_year && is_year => value[2..].into(),
+        _ if takes_digits && matches!(slot.concept(), Some(Concept::Phone | Concept::CardNumber)) => digits(value),
         _ => value.into(),
     }
 }
@@ -206,10 +169,8 @@ pub fn option_for<'a>(options: &'a [SelectOption], value: &str, topic: &[String]
     // A numeric value attribute is often just a row's id, so it counts only beside a label with no figure of its own.
     let by_code = |option: &SelectOption| {
         let is_code = option.value.eq_ignore_ascii_case(value) || equivalent(value, &option.value);
-        (is_code
-            && (!is_number(&option.value)
-                || (options.len() >= 12 && options.len() <= 13 && digits(&option.label).is_empty())))
-        .then_some(1)
+        let is_month = matches!(options.len(), 12 | 13) && !has_digit(&option.label);
+        (is_code && (!is_number(&option.value) || is_month)).then_some(1)
     };
     let in_group = |option: &SelectOption| {
         let (group, label, said) = (fold(&option.group), fold_signed(&option.label), fold_signed(value));
@@ -221,17 +182,15 @@ pub fn option_for<'a>(options: &'a [SelectOption], value: &str, topic: &[String]
         false if has_exact => None,
         false => in_group(option).or_else(|| says(&option.label, value, topic)).or_else(|| by_code(option)),
     };
-    best(options.iter(), |option| &option.value, rank)
+    best(options, |option| &option.value, rank)
 }
 
 /// Why a list has no one option for a value: it has none, or it has equal ones.
 fn no_option(field: &Field, value: &str) -> Reason {
-    let options = field.first().options.iter().flatten().map(|own| (&own.label, &own.group));
+    let options = field.first().options().iter().map(|own| (&own.label, &own.group));
     let all = options.chain(field.controls.iter().filter(|own| own.is_toggle()).map(|own| (&own.label, &own.section)));
-    let equal: Vec<String> = all
-        .filter(|(label, _)| fold_signed(label) == fold_signed(value))
-        .map(|(label, group)| format!("{label} ({group})").replace(" ()", ""))
-        .collect();
+    let equal = all.filter(|(label, _)| fold_signed(label) == fold_signed(value));
+    let equal = equal.map(|(label, group)| format!("{label} ({group})").replace(" ()", "")).collect_vec();
     if equal.len() > 1 {
         Reason::Several(value.into(), equal)
     } else {

@@ -39,6 +39,9 @@ table! {
     ABBREVIATION = "st|dr|mr|mrs|ms|jr|sr|prof|ave|rd|apt|no|nr|str|co|mt|ste";
     YES = "yes|true|on|checked|ticked|y|1|x|agree|accept|accepted|enabled|ja|oui|si";
     NO = "no|false|off|unchecked|unticked|n|0|disabled|nein|non";
+    ENDING = "unsubscribe|unsubscribing|deactivate|deactivation|cancel account|close account|cancel subscription|cancel membership|cancel plan|closing account|cancelling account|terminate account|kundigen|resilier";
+    SPENDING = "pay|pays|paying|payment|payments|buy|buying|purchase|purchases|purchasing|checkout|check out now|place order|placing order|confirm order|complete order|submit order|order now|confirm booking|place booking|complete booking|kaufen|bezahlen|zahlungspflichtig|payer|acheter|pagar|comprar";
+    DELETING = "delete|deleting|deletion|remove|removing|removal|erase|erasing|destroy|discard|wipe|loschen|entfernen|supprimer|eliminar|borrar";
     LEAVE = "sign out|signout|log out|logout|log off|sign off|signing out|logging out|abmelden|deconnexion|cerrar sesion";
 }
 
@@ -60,26 +63,8 @@ pub const MORE_MONTHS: [(&str, u32); 5] = [("sept", 9), ("fev", 2), ("aou", 8), 
 
 /// Each risk, the labels that carry it, and the verbs by which a goal asks for it.
 pub const RISKS: [(&str, Phrases, Phrases); 4] = [
-    (
-        "end an account",
-        Phrases(
-            "unsubscribe|unsubscribing|deactivate|deactivation|cancel account|close account|cancel subscription|cancel membership|cancel plan|closing account|cancelling account|terminate account|kundigen|resilier",
-        ),
-        Phrases("unsubscribe|deactivate|cancel|close|terminate"),
-    ),
-    (
-        "spend money",
-        Phrases(
-            "pay|pays|paying|payment|payments|buy|buying|purchase|purchases|purchasing|checkout|check out now|place order|placing order|confirm order|complete order|submit order|order now|confirm booking|place booking|complete booking|kaufen|bezahlen|zahlungspflichtig|payer|acheter|pagar|comprar",
-        ),
-        Phrases("pay|buy|purchase|checkout|check out|order|book"),
-    ),
-    (
-        "delete data",
-        Phrases(
-            "delete|deleting|deletion|remove|removing|removal|erase|erasing|destroy|discard|wipe|loschen|entfernen|supprimer|eliminar|borrar",
-        ),
-        Phrases("delete|remove|erase|destroy|discard|wipe"),
-    ),
+    ("end an account", ENDING, Phrases("unsubscribe|deactivate|cancel|close|terminate")),
+    ("spend money", SPENDING, Phrases("pay|buy|purchase|checkout|check out|order|book")),
+    ("delete data", DELETING, Phrases("delete|remove|erase|destroy|discard|wipe")),
     ("end the session", LEAVE, LEAVE),
 ];

@@ -29,6 +29,8 @@ table! {
         error false|already have an account";
     PENDING = "loading|processing|sending|saving|submitting|please wait|one moment|searching|redirecting|working|verifying|validating|uploading|hang tight|just a moment";
     /// A sentence with these is about a success that is still to come.
+    FORETELLING = "will|would|about to|going to";
+    CALLING_OFF = "cancel|no|abbrechen|annuler|cancelar";
     NOT_YET = "will be|once|to complete|to be|not|when|almost|nearly|until|before";
     /// One that opens so asks for it.
     ORDER = "please|complete all|complete the|complete your|complete this";

@@ -19,6 +19,7 @@ table! {
     DISMISS = "close|dismiss|not now|maybe later|skip|got it|x|schliessen|fermer|cerrar";
     ACCEPT = "accept|agree|allow|ok|okay|i understand|akzeptieren|accepter|aceptar";
     SIGN_IN = "sign in|log in|login";
+        SIGN_IN_ADDRESS = "sign in|signin|log in|login|logon|sign on|signon|sso|authorize|session new|sessions new";
     /// How the heading of a page for signing in opens.
     SIGN_IN_PAGE = "sign in|log in|login|sign on|please sign in|please log in|single sign on|authentication required|choose an account|\
         pick an account|einloggen|se connecter|connectez vous|iniciar sesion|inicia sesion|accedi|inloggen";
@@ -30,6 +31,8 @@ table! {
     AFRESH = "another|again|new|feedback|review for|a review";
     CHECKOUT = "checkout|check out|shipping|delivery";
     SEARCH = "search|find|filter|suchen|rechercher|buscar";
+    /// Verbs of buttons that bring up the record which their form names.
+    LOOK_UP = "load|look up|lookup|show|view|display|open|go|laden|anzeigen|afficher|mostrar";
     /// Verbs of links that act by being followed.
     ACTS = "send|submit|confirm|approve|accept|reject|decline|cancel|archive|revoke|follow|unfollow|like|vote|mark|publish|resend";
     EDIT = "edit|change|add|more|advanced|new|compose|write";

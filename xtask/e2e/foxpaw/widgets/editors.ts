@@ -25,6 +25,18 @@ const codeMirror = (text: string): string =>
     BOX,
     `new EditorView({ parent: w, doc: "${text}", extensions: [basicSetup, EditorView.updateListener.of(({ state }) => set(state.doc.toJSON().join("|")))] })`,
   );
+const codeMirror5 = (text: string, inputStyle = "textarea"): string =>
+  plain(
+    'import CodeMirror from "codemirror5"; import "codemirror5/lib/codemirror.css"',
+    `<label for="w">Notes</label><textarea id="w">${text}</textarea>`,
+    `CodeMirror.fromTextArea(w, { lineNumbers: true, inputStyle: "${inputStyle}" }).on("change", (own) => set(own.getValue("|")))`,
+  );
+const quill = (text: string): string =>
+  plain(
+    'import Quill from "quill"; import "quill/dist/quill.snow.css"',
+    `<label>Notes</label><div id="w">${text}</div>`,
+    'const q = new Quill(w, { theme: "snow" }); q.on("text-change", () => set(q.getText().trim().replaceAll("\\n", "|")))',
+  );
 const ace = (text: string): string =>
   plain(
     'import ace from "ace-builds"',
@@ -48,6 +60,17 @@ export const EDITORS: Widgets = {
   CodeMirror: [codeMirror("Old"), ...LINES],
   "CodeMirror, added to": [codeMirror("First line"), ...ADDED],
   "CodeMirror, with brackets and an indent": [codeMirror(""), 'notes: "f({\n  a: [1]\n})"', "f({|  a: [1]|})"],
+  "CodeMirror 5": [codeMirror5("Old"), ...LINES],
+  "CodeMirror 5, empty": [codeMirror5(""), ...LINES],
+  "CodeMirror 5, added to": [codeMirror5("First line"), ...ADDED],
+  "CodeMirror 5, longer than it draws": [
+    codeMirror5("Old\n".repeat(300)),
+    [{ set: { Notes: "New\n".repeat(300).trim() } }, { submit: true }],
+    "New|".repeat(300).slice(0, -1),
+  ],
+  "CodeMirror 5, as editable content": [codeMirror5("Old", "contenteditable"), ...LINES],
+  "Quill, under its toolbar": [quill("<p>Old</p><p>text</p>"), ...LINES],
+  "Quill, added to": [quill("<p>First line</p>"), ...ADDED],
   Ace: [ace("Old"), ...LINES],
   "Ace, added to": [ace("First line"), ...ADDED],
   "a page's one unlabelled text area": [

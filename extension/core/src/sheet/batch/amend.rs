@@ -1,19 +1,32 @@
 //! A person's word on rows: that they were sent, are to be, are not to be, or should read otherwise.
 
 use super::Batch;
-use crate::sheet::{Cell, Entry, RowStatus};
+use crate::sheet::{Cell, Entry, Moment, RowStatus};
 use crate::{Error, refuse};
 
 impl Batch {
     /// Says of one row, or of all that stand at `from`, that they were sent, or that they are to be.
-    pub fn settle(&mut self, from: RowStatus, only: Option<usize>, was_sent: bool) -> Result<Vec<Entry>, Error> {
-        if from == RowStatus::Sent || (from == RowStatus::Skipped && only.is_none()) {
+    pub fn settle(
+        &mut self,
+        from: RowStatus,
+        only: Option<usize>,
+        was_sent: bool,
+        now: Moment,
+    ) -> Result<Vec<Entry>, Error> {
+        if matches!(from, RowStatus::Sent | RowStatus::Earlier | RowStatus::Unchanged)
+            || (from == RowStatus::Skipped && only.is_none())
+        {
             refuse!("rows that were {} cannot be tried again", from.word());
         }
         let mut changed = Vec::new();
         for index in (0..self.entries.len()).filter(|index| only.is_none_or(|only| only == *index)) {
-            if self.entries[index].status == from {
+            let was_in_doubt =
+                self.entries[index].sent.is_none() && from == RowStatus::Doubt && self.reopened.remove(&index);
+            if self.entries[index].status == from || was_in_doubt {
                 self.entries[index].insisted |= from == RowStatus::Skipped;
+                if was_sent {
+                    (self.entries[index].sent, self.entries[index].made) = (Some(now.clone()), None);
+                }
                 changed.push(match was_sent {
                     true => self.mark(index, RowStatus::Sent, "a person confirmed it".into()),
                     false => self.mark(index, RowStatus::Pending, String::new()),
@@ -56,7 +69,13 @@ impl Batch {
         self.unsent(index)?;
         let before = self.table.rows[index].cells.clone();
         cells.iter().for_each(|(column, text)| self.rewrite(index, column, text));
-        let own = self.namer.entries(&self.table.rows[index..=index], &self.fields).remove(0);
+        let own = self
+            .namer
+            .entries(
+                &self.table.rows[index..=index],
+                &super::parameters::first_names(self.recipe.as_ref(), &self.fields),
+            )
+            .remove(0);
         let is_twin =
             |(at, other): (usize, &Entry)| at != index && (other.row == own.row || other.aliases.contains(&own.row));
         let is_changed = self.table.rows[index].cells.iter().zip(&before).any(|(now, was)| now.text != was.text);

@@ -1,15 +1,24 @@
 //! A sheet that runs a recipe: its columns are the recipe's parameters.
 
-use foxpaw_core::{BoundRecipe, Delivery, Recipe, Write};
+use foxpaw_core::{BoundRecipe, Delivery, Parameter, Recipe, Write};
 
 use super::Batch;
-use crate::sheet::Table;
+use crate::sheet::{Table, mapping};
 use crate::{Error, refuse};
 
 /// The parameter that a column goes to by its name: "Real Name" finds `real_name`.
 pub fn parameter_for<'a>(recipe: &'a Recipe, column: &str) -> Option<&'a str> {
     let bare = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    recipe.parameters.iter().map(|own| own.name.as_str()).find(|name| bare(name) == bare(column))
+    let by = |name: fn(&Parameter) -> Option<&String>| {
+        recipe.parameters.iter().find(|own| name(own).is_some_and(|it| bare(it) == bare(column)))
+    };
+    by(|own| Some(&own.name)).or(by(|own| own.first_name.as_ref())).map(|own| own.name.as_str())
+}
+
+/// The fields under the names that the journal knows, which a renaming does not change.
+pub fn first_names(recipe: Option<&Recipe>, fields: &[(usize, String)]) -> Vec<(usize, String)> {
+    let first = |name: &String| recipe?.parameters.iter().find(|own| own.name == *name)?.first_name.clone();
+    fields.iter().map(|(at, name)| (*at, first(name).unwrap_or(name.clone()))).collect()
 }
 
 /// Gives each column its parameter's own name. Each parameter needs a column, or to be among the `secrets`.
@@ -19,9 +28,10 @@ pub fn assign(
     fields: &mut [(usize, String)],
     secrets: &[String],
 ) -> Result<(), Error> {
-    for (at, field) in fields.iter_mut() {
+    let found = mapping::parameters_of(table, fields, recipe);
+    for ((at, field), found) in fields.iter_mut().zip(found) {
         let column = &mut table.outline.columns[*at];
-        let Some(name) = parameter_for(recipe, field) else {
+        let Some(name) = found else {
             let names: Vec<&str> = recipe.parameters.iter().map(|own| own.name.as_str()).collect();
             refuse!(
                 "the recipe has no field for the column \"{}\"; its parameters are: {}",
@@ -56,10 +66,28 @@ pub fn account_of(writes: &[Write]) -> String {
         };
         format!("\"{}\" {fate}", own.action)
     };
-    format!("Of its writes, {}, and no other was begun.", writes.iter().map(told).collect::<Vec<_>>().join(", "))
+    format!("Of its writes, {}, and no other was begun", writes.iter().map(told).collect::<Vec<_>>().join(", "))
 }
 
 impl Batch {
+    /// A row's values, each under a name for its field.
+    fn by_place(&self, index: usize) -> Vec<(String, String)> {
+        let cells = &self.table.rows[index].cells;
+        self.fields.iter().map(|(at, _)| (format!("column_{at}"), cells[*at].text.clone())).collect()
+    }
+
+    /// Keeps the steps that a model has found for a row, so that the others need no model.
+    pub fn learn(&mut self, index: usize, ran: Vec<serde_json::Value>) {
+        let (mut recipe, values) = (Recipe::default(), self.by_place(index));
+        (recipe.name, recipe.url) = ("Sheet".into(), self.terms.url.clone());
+        recipe.parameters = values.iter().map(|(name, value)| Parameter::new(name, Some(value))).collect();
+        self.learned = crate::recipe::with_parameters(recipe, ran, &values).or(self.learned.take());
+    }
+
+    pub(super) fn as_learned(&self, index: usize) -> Option<BoundRecipe> {
+        self.learned.as_ref()?.bind(&self.by_place(index)).ok()
+    }
+
     /// The recipe with a row's values. A secret that no column gives stands for itself.
     pub(super) fn errand(&self, index: usize) -> Option<Result<BoundRecipe, Error>> {
         let (recipe, cells) = (self.recipe.as_ref()?, &self.table.rows[index].cells);

@@ -6,18 +6,19 @@ use crate::plan::Sort;
 use crate::planner::rules::clause::{Word, folded};
 use crate::planner::rules::target::narrowed;
 use crate::prelude::*;
-use crate::resolve::matching::field::{Field, Shape};
-use crate::resolve::{is_sort, nth_of};
-use crate::words::{
-    Concept, EMPTY, FIELD_NOTE, Meaning, NAME_FIELD, Reason, TEXT, TITLE, content, fold, fold_identifier, has_kin,
-    has_kind, has_phrase, key,
-};
+use crate::resolve::{Field, Shape, is_sort, nth_of};
 
 #[derive(Clone)]
 pub struct Key {
     pub field: usize,
     pub worth: f32,
     pub rival: Option<Reason>,
+}
+
+impl Key {
+    pub fn new(field: usize, worth: f32) -> Self {
+        Self { field, worth, rival: None }
+    }
 }
 
 pub struct Keys<'a, 'b> {
@@ -30,15 +31,12 @@ pub struct Keys<'a, 'b> {
 impl<'a, 'b> Keys<'a, 'b> {
     pub fn of(fields: &'b [Field<'a>], setting: &Setting<'b>) -> Self {
         let label = |field: &Field| {
-            let title = if field.shape == Shape::Choice { field.title() } else { &field.first().label };
-            let title = if field.shape == Shape::DateParts && !field.first().group.is_empty() {
-                &field.first().group
-            } else {
-                title
+            let title = match field.shape {
+                Shape::Choice => field.title(),
+                Shape::DateParts if !field.first().group.is_empty() => &field.first().group,
+                _ => &field.first().label,
             };
-            let mut words = content(title);
-            words.retain(|word| !FIELD_NOTE.has(word));
-            words
+            content(title).into_iter().filter(|word| !FIELD_NOTE.has(word)).collect()
         };
         Self { fields, labels: fields.iter().map(label).collect(), nouns: setting.nouns }
     }
@@ -49,8 +47,7 @@ impl<'a, 'b> Keys<'a, 'b> {
 
     /// The one field that passes `test`.
     pub fn only(&self, test: impl Fn(&Field) -> bool) -> Option<usize> {
-        let mut all = (0..self.fields.len()).filter(|at| test(&self.fields[*at]));
-        all.next().filter(|_| all.next().is_none())
+        self.fields.iter().positions(test).exactly_one().ok()
     }
 
     pub fn text_area(&self) -> Option<usize> {
@@ -71,35 +68,25 @@ impl<'a, 'b> Keys<'a, 'b> {
                 matches!(&own[..], [only] if TITLE.has(only)) || TITLE.has(&fold(&control.name)),
                 self.fields[at].concept() == Some(Concept::Name) || is_login,
             ];
-            reasons.iter().position(|holds| *holds).filter(|_| {
-                control.is_typeable() && !control.secret && !control.is_text_area() && control.role != Role::Spinbutton
-            })
+            let is_line = control.is_typeable() && !control.is_text_area() && control.role != Role::Spinbutton;
+            reasons.iter().position(|holds| *holds).filter(|_| is_line && !control.secret)
         };
         let ranked = (0..self.fields.len()).filter_map(|at| Some((rank(at)?, at)));
-        ranked.min().map(|(_, at)| at).or_else(|| {
-            // A form's one text field may go by any label. One that stands alone in a page may well be a filter.
-            let lone = self.only(|field| field.first().is_typeable() && !field.first().is_text_area());
-            lone.filter(|at| {
-                self.control(*at).role == Role::Textbox
-                    && (self.control(*at).form.is_some() || self.control(*at).dialog)
-            })
-        })
+        // A form's one text field may go by any label. One that stands alone in a page may well be a filter.
+        let lone = || self.only(|field| field.first().is_typeable() && !field.first().is_text_area());
+        let is_in_form = |own: &Control| own.role == Role::Textbox && (own.form.is_some() || own.dialog);
+        ranked.min().map(|(_, at)| at).or_else(|| lone().filter(|at| is_in_form(self.control(*at))))
     }
 
     /// "The second text box", "the dropdown", "the field labelled Van".
     fn by_kind(&self, words: &[Word], toggles: bool) -> Option<usize> {
         let (nth, sort, name) = narrowed(words);
         let (sort, is_box) = (sort?, toggles && words.iter().any(|own| own.folded == "box"));
-        let said = fold(&name.iter().map(|word| word.raw).collect::<Vec<_>>().join(" "));
+        let said = fold(&name.iter().map(|word| word.raw).join(" "));
         let (wanted, meaning) = (content(&said), Meaning::of(&said));
         let suits = |at: &usize| self.suits(*at, toggles) && (is_sort(self.control(*at), sort) || is_box);
-        let worth = |at: usize| {
-            if name.is_empty() {
-                Some(1.0)
-            } else {
-                self.worth(at, &said, &wanted, &meaning).filter(|_| !wanted.is_empty())
-            }
-        };
+        let named = |at: usize| self.worth(at, &said, &wanted, &meaning).filter(|_| !wanted.is_empty());
+        let worth = |at: usize| if name.is_empty() { Some(1.0) } else { named(at) };
         let ranked: Vec<(usize, f32)> =
             (0..self.fields.len()).filter(suits).filter_map(|at| Some((at, worth(at)?))).collect();
         let top = ranked.iter().map(|(_, own)| *own).fold(0.0, f32::max);
@@ -116,7 +103,7 @@ impl<'a, 'b> Keys<'a, 'b> {
     /// A box or a radio button by its kind and its place, which may be one of a group.
     pub fn placed(&self, words: &[Word]) -> Option<&'a Control> {
         let (nth, Some(sort @ (Sort::Checkbox | Sort::Radio)), name) = narrowed(words) else { return None };
-        let said = fold(&name.iter().map(|word| word.raw).collect::<Vec<_>>().join(" "));
+        let said = fold(&name.iter().map(|word| word.raw).join(" "));
         let controls = self.fields.iter().flat_map(|field| field.controls.iter().copied());
         let all: Vec<&Control> =
             controls.filter(|own| is_sort(own, sort) && (name.is_empty() || fold(&own.label) == said)).collect();
@@ -127,25 +114,19 @@ impl<'a, 'b> Keys<'a, 'b> {
         let (field, label, control) = (&self.fields[at], &self.labels[at], self.control(at));
         let inside = wanted.iter().filter(|word| has_kin(label, word)).count();
         let around = || [content(&control.group), content(&control.section)].concat();
-        let worth = if inside > 0
-            && (inside == wanted.len() || wanted.iter().all(|w| has_kin(label, w) || has_kin(&around(), w)))
-        {
+        let is_concept = meaning.rest.is_empty() && !meaning.generic && meaning.concepts.len() == 1;
+        if inside > 0 && wanted.iter().all(|word| has_kin(label, word) || has_kin(&around(), word)) {
             let own = label.iter().filter(|word| has_kin(wanted, word) || !has_kind(self.nouns, word)).count();
             let is_verbatim = has_phrase(&fold(field.title()), said);
             let share = if inside >= own { key::LABEL } else { key::PART + key::SHARE * inside as f32 / own as f32 };
-            share + key::VERBATIM * f32::from(is_verbatim) + if control.guessed { key::GUESSED } else { 0.0 }
-        } else if meaning.rest.is_empty()
-            && !meaning.generic
-            && meaning.concepts.len() == 1
-            && field.concept() == meaning.concepts.first().copied()
-        {
-            key::CONCEPT
+            Some(share + key::VERBATIM * f32::from(is_verbatim) + key::GUESSED * f32::from(control.guessed))
+        } else if is_concept && field.concept() == meaning.concepts.first().copied() {
+            Some(key::CONCEPT)
         } else if content(&fold_identifier(&control.name)) == wanted {
-            key::IDENTIFIER
+            Some(key::IDENTIFIER)
         } else {
-            (wanted.iter().all(|word| TEXT.has(word)) && self.text_area() == Some(at)).then_some(key::TEXT)?
-        };
-        Some(worth)
+            (wanted.iter().all(|word| TEXT.has(word)) && self.text_area() == Some(at)).then_some(key::TEXT)
+        }
     }
 
     /// The box, or else the other field, that `words` name best.
@@ -159,12 +140,10 @@ impl<'a, 'b> Keys<'a, 'b> {
         };
         let (wanted, meaning) = (content(&said), Meaning::of(&said));
         let suits = |at: &usize| self.suits(*at, toggles) && self.fields[*at].repeats.is_none();
-        let ranked: Vec<(usize, f32)> = (0..self.fields.len())
-            .filter(|at| !wanted.is_empty() && suits(at))
-            .filter_map(|at| Some((at, self.worth(at, &said, &wanted, &meaning)?)))
-            .collect();
+        let fields = (0..self.fields.len()).filter(|at| !wanted.is_empty() && suits(at));
+        let ranked = fields.filter_map(|at| Some((at, self.worth(at, &said, &wanted, &meaning)?))).collect_vec();
         let Some((field, worth)) = ranked.iter().copied().rev().max_by(|a, b| a.1.total_cmp(&b.1)) else {
-            return Some(Key { field: self.by_kind(words, toggles)?, worth: key::POSITION, rival: None });
+            return Some(Key::new(self.by_kind(words, toggles)?, key::POSITION));
         };
         let rival =
             ranked.iter().find(|(at, own)| self.control(*at).id != self.control(field).id && worth - own < key::TIE);

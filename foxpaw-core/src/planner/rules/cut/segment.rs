@@ -1,26 +1,17 @@
 //! The ways in which the words from one place on may be read: as a value and its field, a box, an option, or nothing.
 
-use core::ops::Range;
-
-use super::keys::{Key, Keys};
 use super::{Piece, Setting};
 use crate::page::{Control, Role};
 use crate::plan::{Kind, Mode, Part, Requirement, Verb};
+use crate::resolve::{Field, Shape, is_inverted, nth_of, option_for, takes_dates};
+use core::ops::Range;
+
+use super::keys::{Key, Keys};
 use crate::planner::rules::clause::{Word, literal, skip, spelled};
 use crate::planner::rules::parts::Reader;
 use crate::planner::rules::target::position;
 use crate::planner::rules::trial::runs_on;
 use crate::prelude::*;
-use crate::resolve::matching::field::{Field, Shape};
-use crate::resolve::matching::polarity::is_inverted;
-use crate::resolve::matching::want::option_for;
-use crate::resolve::nth_of;
-use crate::words::vocabulary::*;
-use crate::words::{
-    ADJUSTING, APPENDING, CHOICE, CLAUSE, CLEARING, COMMENTING, Concept, ENTER, FIELD_NOUN, FIELDS, KEY_LINK, MARKING,
-    NO, OWN_STATE, PUTTING, Phrases, SAYING, STATE, TYPING, VALUE, YES, amount, content, fold, fold_signed, has_kin,
-    has_kind, has_phrase, is_email, is_kin, is_number, items, key, reading, says,
-};
 
 const LONGEST_KEY: usize = 8;
 pub struct Segment<'a> {
@@ -38,12 +29,15 @@ pub struct Phrase<'a, 'b> {
     verb: usize,
 }
 
+impl<'a> Segment<'a> {
+    fn new(end: usize, key: &Key, gain: f32, part: Part, control: &'a Control) -> Self {
+        Self { end, score: key.worth + gain, piece: Some(Piece { part, control, rival: key.rival.clone() }) }
+    }
+}
+
 fn is_list(control: &Control) -> bool {
-    control.multiple
-        || control.role == Role::Checkbox
-        || content(&control.label)
-            .last()
-            .is_some_and(|word| word.ends_with('s') && !word.ends_with("ss") && !word.ends_with("us"))
+    let is_plural = |word: &String| word.ends_with('s') && !word.ends_with("ss") && !word.ends_with("us");
+    control.multiple || control.role == Role::Checkbox || content(&control.label).last().is_some_and(is_plural)
 }
 
 /// Whether a list offers the value. `None` if it shows no options.
@@ -58,13 +52,10 @@ fn offers(field: &Field, value: &str) -> Option<bool> {
 
 /// "The second option". A list's prompt is none.
 fn nth_choice<'a>(field: &Field<'a>, words: &[Word]) -> Option<&'a str> {
-    let [place, _] = words.get(..).filter(|own| own.last().is_some_and(|last| last.is_in(CHOICE)))? else {
-        return None;
-    };
-    let options =
-        field.first().options.iter().flatten().filter(|own| !own.value.is_empty()).map(|own| own.label.as_str());
+    let [place, noun] = words else { return None };
+    let options = field.first().options().iter().filter(|own| !own.value.is_empty()).map(|own| own.label.as_str());
     let choices = field.controls.iter().filter(|_| field.shape == Shape::Choice).map(|own| own.label.as_str());
-    nth_of(&options.chain(choices).collect::<Vec<_>>(), position(place)?)
+    nth_of(&options.chain(choices).collect_vec(), position(place).filter(|_| noun.is_in(CHOICE))?)
 }
 
 impl<'a, 'b> Phrase<'a, 'b> {
@@ -89,17 +80,10 @@ impl<'a, 'b> Phrase<'a, 'b> {
 
     fn is_idle(&self, at: usize) -> bool {
         let (word, is_placing) = (&self.words[at], self.is(self.verb, ADDING) || self.is(self.verb, ENTER));
-        at < self.verb
-            || word.is_stop()
-            || word.is_colon()
-            || word.is_in(EMPTY)
-            || word.is_in(GIVING)
-            || word.is_in(FIELDS)
-            || (at == self.verb && word.is_in(PUTTING))
-            || word.is_in(Phrases("which|thats"))
-            || self.is_noun(at)
-            || self.is_itself(at)
-            || (is_placing && (word.is_in(START) || word.is_in(END)))
+        let is_empty = word.is_stop() || word.is_colon() || [EMPTY, GIVING, FIELDS].iter().any(|own| word.is_in(*own));
+        let is_verb = at < self.verb || (at == self.verb && word.is_in(PUTTING));
+        let is_edge = is_placing && (word.is_in(START) || word.is_in(END));
+        is_verb || is_empty || is_edge || word.is_in(Phrases("which|thats")) || self.is_noun(at) || self.is_itself(at)
     }
 
     fn ends(&self, start: usize, longest: usize) -> Range<usize> {
@@ -110,14 +94,8 @@ impl<'a, 'b> Phrase<'a, 'b> {
         let mut all = Vec::new();
         let idle = |end| Segment { end, score: 0.0, piece: None };
         // "Take her off …" and "raise the price to 5" have verbs that only the rest can explain.
-        let is_explained = start == self.verb
-            && !self.is(start, ACTION)
-            && !self.is(start, SWITCH_OFF)
-            && !self.is(start, TAKING)
-            && !self.words[start].quoted
-            && self.is(start + 1, DETERMINER)
-            && self.words.iter().any(|word| word.folded == "to")
-            && ADJUSTING.has(&self.words[start].folded);
+        let has_to = self.words.iter().any(|word| word.folded == "to");
+        let is_explained = start == self.verb && self.is(start, ADJUSTING) && self.is(start + 1, DETERMINER) && has_to;
         all.extend((self.is_idle(start) || is_explained).then(|| idle(start + 1)));
         all.extend(self.names_page(start).then(|| Segment { score: reading::UNLIKELY, ..idle(self.words.len()) }));
         self.keyed(start, &mut all);
@@ -134,19 +112,15 @@ impl<'a, 'b> Phrase<'a, 'b> {
         let rest: Vec<&Word> = self.words[start..].iter().filter(|word| !word.is_in(EMPTY)).collect();
         let is_topic = |word: &&Word| content(word.raw).iter().all(|own| has_kind(self.setting.topic, own));
         let named = rest.iter().take_while(|word| is_topic(word)).count();
-        self.is(start, Phrases("in|on|to|for|of"))
-            && named > 0
-            && rest.len() <= named + 1
-            && rest[named..].iter().all(|word| !word.is_marked())
+        let is_whole = rest.len() <= named + 1 && rest[named..].iter().all(|word| !word.is_marked());
+        self.is(start, Phrases("in|on|to|for|of")) && named > 0 && is_whole
     }
 
     /// Whether a value with no quotes may take just these words. It takes no "with" or "and" unless it is all of
     /// "set … to …", or reads as a title; else words that were not understood would be written as text.
     fn may_span(&self, span: &Range<usize>, control: &Control, is_told: bool) -> bool {
         let words = &self.words[span.clone()];
-        if let [only] = words
-            && only.quoted
-        {
+        if matches!(words, [only] if only.quoted) {
             return true;
         }
         let (Some(first), Some(last)) = (words.first(), words.last()) else { return false };
@@ -156,32 +130,21 @@ impl<'a, 'b> Phrase<'a, 'b> {
         let may_stay = |(at, word): (usize, &Word)| match () {
             () if word.quoted => false,
             () if is_joint(word) => is_titled(at) || is_list(control),
-            () if word.is_in(PREPOSITION) => {
-                is_whole || (word.is_in(Phrases("of|in|on|at")) && is_titled(at)) || word.is_marked()
-            }
-            () => true,
+            () if word.is_in(Phrases("of|in|on|at")) && is_titled(at) => true,
+            () => !word.is_in(PREPOSITION) || is_whole || word.is_marked(),
         };
-        let next = self.words.get(span.end);
-        let is_cut_cleanly = next.is_none_or(|next| {
-            let is_key = || {
-                self.ends(span.end, 3).any(|end| {
-                    self.keys.named(&self.words[span.end..end], false).is_some_and(|key| key.worth > reading::WHOLE_KEY)
-                })
-            };
-            is_joint(next)
-                || next.is_in(PREPOSITION)
-                || (next.is_in(CLAUSE) && !next.is_marked() && !control.is_text_area())
-                || (is_key()
-                    && (!next.is_marked()
-                        || next.raw.chars().all(char::is_uppercase)
-                        || !last.raw.starts_with(char::is_uppercase)))
+        let key = |end: usize| self.keys.named(&self.words[span.end..end], false);
+        let is_key = || self.ends(span.end, 3).filter_map(key).any(|key| key.worth > reading::WHOLE_KEY);
+        let is_cut_cleanly = self.words.get(span.end).is_none_or(|next| {
+            let opens_clause = next.is_in(CLAUSE) && !next.is_marked() && !control.is_text_area();
+            let is_unlike = !next.is_marked()
+                || next.raw.chars().all(char::is_uppercase)
+                || !last.raw.starts_with(char::is_uppercase);
+            is_joint(next) || next.is_in(PREPOSITION) || opens_clause || (is_unlike && is_key())
         });
         let is_edge = |word: &Word| is_joint(word) || (word.is_in(EMPTY) && !word.is_marked());
-        (control.is_text_area() || !runs_on(words))
-            && (is_whole || !is_edge(first))
-            && !is_edge(last)
-            && is_cut_cleanly
-            && words.iter().enumerate().all(may_stay)
+        let has_ends = (is_whole || !is_edge(first)) && !is_edge(last) && is_cut_cleanly;
+        (control.is_text_area() || !runs_on(words)) && has_ends && words.iter().enumerate().all(may_stay)
     }
 
     /// The words of `span` as the value of a field, if it can take them, and what that is worth.
@@ -191,13 +154,11 @@ impl<'a, 'b> Phrase<'a, 'b> {
         let placed = nth_choice(field, words).filter(|_| offers(field, value) == Some(false));
         let value = placed.unwrap_or(value);
         let mut reader = Reader::new(self.text, self.setting.calendar.today, self.setting.calendar.order);
-        let is_dated = control.is_date()
-            || field.shape == Shape::DateParts
-            || matches!(&*control.kind, "datetime-local" | "month");
+        let is_dated = takes_dates(field);
         reader.value(words, if is_dated { "date" } else { field.title() }.into(), words);
         let mut asked = reader.parts.pop()?;
         let is_offered = offers(field, value) == Some(true);
-        let is_whole_date = asked.date.is_some() && (is_dated || value.contains(|c: char| c.is_ascii_digit()));
+        let is_whole_date = asked.date.is_some() && (is_dated || has_digit(value));
         let suits = match &*control.kind {
             _ if is_dated => is_whole_date,
             "number" => amount(value).is_some(),
@@ -210,16 +171,8 @@ impl<'a, 'b> Phrase<'a, 'b> {
             (asked.kind, asked.date, asked.written, asked.value) = (Kind::Value, None, None, Some(value.into()));
         }
         (asked.text, asked.key) = (spelled(self.text, &self.words[whole.clone()]).into(), field.title().into());
-        let piece = Piece {
-            part: Part { asked, mode: self.mode(control), ..Part::default() },
-            control,
-            rival: key.rival.clone(),
-        };
-        Some(Segment {
-            end: whole.end,
-            score: key.worth + if is_offered { reading::OFFERED } else { 0.0 },
-            piece: Some(piece),
-        })
+        let part = Part { asked, mode: self.mode(control), ..Part::default() };
+        Some(Segment::new(whole.end, key, reading::OFFERED * f32::from(is_offered), part, control))
     }
 
     fn mode(&self, control: &Control) -> Mode {
@@ -243,27 +196,21 @@ impl<'a, 'b> Phrase<'a, 'b> {
                 continue;
             }
             let is_link = |at: &usize| {
-                self.is(*at, VALUE_LINK)
-                    || (end == self.verb + 1 && self.is_itself(*at))
-                    || self.words[*at].is_colon()
-                    || self.is(*at, FIELD_NOUN)
-                    || (end > self.verb + 1 && self.is(*at, PUTTING))
+                let is_verbs =
+                    (end == self.verb + 1 && self.is_itself(*at)) || (end > self.verb + 1 && self.is(*at, PUTTING));
+                self.is(*at, VALUE_LINK) || self.words[*at].is_colon() || self.is(*at, FIELD_NOUN) || is_verbs
             };
             let most = (end..self.words.len()).take(4).take_while(is_link).count();
             for from in (end..=end + most).filter(|from| *from < self.words.len()) {
                 let (links, is_quoted) = (&self.words[end..from], self.words[from].quoted);
                 let has = |phrases| links.iter().any(|word| word.is_in(phrases));
                 let is_told = (self.is(self.verb, CHANGE) || self.is(self.verb, PUTTING)) && has(Phrases("to|with"));
-                let is_free = field.first().is_typeable()
-                    && !field.first().is_date()
-                    && !is_quoted
-                    && !is_number(&self.words[from].folded);
+                let (own, is_bare) = (field.first(), !is_quoted && !is_number(&self.words[from].folded));
                 // "Reply to Ana" and "the name of Oak Shelf" give no value.
                 let is_about = has(Phrases("on|at|the|a|an")) || (self.is(self.verb, CHANGE) && has(Phrases("of")));
-                if is_free
-                    && ((is_about && !is_told && field.first().role != Role::Combobox)
-                        || (start == self.verb && field.first().is_text_area()))
-                {
+                let is_object =
+                    (is_about && !is_told && own.role != Role::Combobox) || (start == self.verb && own.is_text_area());
+                if own.is_typeable() && !own.is_date() && is_bare && is_object {
                     continue;
                 }
                 let values =
@@ -277,9 +224,8 @@ impl<'a, 'b> Phrase<'a, 'b> {
     /// "the Editors group", "42 in stock", `"gannet" into the second field`.
     fn reversed(&self, start: usize, all: &mut Vec<Segment<'a>>) {
         let first = &self.words[start];
-        if (start == self.verb && !self.setting.creates && !first.quoted && !is_number(&first.folded))
-            || first.is_in(EMPTY)
-        {
+        let is_verb = start == self.verb && !self.setting.creates && !first.quoted && !is_number(&first.folded);
+        if is_verb || first.is_in(EMPTY) {
             return;
         }
         for to in self.ends(start, 8) {
@@ -288,20 +234,16 @@ impl<'a, 'b> Phrase<'a, 'b> {
             for end in self.ends(to + links, LONGEST_KEY) {
                 let Some(key) = self.keys.named(&self.words[to + links..end], false) else { continue };
                 let (field, value) = (&self.keys.fields[key.field], literal(self.text, &self.words[start..to]));
-                let is_member = links == 0
-                    && to == start + 1
-                    && start > 1
-                    && self.is(start - 2, Phrases("in|to|from"))
-                    && is_list(field.first());
+                let is_placed = start > 1 && self.is(start - 2, Phrases("in|to|from"));
+                let is_member = links == 0 && to == start + 1 && is_placed && is_list(field.first());
                 let is_typed = links > 0 && start > 0 && (self.is(start - 1, ENTER) || self.is(start - 1, PUTTING));
                 let is_plain = self.words[start..to].iter().all(|word| !word.is_in(PREPOSITION) && !word.is_stop());
                 let is_choice = nth_choice(field, &self.words[start..to]).is_some()
                     || offers(field, value).unwrap_or(field.first().role == Role::Combobox && first.is_marked());
                 let is_marked = self.words[start..to].iter().all(Word::is_marked)
                     && (links > 0 || first.quoted || is_number(&first.folded) || is_list(field.first()));
-                if !self.words[end - 1].is_in(EMPTY)
-                    && (is_choice || (is_plain && (is_member || is_typed || is_marked)))
-                {
+                let is_value = is_choice || (is_plain && (is_member || is_typed || is_marked));
+                if is_value && !self.words[end - 1].is_in(EMPTY) {
                     // Its key ends it, so the usual test of its end does not apply.
                     let alone =
                         Phrase { words: &self.words[..to], keys: Keys::of(self.keys.fields, self.setting), ..*self };
@@ -329,44 +271,24 @@ impl<'a, 'b> Phrase<'a, 'b> {
             self.keyed(from, &mut found);
             self.reversed(from, &mut found);
         }
-        found.retain(|segment| {
-            segment.piece.as_ref().is_some_and(|piece| piece.control.multiple || piece.control.role == Role::Checkbox)
-        });
+        let is_list = |piece: &Piece| piece.control.multiple || piece.control.role == Role::Checkbox;
+        found.retain(|segment| segment.piece.as_ref().is_some_and(is_list));
         found.iter_mut().filter_map(|segment| segment.piece.as_mut()).for_each(|piece| piece.part.mode = Mode::Remove);
         all.append(&mut found);
-        for end in self
-            .ends(from, LONGEST_KEY)
-            .filter(|end| *end == self.words.len() && !self.words[from].is_marked() || self.is(start, CLEARING))
-        {
-            let Some(Key { field, worth, rival }) =
-                self.keys.named(&self.words[from..end], false).filter(|key| key.worth > reading::SURE_KEY)
-            else {
-                continue;
-            };
-            let (text, key) =
-                (spelled(self.text, &self.words[start..end]).into(), self.keys.fields[field].title().into());
-            let asked = Requirement { text, key, kind: Kind::Value, verb: Some(Verb::Blank), ..Requirement::default() };
-            all.push(Segment {
-                end,
-                score: worth,
-                piece: Some(Piece { part: asked.into(), control: self.keys.control(field), rival }),
-            });
+        let is_field =
+            |end: &usize| *end == self.words.len() && !self.words[from].is_marked() || self.is(start, CLEARING);
+        for end in self.ends(from, LONGEST_KEY).filter(is_field) {
+            let key = self.keys.named(&self.words[from..end], false).filter(|key| key.worth > reading::SURE_KEY);
+            let Some((field, key)) = key.map(|key| (&self.keys.fields[key.field], key)) else { continue };
+            let asked =
+                Requirement::setting(spelled(self.text, &self.words[start..end]), field.title(), Some(Verb::Blank));
+            all.push(Segment::new(end, &key, 0.0, Requirement { kind: Kind::Value, ..asked }.into(), field.first()));
         }
     }
 
-    fn switch(&self, whole: Range<usize>, control: &'a Control, key: Key, is_on: bool, gain: f32) -> Segment<'a> {
-        let text = spelled(self.text, &self.words[whole.clone()]).into();
-        let asked = Requirement {
-            text,
-            key: control.label.clone(),
-            verb: (!is_on).then_some(Verb::Off),
-            ..Requirement::default()
-        };
-        Segment {
-            end: whole.end,
-            score: key.worth + gain,
-            piece: Some(Piece { part: asked.into(), control, rival: key.rival }),
-        }
+    fn switch(&self, whole: Range<usize>, control: &'a Control, key: &Key, is_on: bool, gain: f32) -> Segment<'a> {
+        let (text, verb) = (spelled(self.text, &self.words[whole.clone()]), (!is_on).then_some(Verb::Off));
+        Segment::new(whole.end, key, gain, Requirement::setting(text, &control.label, verb).into(), control)
     }
 
     /// "private", "switch the lights off", "don't notify her", "inactive".
@@ -378,21 +300,15 @@ impl<'a, 'b> Phrase<'a, 'b> {
         let opens_do_not = self.is(start, Phrases("do")) && self.is(start + 1, Phrases("not"));
         let before = if opens_do_not { Some(false) } else { sign(start) };
         let signed = start + 1 + usize::from(opens_do_not);
-        let past_idle = |from: usize| {
-            from + (from..self.words.len()).take_while(|at| self.is_idle(*at) && !self.words[*at].is_stop()).count()
-        };
-        let starts = [(start, None)]
-            .into_iter()
-            .chain((signed..=past_idle(signed)).filter(|_| before.is_some()).map(|from| (from, before)));
-        for (from, before) in starts {
+        let idle = (signed..self.words.len()).take_while(|at| self.is_idle(*at) && !self.words[*at].is_stop()).count();
+        let later = (signed..=signed + idle).filter(|_| before.is_some()).map(|from| (from, before));
+        for (from, before) in [(start, None)].into_iter().chain(later) {
             for end in self.ends(from, LONGEST_KEY).filter(|end| !self.words[end - 1].is_in(EMPTY)) {
                 let words = &self.words[from..end];
                 let named = self.keys.named(words, true).filter(|_| !(from..end).all(|at| self.is_idle(at)));
-                let placed =
-                    self.keys.placed(words).map(|own| (own, Key { field: 0, worth: key::POSITION, rival: None }));
-                let Some((control, key)) = placed.or(named.map(|key| (self.keys.control(key.field), key))) else {
-                    continue;
-                };
+                let placed = self.keys.placed(words).map(|own| (own, Key::new(0, key::POSITION)));
+                let named = named.map(|key| (self.keys.control(key.field), key));
+                let Some((control, key)) = placed.or(named) else { continue };
                 let (label, said) = (&control.label, spelled(self.text, words));
                 let is_by_kind = !content(label).iter().any(|own| has_kin(&content(said), own))
                     && words.iter().any(|own| position(own).is_some() || own.folded.ends_with("box"));
@@ -407,38 +323,24 @@ impl<'a, 'b> Phrase<'a, 'b> {
                 let after = signs.filter_map(|at| Some((at + 1, sign(at)?))).next().filter(|_| before.is_none());
                 for (last, is_on) in [(end, before.unwrap_or(true))].into_iter().chain(after) {
                     let gain = reading::WORD * (end - from) as f32 + reading::LINK * (last - end) as f32;
-                    all.push(self.switch(start..last, control, key.clone(), is_on != turns, gain));
+                    all.push(self.switch(start..last, control, &key, is_on != turns, gain));
                 }
             }
         }
         let word = &self.words[start].folded;
-        let opposite = if word == "public" {
-            Some("private")
-        } else {
-            ["un", "in", "de", "dis"].iter().find_map(|prefix| word.strip_prefix(prefix)).filter(|rest| rest.len() > 3)
-        };
+        let bare = ["un", "in", "de", "dis"].iter().find_map(|prefix| word.strip_prefix(prefix));
+        let opposite = if word == "public" { Some("private") } else { bare.filter(|rest| rest.len() > 3) };
         let is_box = |field: &Field| field.shape == Shape::Toggle;
-        let denied = opposite.and_then(|word| {
-            self.keys.only(|field| {
-                is_box(field) && content(&field.first().label).iter().take(3).any(|own| is_kin(own, word))
-            })
-        });
+        let names = |field: &Field, word| content(&field.first().label).iter().take(3).any(|own| is_kin(own, word));
+        let denied = opposite.and_then(|word| self.keys.only(|field| is_box(field) && names(field, word)));
         // A record's own switch needs no name: "disable it".
         let is_state = self.is(start, OWN_STATE) && self.words[start + 1..].iter().all(|word| word.is_in(PRONOUN));
-        let lone = || {
-            self.keys.only(|field| field.first().role == Role::Switch).filter(|_| self.keys.fields.iter().all(is_box))
-        };
-        let own = is_state
-            .then(|| self.keys.only(|field| is_box(field) && ACTIVE.has(&fold(&field.first().label))).or_else(lone))
-            .flatten();
-        for (field, is_on) in [denied.map(|field| (field, false)), own.zip(sign(start))].into_iter().flatten() {
-            all.push(self.switch(
-                start..start + 1,
-                self.keys.control(field),
-                Key { field, worth: reading::BARE, rival: None },
-                is_on,
-                0.0,
-            ));
+        let lone =
+            || self.keys.only(|own| own.first().role == Role::Switch).filter(|_| self.keys.fields.iter().all(is_box));
+        let own = is_state.then(|| self.keys.only(|own| is_box(own) && own.first().is_called(ACTIVE)).or_else(lone));
+        for (field, is_on) in [denied.zip(Some(false)), own.flatten().zip(sign(start))].into_iter().flatten() {
+            let key = Key::new(field, reading::BARE);
+            all.push(self.switch(start..start + 1, self.keys.control(field), &key, is_on, 0.0));
         }
     }
 
@@ -447,36 +349,27 @@ impl<'a, 'b> Phrase<'a, 'b> {
         for end in self.ends(start, 5).filter(|end| !(start..*end).all(|at| self.is_idle(at))) {
             let said = literal(self.text, &self.words[start..end]);
             let folded = fold(said);
+            let is_it = |field: &Field, label: &str| {
+                // A radio button's label may go on to explain it.
+                let is_explained =
+                    field.shape == Shape::Choice && end > start + 1 && fold(label).starts_with(&format!("{folded} "));
+                let is_verb = start == self.verb && end == start + 1 && is_kin(&fold(label), &folded);
+                let is_said = fold(label) == folded && fold_signed(label) == fold_signed(said);
+                is_said || is_explained || is_verb || nth_choice(field, &self.words[start..end]) == Some(label)
+            };
             let label = |field: &Field| {
                 let choices = field.controls.iter().filter(|_| field.shape == Shape::Choice).map(|own| &own.label);
-                let mut labels = field.first().options.iter().flatten().map(|option| &option.label).chain(choices);
-                let placed = nth_choice(field, &self.words[start..end]);
-                labels
-                    .find(|label| {
-                        // A radio button's label may go on to explain it.
-                        let is_explained = field.shape == Shape::Choice
-                            && end > start + 1
-                            && fold(label).starts_with(&format!("{folded} "));
-                        (fold(label) == folded && fold_signed(label) == fold_signed(said))
-                            || placed == Some(label)
-                            || is_explained
-                            || (start == self.verb && end == start + 1 && is_kin(&fold(label), &folded))
-                    })
-                    .cloned()
+                let options = field.first().options().iter().map(|own| &own.label);
+                options.chain(choices).find(|own| is_it(field, own)).cloned()
             };
             let is_telling = !is_number(&folded) && !YES.has(&folded) && !NO.has(&folded) && !folded.is_empty();
             let Some(field) = self.keys.only(|field| is_telling && label(field).is_some()) else { continue };
             let (own, control) = (&self.keys.fields[field], self.keys.control(field));
-            let asked = Requirement {
-                text: said.into(),
-                key: own.title().into(),
-                kind: Kind::Value,
-                value: label(own),
-                ..Requirement::default()
-            };
+            let asked =
+                Requirement { kind: Kind::Value, value: label(own), ..Requirement::setting(said, own.title(), None) };
             let part =
                 Part { asked, mode: if control.multiple { Mode::Add } else { Mode::Replace }, ..Part::default() };
-            all.push(Segment { end, score: reading::BARE, piece: Some(Piece { part, control, rival: None }) });
+            all.push(Segment::new(end, &Key::new(field, reading::BARE), 0.0, part, control));
         }
     }
 
@@ -485,67 +378,44 @@ impl<'a, 'b> Phrase<'a, 'b> {
         let (word, creates) = (&self.words[start], self.setting.creates);
         let mut offer = |from: usize, is_told: bool, gain: f32, field: &dyn Fn(&str) -> Option<usize>| {
             for end in self.ends(from, usize::MAX - from) {
-                let key = field(literal(self.text, &self.words[from..end])).map(|field| Key {
-                    field,
-                    worth: reading::BARE + gain,
-                    rival: None,
-                });
+                let key =
+                    field(literal(self.text, &self.words[from..end])).map(|own| Key::new(own, reading::BARE + gain));
                 all.extend(key.and_then(|key| self.value(start..end, from..end, &key, is_told)));
             }
         };
         let labelled =
             |names: Phrases| self.keys.only(|field| field.first().is_field() && names.has(&fold(field.title())));
-        let title = |name: &str| {
-            self.keys.title(name).or_else(|| self.keys.only(|field| field.concept() == Some(Concept::Given)))
-        };
-        let to = (start + 1..self.words.len())
-            .take(3)
-            .find(|at| !self.is_itself(*at))
-            .filter(|at| self.is(*at, Phrases("to|as")) && start == self.verb);
+        let title =
+            |name: &str| self.keys.title(name).or_else(|| self.keys.only(|own| own.concept() == Some(Concept::Given)));
+        let to = (start + 1..self.words.len()).take(3).find(|at| !self.is_itself(*at));
+        let to = to.filter(|at| self.is(*at, Phrases("to|as")) && start == self.verb);
+        let follows_noun = || self.is_noun(start - 1) || (word.quoted && start > 1 && self.is_noun(start - 2));
+        let recasts = self.is(start + 1, PRONOUN) && (word.is_in(CHANGE) || word.is_in(MARKING));
         if word.is_in(NAMING) {
             offer(start + 1, false, reading::NAMED, &title);
-        } else if creates
-            && start > 0
-            && !self.is_idle(start)
-            && !word.is_in(PREPOSITION)
-            && (self.is_noun(start - 1) || (word.quoted && start > 1 && self.is_noun(start - 2)))
-        {
+        } else if creates && start > 0 && !self.is_idle(start) && !word.is_in(PREPOSITION) && follows_noun() {
             let is_text = word.quoted && self.setting.nouns.iter().any(|noun| TEXT.has(noun));
-            offer(start, false, reading::AFTER_NOUN, &|name| {
-                self.keys.text_area().filter(|_| is_text).or_else(|| title(name))
-            });
-        } else if let Some(to) = to
-            && word.folded == "rename"
-        {
+            let area = self.keys.text_area().filter(|_| is_text);
+            offer(start, false, reading::AFTER_NOUN, &|name| area.or_else(|| title(name)));
+        } else if let Some(to) = to.filter(|_| word.folded == "rename") {
             offer(to + 1, true, reading::NAMED, &title);
-        } else if let Some(to) = to
-            && self.is(start + 1, PRONOUN)
-            && (word.is_in(CHANGE) || word.is_in(MARKING))
-        {
-            let lone = || {
-                labelled(VALUE)
-                    .or_else(|| self.keys.only(|_| !self.setting.has_other_forms))
-                    .filter(|_| word.is_in(CHANGE))
-            };
-            offer(to + 1, true, reading::UNLIKELY, &|_| lone().or_else(|| labelled(STATE)));
+        } else if let Some(to) = to.filter(|_| recasts) {
+            let lone = || labelled(VALUE).or_else(|| self.keys.only(|_| !self.setting.has_other_forms));
+            let field = word.is_in(CHANGE).then(lone).flatten().or_else(|| labelled(STATE));
+            offer(to + 1, true, reading::UNLIKELY, &|_| field);
         }
+        let is_typed = start == self.verb + 1 && self.is(self.verb, TYPING) && start + 1 == self.words.len();
         if word.quoted || (word.is_in(SAYING) && self.words.get(start + 1).is_some_and(|next| next.quoted)) {
             let is_written =
                 start > 0 && !creates && (self.is(self.verb, GIVING) || self.is(self.verb, TEXT)) || !word.quoted;
             let lone = || self.keys.only(|field| field.first().is_typeable()).filter(|_| self.is(self.verb, ENTER));
-            offer(start + usize::from(!word.quoted), false, reading::LONE_TEXT, &|_| {
-                self.keys.text_area().or_else(lone).filter(|_| is_written)
-            });
-        } else if start == self.verb + 1
-            && self.is(self.verb, TYPING)
-            && start + 1 == self.words.len()
-            && !is_email(word.raw)
-        {
-            offer(start, false, reading::LONE_TEXT, &|_| self.keys.only(|field| field.first().is_typeable()));
+            let field = self.keys.text_area().or_else(lone).filter(|_| is_written);
+            offer(start + usize::from(!word.quoted), false, reading::LONE_TEXT, &|_| field);
         } else if is_email(word.raw) {
-            offer(start, false, 0.0, &|_| {
-                self.keys.only(|field| field.concept() == Some(Concept::Email) && field.repeats.is_none())
-            });
+            let field = self.keys.only(|field| field.concept() == Some(Concept::Email) && field.repeats.is_none());
+            offer(start, false, 0.0, &|_| field);
+        } else if is_typed {
+            offer(start, false, reading::LONE_TEXT, &|_| self.keys.only(|field| field.first().is_typeable()));
         }
         // "Comment", as a verb, names the text area whatever that is called.
         if start == self.verb && word.is_in(COMMENTING) && self.words.iter().any(|own| own.quoted) {

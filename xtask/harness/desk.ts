@@ -13,7 +13,7 @@ import { type Hands, handsOn } from "./hands.ts";
 
 export const FOXPAW: string = process.env.FOXPAW ?? "foxpaw";
 
-export interface Desktop extends Firefox {
+export interface Desk extends Firefox {
   home: string;
   /** The folder that the extension was loaded from. */
   extension: string;
@@ -39,7 +39,7 @@ export interface Desktop extends Firefox {
   reopenSidebar(): Promise<void>;
 }
 
-export interface DesktopOptions extends LaunchOptions {
+export interface DeskOptions extends LaunchOptions {
   edition?: Edition;
   home?: string;
   dark?: boolean;
@@ -86,12 +86,12 @@ function aim(element: HTMLElement): { x: number; y: number } {
   return { x: x + width / 2, y: y + height / 2 };
 }
 
-export async function startDesktop({
+export async function startDesk({
   edition = "foxlend",
   home = scratch(),
   dark,
   ...options
-}: DesktopOptions = {}): Promise<Desktop> {
+}: DeskOptions = {}): Promise<Desk> {
   if (process.env.FOXPAW) execFileSync(FOXPAW, ["install"], { env: { HOME: home }, stdio: "ignore" });
   const extension = withDeadProxy(resolve("target/extension", edition), await deadPort());
   const firefox = await launch({
@@ -121,7 +121,7 @@ export async function startDesktop({
     });
   }
 
-  const desk: Desktop = {
+  const desk: Desk = {
     ...firefox,
     hands,
     run: () => hit("[type=submit]", "Run"),

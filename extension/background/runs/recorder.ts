@@ -3,22 +3,34 @@
 import { followGestures, type Gesture, sameSite } from "foxpaw";
 import { awake } from "../base/serve.ts";
 
-/** Resolves when `signal` aborts, or when the tab is closed or leaves the site. */
+/**
+ * Resolves when `signal` aborts, or when the tab is closed or leaves the site. One that `roams` follows each tab that
+ * comes to the front of its window, on any site.
+ */
 export async function followSite(
   tabId: number,
   hear: (gesture: Gesture) => unknown,
-  { signal: given, ...options }: Parameters<typeof followGestures>[2],
+  { signal: given, roams, ...options }: Parameters<typeof followGestures>[2] & { roams?: boolean },
 ): Promise<void> {
-  const { url: start = "" } = await browser.tabs.get(tabId);
+  const { url: start = "", windowId: home } = await browser.tabs.get(tabId);
   const [stopper, followed] = [
     new AbortController(),
     new Map<number, { leave: AbortController; done: Promise<void> }>(),
   ];
   const signal = AbortSignal.any([given, stopper.signal]);
-  const isOwn = (url: string): boolean => sameSite(start, url) || url.startsWith("about:");
+  const isOwn = (url: string): boolean => roams || sameSite(start, url) || url.startsWith("about:");
+  let last: Gesture | undefined;
+  function tell(gesture: Gesture): void {
+    if (!isOwn(gesture.page.url)) return;
+    last = gesture;
+    hear(gesture);
+  }
+  // Only foxlend may know of downloads. foxpaw goes by a link's own markup.
+  const onFile = ({ url, referrer }: browser.downloads.DownloadItem): unknown =>
+    last && isOwn(referrer || url.replace(/^blob:/, "")) && hear({ ...last, kind: "download", nodes: [], typed: [] });
   function follow(id: number): Promise<void> {
     const leave = new AbortController();
-    const done = followGestures(id, (gesture) => isOwn(gesture.page.url) && hear(gesture), {
+    const done = followGestures(id, tell, {
       ...options,
       signal: AbortSignal.any([signal, leave.signal]),
     });
@@ -41,12 +53,18 @@ export async function followSite(
     popups.add(id);
     onUpdated(id, tab, tab);
   };
+  const onActivated = ({ tabId: id, windowId }: browser.tabs._OnActivatedActiveInfo): unknown =>
+    roams && windowId === home && !followed.has(id) && follow(id);
+  browser.tabs.onActivated.addListener(onActivated);
   browser.tabs.onUpdated.addListener(onUpdated);
   browser.tabs.onCreated.addListener(onCreated);
+  browser.downloads?.onCreated.addListener(onFile);
   await awake(follow(tabId)).finally(() => {
     stopper.abort();
+    browser.tabs.onActivated.removeListener(onActivated);
     browser.tabs.onUpdated.removeListener(onUpdated);
     browser.tabs.onCreated.removeListener(onCreated);
+    browser.downloads?.onCreated.removeListener(onFile);
   });
   await Promise.all([...followed.values()].map(({ done }) => done));
 }
