@@ -77,13 +77,15 @@ async function job(desk: Desk): Promise<void> {
   for (const button of ["Recipes", "Run Enter invoices"]) await desk.click(button);
   await desk.inside.waitForSelector(".question .primary:enabled");
   const approval = await desk.picture();
+  const bottom = await desk.inside.$eval(".question", (own) => own.getBoundingClientRect().bottom + scrollY);
   await desk.click("Approve the job");
   await desk.sees(/Verified. Rows: 3 done/, 60_000);
+  await desk.click("3 rows done");
   const halves = [approval, await desk.picture()].map(
     (own) => `<img src="data:image/png;base64,${Buffer.from(own).toString("base64")}" style="border: 1px solid #bbb">`,
   );
   await desk.tab.setContent(
-    `<p style="display: flex; gap: 24px; width: max-content; align-items: start">${halves.join("")}`,
+    `<p style="display: flex; gap: 24px; width: max-content; height: ${2 * bottom + 20}px; overflow: hidden; align-items: start">${halves.join("")}`,
   );
   await desk.tab.bringToFront();
   await (await desk.tab.$("p"))?.screenshot({ path: "docs/images/job.png" });

@@ -115,14 +115,12 @@ impl Task {
             Self::Bench { suite, corpus } => {
                 let mut args: Vec<String> = suite.into_iter().collect();
                 if let Some(corpus) = corpus {
-                    let is_chores =
-                        args.iter().any(|suite| ["apps", "scope", "recipes", "jobs"].contains(&suite.as_str()));
-                    ensure!(corpus.is_dir(), "{} is no folder", corpus.display());
-                    ensure!(
-                        is_chores || corpus.join("cases.json").is_file(),
-                        "{} holds no cases.json",
-                        corpus.display()
-                    );
+                    let (is_fit, fault) = match args.first().map(String::as_str) {
+                        Some("model") => (corpus.is_file(), "is no file"),
+                        Some("apps" | "scope" | "recipes" | "jobs") => (corpus.is_dir(), "is no folder"),
+                        _ => (corpus.join("cases.json").is_file(), "is no folder that holds cases.json"),
+                    };
+                    ensure!(is_fit, "{} {fault}", corpus.display());
                     args.push(std::path::absolute(corpus)?.display().to_string());
                 }
                 script("xtask/bench/main.ts", args)

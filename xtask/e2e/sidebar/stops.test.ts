@@ -176,7 +176,10 @@ test("a sheet's columns find their parameters, and what it would write is shown 
 
 test("a download and an upload are recorded, and repeated with another record and another file", async () => {
   async function record(url, name, act) {
-    await desk.tab.goto(url);
+    await desk.tab.bringToFront();
+    // Puppeteer waits for ever for a navigation that follows one which became a download.
+    await desk.tab.evaluate((url) => location.assign(url), url);
+    await until("the page", () => desk.tab.evaluate((url) => location.href === url, url).catch(() => false));
     await desk.click("Recipes");
     await desk.click("Record a chore");
     await act();

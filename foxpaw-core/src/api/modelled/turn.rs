@@ -9,30 +9,32 @@ use crate::api::follow::Follower;
 use crate::api::targets::targets;
 use crate::engine::{Action, Done, Effect, Reply, Run, Stop, Vetted, Vetting};
 use crate::plan::{Command, Row, Step};
-use crate::planner::model::{Deed, Grounds, Intent, Kind, Prompt, Status, Tally, Turn, answer, rows_of, view_of};
+use crate::planner::model::{
+    Grounds, Intent, IntentGuard, Kind, NextAction, Prompt, Status, Turn, answer, rows_of, view_of,
+};
 use crate::planner::rules::Words;
 use crate::policy::Warrant;
 use crate::prelude::*;
 use crate::proof::Delivery;
 
-/// Stands in the engine's way, and puts each action to the tally.
+/// Stands in the engine's way, and puts each action to the guard.
 struct Within {
-    tally: Rc<RefCell<Tally>>,
+    guard: Rc<RefCell<IntentGuard>>,
     asks: bool,
 }
 
 impl Within {
     async fn admit(&self, run: &Run, action: &Action, is_entered: bool) -> Done {
         let placement = action.placement.and_then(|at| run.draft.placements.get(at));
-        let deed = Deed { scene: run.scene(), act: &action.intent, placement, is_entered, ledger: &run.ledger };
+        let next = NextAction { scene: run.scene(), act: &action.intent, placement, is_entered, ledger: &run.ledger };
         loop {
-            let Err(misfit) = self.tally.borrow_mut().judge(&deed) else { return Ok(()) };
+            let Err(misfit) = self.guard.borrow_mut().judge(&next) else { return Ok(()) };
             // What the model has only left out, it can mend by itself, and a search can do without its box.
             if !self.asks || matches!(misfit, Misfit::Lacks(_)) || action.intent.warrant == Warrant::Look {
                 return Err(Reason::Beyond(misfit).into());
             }
             match run.browser.world.ask(Effect::Misfit(run.browser.secrets.scrub(&misfit.to_string()))).await {
-                Reply::Approved(true) => self.tally.borrow_mut().allow(misfit),
+                Reply::Approved(true) => self.guard.borrow_mut().allow(misfit),
                 Reply::Approved(false) => return Err(Reason::Unapproved(action.intent.control.title().into()).into()),
                 other => return Err(other.into()),
             }
@@ -49,7 +51,7 @@ impl Vetting for Within {
 pub struct Planning<'a> {
     follower: &'a mut Follower,
     asking: &'a mut Asking,
-    tally: Rc<RefCell<Tally>>,
+    guard: Rc<RefCell<IntentGuard>>,
     goal: String,
     /// What the model is told of earlier turns.
     story: Vec<String>,
@@ -60,17 +62,17 @@ pub struct Planning<'a> {
 
 impl<'a> Planning<'a> {
     pub fn new(follower: &'a mut Follower, asking: &'a mut Asking, intent: Intent, from: Takeover) -> Self {
-        let mut tally = Tally::new(intent, &from.goal);
-        tally.is_repair = from.intent.is_some();
+        let mut guard = IntentGuard::new(intent, &from.goal);
+        guard.is_repair = from.intent.is_some();
         if let Reason::Several(name, _) = &from.cause {
-            tally.note_tie(name);
+            guard.note_tie(name);
         }
         let run = &mut follower.engine.run;
-        let is_told = tally.is_repair || run.ledger.count() > 0;
+        let is_told = guard.is_repair || run.ledger.count() > 0;
         let story = Vec::from_iter(is_told.then(|| format!("A first try stopped, and stored nothing: {}", from.cause)));
-        let tally = Rc::new(RefCell::new(tally));
-        run.vetting = Some(Box::new(Within { tally: tally.clone(), asks: asking.options.asks }));
-        Self { follower, asking, tally, goal: from.goal, story, visited: Vec::new(), filter: Row::default() }
+        let guard = Rc::new(RefCell::new(guard));
+        run.vetting = Some(Box::new(Within { guard: guard.clone(), asks: asking.options.asks }));
+        Self { follower, asking, guard, goal: from.goal, story, visited: Vec::new(), filter: Row::default() }
     }
 
     async fn ask(&mut self, sought: Option<&str>, has_read: bool) -> Done<Turn> {
@@ -78,11 +80,11 @@ impl<'a> Planning<'a> {
         engine.come_back().await?;
         while engine.run.browser.calm(crate::page::APPEAR_MS / 2.0).await? {}
         let (run, page) = (&engine.run, engine.run.page());
-        self.tally.borrow_mut().meet(run.scene());
+        self.guard.borrow_mut().meet(run.scene());
         self.visited.push(page.url.clone());
         let rows = engine.tables.last().filter(|_| has_read).map(|own| rows_of(&own.columns, &own.rows));
         let view = rows.unwrap_or_default() + &view_of(&page, sought);
-        let prompt = Prompt::for_steps(goal, run.terms.calendar.today, &self.tally.borrow().intent, &self.story, &view);
+        let prompt = Prompt::for_steps(goal, run.terms.calendar.today, &self.guard.borrow().intent, &self.story, &view);
         let is_known = |address: &str| page.resolve(0, address).is_some_and(|url| self.visited.contains(&url));
         let may_go = |address: &str| {
             is_known(address)
@@ -95,16 +97,16 @@ impl<'a> Planning<'a> {
     async fn take(&mut self, step: Step<Words>) -> Done {
         let is_each = matches!(step, Step::Each(..));
         match &step {
-            Step::Each(_, rows, _) => self.tally.borrow_mut().begin_each(rows),
-            Step::Do(_, Command::Go(_) | Command::Back) => self.tally.borrow_mut().leave(),
-            Step::Do(_, Command::Move(_, lane)) => self.tally.borrow_mut().lane.clone_from(lane),
+            Step::Each(_, rows, _) => self.guard.borrow_mut().begin_each(rows),
+            Step::Do(_, Command::Go(_) | Command::Back) => self.guard.borrow_mut().leave(),
+            Step::Do(_, Command::Move(_, lane)) => self.guard.borrow_mut().lane.clone_from(lane),
             Step::Do(_, Command::Read(reading)) => self.filter = reading.filter.clone(),
             _ => {}
         }
         let (sentence, listed) = (step.sentence(), self.follower.ran.steps.len());
         let outcome = Box::pin(self.follower.steps(vec![step], &[])).await;
         let is_done = outcome.is_ok() && !(is_each && cause_of(&self.follower.engine.run, None).is_some());
-        self.tally.borrow_mut().end_each(is_done);
+        self.guard.borrow_mut().end_each(is_done);
         self.follower.ran.steps.truncate(if outcome.is_ok() { usize::MAX } else { listed });
         self.story.push(format!("{sentence}: {}", if is_done { "taken" } else { "failed" }));
         outcome
@@ -122,11 +124,11 @@ impl<'a> Planning<'a> {
 
     /// The sentences of what has yet to be done. A question is met by its answer.
     fn unmet(&self) -> Vec<String> {
-        let (run, mut tally) = (&self.follower.engine.run, self.tally.borrow_mut());
-        let open = (0..tally.intent.wishes.len())
-            .filter(|at| tally.proof(*at, run.scene(), &run.ledger).is_err())
+        let (run, mut guard) = (&self.follower.engine.run, self.guard.borrow_mut());
+        let open = (0..guard.intent.wishes.len())
+            .filter(|at| guard.proof(*at, run.scene(), &run.ledger).is_err())
             .collect_vec();
-        open.into_iter().map(|at| tally.intent.wishes[at].sentence()).collect()
+        open.into_iter().map(|at| guard.intent.wishes[at].sentence()).collect()
     }
 
     fn answer(&self, say: &str) -> Result<Answer, String> {
@@ -151,7 +153,7 @@ impl<'a> Planning<'a> {
         if is_broken || is_last || !is_mendable(&cause) || !(writes..run.ledger.writes().count()).all(is_clear) {
             return outcome.and(Err(Stop::Ended));
         } else if let Reason::Several(name, _) = &cause {
-            self.tally.borrow_mut().note_tie(name);
+            self.guard.borrow_mut().note_tie(name);
         }
         let near = targets(run, self.follower.failed.as_ref(), Some(&cause), &cause.candidates());
         let near = some(&near.iter().join(" ")).map(|own| format!(" Perhaps: {own}"));
@@ -168,7 +170,7 @@ impl<'a> Planning<'a> {
             run.go(&start).await?;
         }
         run.focus = None;
-        let questions = self.tally.borrow().intent.wishes.iter().filter(|wish| wish.kind == Kind::Ask).count();
+        let questions = self.guard.borrow().intent.wishes.iter().filter(|wish| wish.kind == Kind::Ask).count();
         let (mut sought, mut tables) = (None::<String>, 0);
         loop {
             let has_read = core::mem::replace(&mut tables, self.follower.engine.tables.len()) < tables;
@@ -204,13 +206,13 @@ impl<'a> Planning<'a> {
     /// Each wish gets a check, which no word of the model's can pass.
     pub async fn pursue(mut self, answered: &mut Option<Answer>) -> Done {
         let outcome = self.turns(answered).await;
-        let (run, mut tally) = (&mut self.follower.engine.run, self.tally.borrow_mut());
-        for at in 0..tally.intent.wishes.len() {
+        let (run, mut guard) = (&mut self.follower.engine.run, self.guard.borrow_mut());
+        for at in 0..guard.intent.wishes.len() {
             let answer =
-                answered.as_ref().filter(|_| tally.intent.wishes[at].kind == Kind::Ask).map(|own| own.text.clone());
-            let proof = answer.map_or_else(|| tally.proof(at, run.scene(), &run.ledger), Ok);
-            let check = run.checks.open(&tally.intent.wishes[at].sentence());
-            self.follower.is_midway |= proof.is_err() && tally.intent.wishes[at].writes();
+                answered.as_ref().filter(|_| guard.intent.wishes[at].kind == Kind::Ask).map(|own| own.text.clone());
+            let proof = answer.map_or_else(|| guard.proof(at, run.scene(), &run.ledger), Ok);
+            let check = run.checks.open(&guard.intent.wishes[at].sentence());
+            self.follower.is_midway |= proof.is_err() && guard.intent.wishes[at].writes();
             match (proof, outcome.as_ref().err().and_then(Stop::reason)) {
                 (Ok(evidence), _) => run.checks.prove(check, evidence),
                 (Err(reason), cause) => run.checks.fail(check, cause.cloned().unwrap_or(reason)),

@@ -80,14 +80,14 @@ impl Subject {
 
 /// The record that the run has last gone into, which its dialogs and its form may not name again.
 #[derive(Default)]
-pub struct Trail {
+pub struct LastRecord {
     subject: Option<Subject>,
     /// The page that it was seen on, and whether the last action may have led on to another of its own.
     url: String,
     leads_on: bool,
 }
 
-impl Trail {
+impl LastRecord {
     /// Call before each action. `words` are what the changes' own buttons may be called.
     pub fn follow(&mut self, scene: Scene, control: &Control, words: &[&String]) {
         let (page, label) = (scene.page, fold(&control.label));

@@ -1,7 +1,7 @@
 //! Whether a press that may write is a change that was asked for: by its words, its record, its values and its count.
 
 use super::filling::only_selects;
-use super::{Claim, Deed, Tally};
+use super::{Claim, IntentGuard, NextAction};
 use crate::page::{Control, Op};
 use crate::planner::model::item::names;
 use crate::planner::model::{Kind, Wish};
@@ -10,18 +10,18 @@ use crate::prelude::*;
 use crate::resolve::{Placement, goes_on, selection};
 
 /// The values that have been filled in for a record, and have not gone.
-fn filled<'a>(deed: &'a Deed) -> impl Iterator<Item = &'a Placement> + Clone {
-    let page = deed.scene.page;
+fn filled<'a>(action: &'a NextAction) -> impl Iterator<Item = &'a Placement> + Clone {
+    let page = action.scene.page;
     let is_aside = move |own: &Control| {
-        only_selects(deed.scene, own) || (is_filter(page, own) && !own.is_beside(&deed.act.control))
+        only_selects(action.scene, own) || (is_filter(page, own) && !own.is_beside(&action.act.control))
     };
-    deed.scene.draft.placements.iter().filter(move |own| !own.sealed && !own.locate(page).is_some_and(is_aside))
+    action.scene.draft.placements.iter().filter(move |own| !own.sealed && !own.locate(page).is_some_and(is_aside))
 }
 
 /// Whether a press is to deliver values that are no search's.
-pub fn sends(deed: &Deed) -> bool {
-    let is_value = |own: &Placement| own.locate(deed.scene.page).is_some_and(|it| !is_filter(deed.scene.page, it));
-    deed.act.control.submit && filled(deed).any(is_value)
+pub fn sends(action: &NextAction) -> bool {
+    let is_value = |own: &Placement| own.locate(action.scene.page).is_some_and(|it| !is_filter(action.scene.page, it));
+    action.act.control.submit && filled(action).any(is_value)
 }
 
 /// How a button's label stands to a change.
@@ -73,18 +73,18 @@ fn says(label: &str, wish: &Wish) -> Says {
     }
 }
 
-impl Tally {
+impl IntentGuard {
     /// What a press would claim of a change for the record of `control`, and each way in which it misfits.
-    fn claim(&self, at: usize, deed: &Deed, label: &str, control: &Control) -> (Claim, Vec<Misfit>) {
-        let (wish, scene, button) = (&self.intent.wishes[at], deed.scene, &deed.act.control);
+    fn claim(&self, at: usize, action: &NextAction, label: &str, control: &Control) -> (Claim, Vec<Misfit>) {
+        let (wish, scene, button) = (&self.intent.wishes[at], action.scene, &action.act.control);
         let (says, pending) = (says(label, wish), self.pending.iter().find(|own| own.wish == at));
-        let (mut items, mut misfits) = self.items_of(at, scene, filled(deed));
-        let has_values = filled(deed).next().is_some();
+        let (mut items, mut misfits) = self.items_of(at, scene, filled(action));
+        let has_values = filled(action).next().is_some();
         // A row that is clicked as a whole opens its record, and a tick on a button saves.
         let is_row =
             button.region.and_then(|own| scene.page.regions.get(own)).is_some_and(|own| own.node == button.node);
         let says = match says {
-            Says::Other if is_row && !has_values && deed.act.request.op == Op::Click => Says::Opens,
+            Says::Other if is_row && !has_values && action.act.request.op == Op::Click => Says::Opens,
             Says::Other if button.is_saving_icon() => Says::Nothing,
             _ => says,
         };
@@ -92,7 +92,7 @@ impl Tally {
         let pending = pending.filter(|_| !is_listed);
         let record = pending.map_or_else(|| self.record_for(at, scene, control), |own| Ok(own.record.clone()));
         let record = record.map_err(|misfit| misfits.insert(0, misfit)).unwrap_or_default();
-        let is_drag = deed.act.request.op == Op::Drag;
+        let is_drag = action.act.request.op == Op::Drag;
         let named = if is_drag { &self.lane } else { label };
         items.extend(
             wish.states.iter().positions(|own| own.is_pressed_by(named)).map(|state| wish.values.len() + state),
@@ -138,7 +138,7 @@ impl Tally {
         (
             Claim {
                 wish: at,
-                entry: deed.ledger.writes().count(),
+                entry: action.ledger.writes().count(),
                 record: record.clone(),
                 label: label.into(),
                 items,
@@ -148,11 +148,11 @@ impl Tally {
         )
     }
 
-    pub(super) fn press(&mut self, deed: &Deed) -> Result<(), Misfit> {
-        let (page, control) = (deed.scene.page, &deed.act.control);
-        let pressed = page.pressed_by(control, deed.act.request.op).filter(|own| own.is_pressable());
+    pub(super) fn press(&mut self, action: &NextAction) -> Result<(), Misfit> {
+        let (page, control) = (action.scene.page, &action.act.control);
+        let pressed = page.pressed_by(control, action.act.request.op).filter(|own| own.is_pressable());
         let ticked = selection(page, control)
-            .filter(|own| own.boxes.iter().filter_map(|id| page.control(id)).all(|it| only_selects(deed.scene, it)));
+            .filter(|own| own.boxes.iter().filter_map(|id| page.control(id)).all(|it| only_selects(action.scene, it)));
         let label = ticked
             .as_ref()
             .map(|own| own.action.clone())
@@ -168,14 +168,15 @@ impl Tally {
         let mut claims = Vec::new();
         for place in places {
             claims.extend(
-                self.best(Misfit::Button(label.clone()), |at| self.claim(at, deed, &label, place))?.map(|(_, own)| own),
+                self.best(Misfit::Button(label.clone()), |at| self.claim(at, action, &label, place))?
+                    .map(|(_, own)| own),
             );
         }
         // The answer to a question about several rows is for them all.
         let is_waiting = |own: &Claim| claims.iter().all(|it| (it.wish, &it.record) != (own.wish, &own.record));
         let carries_on =
             claims.iter().any(|own| self.pending.iter().any(|it| it.wish == own.wish)) && ticked.is_none() != is_answer;
-        let (entry, rest) = (deed.ledger.writes().count(), core::mem::take(&mut self.pending));
+        let (entry, rest) = (action.ledger.writes().count(), core::mem::take(&mut self.pending));
         let rest = rest
             .into_iter()
             .filter(|own| carries_on && is_waiting(own))

@@ -1,6 +1,6 @@
 //! Whether what goes into a field is a value of a change, in that change's record.
 
-use super::{Claim, Deed, Tally};
+use super::{Claim, IntentGuard, NextAction};
 use crate::page::{Control, Role};
 use crate::plan::{Mode, Requirement};
 use crate::planner::model::Kind;
@@ -19,7 +19,7 @@ pub fn only_selects(scene: Scene, control: &Control) -> bool {
         || (is_action && page.rows().any(|row| selector(page, row).is_some_and(|own| own.is_beside(control))))
 }
 
-impl Tally {
+impl IntentGuard {
     fn spellings(&self, given: &Given, scene: Scene) -> Vec<String> {
         let mut own = Requirement { value: Some(given.value.clone()), ..Requirement::default() };
         own.take_secrets(&scene.terms.secrets);
@@ -113,18 +113,18 @@ impl Tally {
         lacking
     }
 
-    pub(super) fn fill(&mut self, deed: &Deed, placement: &Placement) -> Result<(), Misfit> {
-        let scene = deed.scene;
-        let control = placement.locate(scene.page).unwrap_or(&deed.act.control);
+    pub(super) fn fill(&mut self, action: &NextAction, placement: &Placement) -> Result<(), Misfit> {
+        let scene = action.scene;
+        let control = placement.locate(scene.page).unwrap_or(&action.act.control);
         let text = placement.parts.iter().filter_map(|at| scene.draft.asked(*at)?.spelled()).join(" ");
         // A form that is sent by GET, and is given only a record's name, looks that record up.
         let is_name = self.intent.wishes.iter().any(|wish| wish.record.contains(&text))
             && control.form.is_some()
             && !control.posts;
-        let is_lookup = (is_filter(scene.page, control) || is_name && !deed.is_entered && !scene.page.is_scripted())
+        let is_lookup = (is_filter(scene.page, control) || is_name && !action.is_entered && !scene.page.is_scripted())
             && !placement.sensitive;
         let searched = is_lookup.then(|| self.search(&text, control, scene.terms.calendar));
-        if (only_selects(scene, control) && !deed.is_entered) || matches!(searched, Some(Ok(()))) {
+        if (only_selects(scene, control) && !action.is_entered) || matches!(searched, Some(Ok(()))) {
             return Ok(());
         }
         let label = String::from(control.title());
@@ -140,8 +140,8 @@ impl Tally {
         // A search is for no record, so its text is what misfits.
         let found = found.map_err(|other| searched.and_then(Result::err).unwrap_or(other))?;
         self.typed.push(scene.page.key_of(control));
-        if let Some((wish, (record, items))) = found.filter(|_| deed.is_entered) {
-            self.claims.push(Claim { wish, entry: deed.ledger.writes().count(), record, label, items, is_act: true });
+        if let Some((wish, (record, items))) = found.filter(|_| action.is_entered) {
+            self.claims.push(Claim { wish, entry: action.ledger.writes().count(), record, label, items, is_act: true });
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ mod pressing;
 
 use super::item::names;
 use super::marks::is_said;
-use super::subject::{Subject, Trail, shows};
+use super::subject::{LastRecord, Subject, shows};
 use super::{Intent, Kind, Wish};
 use crate::page::{Control, Op, Role, Snapshot};
 use crate::plan::Rows;
@@ -15,7 +15,7 @@ use crate::proof::{Delivery, Ledger};
 use crate::resolve::{Placement, Proof, Scene, is_anothers, page_names, without_query};
 
 /// An action that is about to be made.
-pub struct Deed<'a> {
+pub struct NextAction<'a> {
     pub scene: Scene<'a>,
     pub act: &'a policy::Intent,
     pub placement: Option<&'a Placement>,
@@ -40,7 +40,7 @@ struct Claim {
 }
 
 #[derive(Default)]
-pub struct Tally {
+pub struct IntentGuard {
     pub intent: Intent,
     goal: String,
     /// A recipe's fields may have been renamed, which is what it is repaired for.
@@ -50,7 +50,7 @@ pub struct Tally {
     pending: Vec<Claim>,
     /// What the user has allowed, though it does not fit.
     allowed: Vec<Misfit>,
-    trail: Trail,
+    last_record: LastRecord,
     /// The names that have been found to fit several records.
     ties: Vec<String>,
     /// What has been seen of each record that a value is to be copied from.
@@ -64,7 +64,7 @@ pub struct Tally {
     pub lane: String,
 }
 
-impl Tally {
+impl IntentGuard {
     pub fn new(intent: Intent, goal: &str) -> Self {
         Self { intent, goal: goal.into(), ..Self::default() }
     }
@@ -79,7 +79,7 @@ impl Tally {
 
     /// The run loads an address by itself.
     pub fn leave(&mut self) {
-        (self.trail, self.pending) = Default::default();
+        (self.last_record, self.pending) = Default::default();
     }
 
     pub fn begin_each(&mut self, rows: &Rows) {
@@ -159,7 +159,7 @@ impl Tally {
             .filter(|row| is_anothers(page, control) && !is_setting(row))
             .map(|row| Subject::of_row(page, row));
         let (whole, is_made) = (Subject::of_page(scene), self.claims_of(at, "").any(|own| own.is_act));
-        let other = || Misfit::Record(row.as_ref().or(self.trail.subject()).unwrap_or(&whole).title());
+        let other = || Misfit::Record(row.as_ref().or(self.last_record.subject()).unwrap_or(&whole).title());
         if wish.every {
             let member =
                 scene.focus.filter(|focus| focus.is_strict && self.walks(wish)).and_then(|own| own.record.as_ref());
@@ -170,7 +170,7 @@ impl Tally {
         let has_details = wish
             .record
             .iter()
-            .all(|name| shows(page, name) || self.trail.subject().is_some_and(|own| own.has(name, calendar)));
+            .all(|name| shows(page, name) || self.last_record.subject().is_some_and(|own| own.has(name, calendar)));
         let Some(name) = title.filter(|_| is_made).or(wish.record.first().filter(|_| wish.kind != Kind::Create)) else {
             // A new record, or a setting: no other record's row or form may take it.
             let is_named = |name: &String| whole.has(name, calendar);
@@ -184,8 +184,8 @@ impl Tally {
             let fits = has_details && is_free && (!is_anothers || title.into_iter().chain(&wish.record).any(is_named));
             return fits.then(String::new).ok_or_else(other);
         };
-        let by_trail = self.trail.subject().and_then(|own| own.is(name, wish, calendar));
-        let by_page = by_trail
+        let by_last = self.last_record.subject().and_then(|own| own.is(name, wish, calendar));
+        let by_page = by_last
             .filter(|own| !own || shows(page, name) || page.dialog().is_some())
             .or(whole.is(name, wish, calendar));
         // A row of the record's own page may be one of its values, as a member of a team is.
@@ -232,25 +232,25 @@ impl Tally {
     }
 
     /// Lets an action through, or says how it goes beyond what was asked.
-    pub fn judge(&mut self, deed: &Deed) -> Result<(), Misfit> {
-        let (scene, policy::Intent { control, request, warrant, .. }) = (deed.scene, deed.act);
-        self.settle(deed.ledger);
+    pub fn judge(&mut self, action: &NextAction) -> Result<(), Misfit> {
+        let (scene, policy::Intent { control, request, warrant, .. }) = (action.scene, action.act);
+        self.settle(action.ledger);
         self.meet(scene);
         let (wishes, reach) = (&self.intent.wishes, reach(scene.page, control, request));
         let labels = wishes.iter().flat_map(|wish| wish.words.iter().chain(wish.states.iter().flat_map(|own| &own.on)));
         if request.op != Op::Scroll && *warrant != Warrant::Banner {
-            self.trail.follow(scene, control, &labels.collect_vec());
+            self.last_record.follow(scene, control, &labels.collect_vec());
         }
-        match (deed.placement, request.op) {
+        match (action.placement, request.op) {
             _ if *warrant == Warrant::Banner => Ok(()),
-            (Some(placement), _) => self.fill(deed, placement),
+            (Some(placement), _) => self.fill(action, placement),
             (_, Op::Type) => self.search(request.value.as_deref().unwrap_or_default(), control, scene.terms.calendar),
-            (_, Op::Drag) => self.press(deed),
-            _ if *warrant == Warrant::Edit && !deed.is_entered => Ok(()),
+            (_, Op::Drag) => self.press(action),
+            _ if *warrant == Warrant::Edit && !action.is_entered => Ok(()),
             _ if *warrant != Warrant::Look
-                && (reach == Reach::Commits || (deed.is_entered && pressing::sends(deed))) =>
+                && (reach == Reach::Commits || (action.is_entered && pressing::sends(action))) =>
             {
-                self.press(deed)
+                self.press(action)
             }
             _ => {
                 self.pending.clear();
