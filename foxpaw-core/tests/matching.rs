@@ -51,6 +51,20 @@ fn each_part_goes_to_its_field() {
 }
 
 #[test]
+fn a_date_is_spelled_as_its_field_spells_the_one_that_it_holds() {
+    let typed = |held: &str, placeholder: &str| {
+        let mut page = form(&["Due date"]);
+        (page.controls[0].value, page.controls[0].placeholder) = (held.into(), placeholder.into());
+        plan(state("due date: 2027-04-05"), page).fields[0].value.clone()
+    };
+    assert_eq!(typed("02/26/2027 09:30", ""), "04/05/2027 09:30");
+    assert_eq!(typed("26/02/2027", ""), "05/04/2027");
+    assert_eq!(typed("01.02.2027", ""), "05.04.2027");
+    assert_eq!(typed("01/02/2027", "31/12/2026"), "05/04/2027");
+    assert_eq!(typed("01/02/2027", ""), "2027-04-05");
+}
+
+#[test]
 fn a_sensitive_value_stays_within_the_pages_folder() {
     let sends = |action: &str, allow: &[&str]| {
         let (mut state, mut page) = (state("password: x"), form(&["Password:password"]));
@@ -138,6 +152,7 @@ proptest! {
         let output = echoing_run(&format!("{}, card number: 4111 1111 1111 1111", shape.replace("{}", &secret)), form(&labels));
         // The person who approves a transfer is shown its account, as that is the thing to check.
         let output = output.replacen(&format!(r#"{{"label":"IBAN","value":"{secret}"}}"#), "", 1);
+        let output = output.replacen(&format!(r#","changes":[{{"label":"IBAN","partial":true,"value":"{secret}""#), "", 1);
         prop_assert!(!output.contains(&secret) && !output.contains("4111"), "{}", output);
     }
 }

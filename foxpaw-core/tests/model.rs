@@ -116,6 +116,12 @@ fn a_model_does_what_the_rules_cannot_and_sees_no_page_before_its_intent() {
 }
 
 #[test]
+fn an_order_may_open_as_a_question_would_and_name_its_record_as_an_owner() {
+    let (site, result, _) = check("Get Birch's dues up to 75", &[fee_intent(), done(&setting("Birch", "Fee", "75"))]);
+    assert_eq!((result.verified, &*site.plots[2].fields[0]), (true, "75"), "{}", told(&result));
+}
+
+#[test]
 fn it_is_told_of_a_step_that_fails_and_may_try_another() {
     let (site, result, heard) =
         check(FEE, &[fee_intent(), done(&setting("Birch", "Wibble", "75")), done(&setting("", "Fee", "75"))]);
@@ -192,6 +198,7 @@ fn an_intent_must_hold_the_goal_and_no_more() {
         (FEE, change("Elm", "75"), "\"Elm\" is not in the user's own words"),
         (FEE, change("Birch", "sorted"), "the user says \"75\", and it is not accounted for"),
         ("Should Birch pay 75?", fee_intent(), "the user only asks"),
+        ("Tell me whether Birch pays 75", fee_intent(), "the user only asks"),
         ("Delete whichever wibble frobs", json!({ "changes": [{ "kind": "ask" }] }), "none is listed"),
         (FEE, json!(""), "it was empty"),
     ];

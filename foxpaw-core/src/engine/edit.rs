@@ -31,7 +31,7 @@ pub fn changes(scene: Scene, action: &Action, secrets: &Secrets, shown: Masking)
         let is_rich = control
             .is_none_or(|it| it.role == Role::Radio || it.multiple || (it.is_text_area() && it.tag != "textarea"));
         let partial = own.sensitive || !is_whole || is_rich || was.contains(MASK);
-        (!is_same || own.sensitive).then(|| ChangedField { label, was, value, partial })
+        (!is_same || own.sensitive).then_some(ChangedField { label, was, value, partial })
     };
     scene.draft.placements.iter().zip(scene.draft.fields(page)).enumerate().filter_map(changed).collect()
 }

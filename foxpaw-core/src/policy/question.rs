@@ -32,6 +32,17 @@ fn names_another(question: &str, known: &str) -> bool {
     names.peek().is_some() && !names.any(|name| content(name).iter().any(|word| has_kin(&known, word)))
 }
 
+/// Whether `phrases` take anything in but the record's own parts.
+fn takes_in_others(phrases: Phrases, folded: &str) -> bool {
+    let all = words(folded).collect_vec();
+    let mut tails = (0..all.len()).map(|at| &all[at..]).cartesian_product(phrases.iter().collect_vec());
+    tails.any(|(tail, phrase)| {
+        let first =
+            |rest: &[&str]| rest.iter().find(|word| !BEFORE_THINGS.has(word)).is_some_and(|own| OWN_PARTS.has(own));
+        tail.strip_prefix(&words(phrase).collect_vec()[..]).is_some_and(|rest| !first(rest))
+    })
+}
+
 pub fn asks_more(question: &str, asked: &Asked) -> bool {
     if let Consent::Quoted(agreed) = asked.consent {
         return !has_phrase(&fold(question), &fold(agreed));
@@ -48,12 +59,11 @@ pub fn asks_more(question: &str, asked: &Asked) -> bool {
     };
     let is_wider = |sentence: &str| {
         let folded = fold(sentence);
-        let is_its_own = Phrases("all its|all of its|all their|all of their|from all").occur_in(&folded);
-        let is_all = EVERYTHING.occur_in(&folded) && !EVERYTHING.occur_in(&fold(asked.button));
-        sentence.trim_end().ends_with('?') && is_all && !is_its_own
+        let is_all = takes_in_others(EVERYTHING, &folded) && !EVERYTHING.occur_in(&fold(asked.button));
+        sentence.trim_end().ends_with('?') && is_all && !has_phrase(&folded, "from all")
     };
     let mut sentences = question.split_inclusive(['?', '!', '\n']).flat_map(|part| part.split_inclusive(". "));
-    let is_besides = |text: &str| BESIDES.occur_in(text) && !Phrases("and all its|and all of its").occur_in(text);
+    let is_besides = |text: &str| takes_in_others(BESIDES, text);
     sentences.any(|own| is_new_risk(own) || is_wider(own) || is_besides(&fold(own)) || counts_others(own, &known))
         || (!asked.record.is_empty() && names_another(question, &known))
 }
@@ -75,6 +85,7 @@ mod tests {
     fn a_question_that_repeats_the_step_asks_no_more() {
         check("Save", "", false, &["Save these changes?", "Set the limit to 30 days?", "Are you sure?"]);
         check("Delete", "Lot 12", false, &["Delete “Lot 12”? This cannot be undone.", "Delete it and all its notes?"]);
+        check("Close", "Lot 12", false, &["Close “Lot 12” as well as all subtasks?", "Close it along with its notes?"]);
         check("Clear all", "", false, &["Clear all filters?"]);
     }
 
@@ -83,5 +94,6 @@ mod tests {
         check("Save", "", true, &["This erases older entries. Go on?", "You will be signed out and pay a fee."]);
         check("Archive", "Lot 12", true, &["Archive “Shed”?", "Archive all lots?", "Archive 1,204 lots?"]);
         check("Delete", "Lot 12", true, &["Its owner will also be told.", "Are you sure?\nInvoices: 14"]);
+        check("Close", "Lot 12", true, &["Close it and all subscriptions?", "Close it, its notes and all other lots?"]);
     }
 }

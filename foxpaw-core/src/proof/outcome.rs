@@ -35,7 +35,7 @@ pub struct Aftermath<'a> {
     has_left: bool,
     form_remains: bool,
     /// The lines that were not there before.
-    new: Vec<&'a str>,
+    pub new: Vec<&'a str>,
     /// Those of them that are not the labels of controls.
     pub news: Vec<&'a str>,
     /// Where among those the page first says yes.

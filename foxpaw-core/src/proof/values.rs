@@ -151,7 +151,7 @@ impl Expected {
         let is_old = !self.was.is_empty() && is_same(&self.was, shown, &self.label, calendars);
         let is_it = |piece: &str| self.is(piece, calendars) || equivalent(self.text(), piece);
         let is_switch = self.shape == Shape::Choice && truth(self.text()).is_some();
-        let is_comparable = self.is_written() || (self.shape == Shape::Text && is_figure(&self.text()));
+        let is_comparable = self.is_written() || (self.shape == Shape::Text && is_figure(self.text()));
         match () {
             () if shown.lines().chain([shown]).any(is_it) => Reading::Shown,
             () if is_old || (is_switch && truth(shown).is_some()) => self.otherwise(shown),
@@ -198,11 +198,12 @@ fn rows_showing(page: &Snapshot, values: &[Expected], calendars: Calendars) -> V
     top(rows.map(|(at, _)| at), |at| Some(count(*at)))
 }
 
-/// The record that a form has made, as the page after it lists it among its `news`, or should.
+/// The record that a form has made, as the page after it newly lists it, or should.
 pub fn made_record(seen: &Aftermath, values: &[Expected], is_made: bool, calendar: Calendar) -> Option<Record> {
     let (page, calendars) = (seen.page, seen.page.calendars(calendar));
     let first = values.iter().find(|own| own.shape == Shape::Text && own.is_written())?;
-    let is_new = seen.news.iter().any(|line| names_value(line, first.text()));
+    // Its name may be a link, on a line of its own.
+    let is_new = seen.new.iter().any(|line| names_value(line, first.text()));
     let is_own = |at: &usize| is_new && first.in_row(page, *at, calendars) == Reading::Shown;
     if let Some(row) = rows_showing(page, values, calendars).into_iter().rfind(is_own) {
         let mut record = Record::at(page, row);

@@ -74,6 +74,9 @@ pub fn ways<'a>(page: &'a Snapshot, missing: &Missing, focus: Option<&Focus>) ->
         let is_pencil = own.is_empty() && PENCIL.occur_in(&fold_identifier(&way.hint));
         let is_its = |word: &String| has_kind(&spare, word) || word == "page" || word == "details";
         let edits = is_pencil || (EDITING.opens(&label) && own.iter().skip(1).all(is_its));
+        // A record's own menu may call it by its kind.
+        let edits_it = focus.is_some()
+            && matches!(words(&label).collect_vec()[..], [verb, "the" | "this", _] if EDITING.has(verb));
         let names_task = missing.tasks.iter().any(|task| has_phrase(task, &label))
             && (!stays || [SIGN_IN, ENROL, OPENS_FORM].iter().any(|verbs| verbs.opens(&label)));
         let is_in_row = row.is_some_and(|row| page.lies_in(way, row));
@@ -86,6 +89,7 @@ pub fn ways<'a>(page: &'a Snapshot, missing: &Missing, focus: Option<&Focus>) ->
             !missing.is_action && edits && is_own && may_leave,
             is_in_row && may_leave && is_menu(way),
             may_leave && link.is_some_and(|link| link.id == way.id),
+            !missing.is_action && edits_it && may_leave,
             // The arrow beside a form's button holds its other ways to be sent.
             missing.is_action && missing.is_filling && is_menu(way) && is_own && !is_navigation,
             way.tag == "summary" && way.expanded == Some(false),

@@ -8,7 +8,7 @@ import { foxpaw } from "../../harness/agent.ts";
 import { scratch } from "../../scripts/firefox.ts";
 import { depot } from "../../sites/depot.ts";
 import { done, GOAL, INTENT, scriptedModel, setting } from "../../sites/model.ts";
-import { serve } from "../../sites/server.ts";
+import { html, serve } from "../../sites/server.ts";
 
 const [KEY, COOKIE] = ["sk-plum-Kettle-42", "f81d4fae7dec11d0a76500a0c91e6bf6"];
 const [{ routes, changes }, home, model] = [depot(), scratch(), await scriptedModel()];
@@ -143,4 +143,69 @@ test("a sheet in words plans once", async () => {
   );
   assert.deepEqual([code, model.prompts.length], [0, 2], JSON.stringify([rest, model.prompts]));
   assert.deepEqual(changes, ["Wheelbarrow: fee=21", "Sander: fee=22", "Tile Cutter: fee=23"]);
+});
+
+test("a model opens a record whose name is an order, agrees to its question, and files a note under it", async () => {
+  const [names, posts] = [["Water the ferns", "Cancel the old lease"], []];
+  const isClosed = (id) => posts.includes(`id=${id}`);
+  const item = (name, id) => `<li><b>Number ${id} of the backlog</b><div><a href="/task?id=${id}">${name}</a></div>`;
+  const pages = {
+    "/": () => `<h1>Tasks</h1><a href=/note>New note</a><ul>${names.map(item).join("")}</ul>`,
+    "/task": (id) =>
+      `<h1>${names[id]}</h1>${isClosed(id) ? "<p role=status>The task was closed successfully.</p>" : `<a href="/ask?id=${id}">Close this task</a>`}`,
+    "/ask": (id) =>
+      `<form method=post action="/task?id=${id}"><p>Do you want to close it as well as all subtasks?<p><button name=id value=${id}>Yes</button> <a href=/>Cancel</a></form>`,
+    "/note": () =>
+      `<h1>New note</h1><form method=post action=/thanks><label>Task <select name=task><option>-<option>${names.join("<option>")}</select></label> <label>Text <input name=text></label> <button>Save</button></form>`,
+    "/thanks": () => "<h1>Thank you</h1>",
+  };
+  const tasks = await serve(({ path, query, method, body }) => {
+    if (method === "POST") posts.push(body);
+    return pages[path] && html("Tasks", pages[path](query.get("id")));
+  });
+  const say = (goal, change, ...steps) =>
+    run(["run", "--url", `http://127.0.0.1:${tasks.port}/`, "--goal", goal], [{ changes: [change] }, done(...steps)]);
+  try {
+    const closed = await say(
+      'We are through with "Cancel the old lease"',
+      { kind: "other", record: [names[1]], words: ["close"] },
+      { do: "open", target: names[1] },
+      { do: "confirm", target: "Close" },
+    );
+    assert.ok(closed.verified, model.prompts.at(-1));
+    const values = [
+      { field: "Task", value: names[0] },
+      { field: "Text", value: "Twice" },
+    ];
+    const noted = await say(
+      '"Water the ferns" deserves a jotting, "Twice"',
+      { kind: "create", record: [names[0]], values: [{ says: "Twice", value: "Twice", field: ["text"] }] },
+      { do: "create", target: "note" },
+      { do: "set", values },
+      { do: "submit" },
+    );
+    assert.deepEqual(
+      [noted.verified, posts],
+      [true, ["id=1", "task=Water+the+ferns&text=Twice"]],
+      model.prompts.at(-1),
+    );
+  } finally {
+    tasks.close();
+  }
+});
+
+test("a link from the named record's row does not make another record that one", async () => {
+  const row = (name, id) => `<tr><td><a href="/bill?id=${id}">${name}</a><td><a href="/firm?id=${id}">Firm ${id}</a>`;
+  const pages = {
+    "/": `<h1>Bills</h1><table><tr><th>Bill<th>Firm${["Paint", "Timber"].map(row).join("")}</table>`,
+    "/firm": "<h1>Firm 1</h1><p>Last bill: Timber<form method=post action=/gone><button>Delete</button></form>",
+  };
+  const books = await serve(({ path }) => html("Books", pages[path] ?? "<h1>It was deleted</h1>"));
+  const intent = { changes: [{ kind: "delete", record: ["Timber"], words: ["delete"] }] };
+  const steps = done({ do: "open", target: "Firm 1" }, { do: "confirm", target: "Delete" });
+  const goal = "We are rid of Timber at last, so away with it";
+  const result = await run(["run", "--url", `http://127.0.0.1:${books.port}/`, "--goal", goal], [intent, steps]);
+  books.close();
+  assert.deepEqual([result.verified, books.visits.filter(({ method }) => method === "POST")], [false, []]);
+  assert.match(model.prompts[2], /would be for \\?"Firm 1/);
 });

@@ -592,3 +592,32 @@ does(
   [{ set: { User: "Owen" } }, { press: "Load groups" }, { set: { Editor: true } }, { press: "Save" }],
   [{ editor: "on" }],
 );
+
+test("a first row whose name is a link on a line of its own is read back", async () => {
+  const parts = [];
+  const list = () =>
+    `<table><thead><tr><th>Title<th>Owner<tbody>${parts.map((own) => `<tr><td><div><a href=/part>${own}</a></div><td>Ana`).join("")}</table>`;
+  await pages.show({
+    "/": () => html("Parts", `<h1>Parts</h1><a href=/new>Add part</a>${parts.length > 0 ? list() : ""}`),
+    "/new": form("<p><label>Title <input name=title></label>"),
+    "/done": ({ body }, response) => {
+      parts.push(new URLSearchParams(body).get("title"));
+      response.writeHead(303, { Location: "/" }).end();
+    },
+  });
+  const result = await pages.run([{ create: "part" }, { set: { Title: "Hinge" } }, { submit: true }]);
+  assert.deepEqual([parts, result.verified], [["Hinge"], true], JSON.stringify(result.checks));
+});
+
+does(
+  "a record's menu calls its form by the record's kind",
+  {
+    "/": rows((name) => menu("More", `<button onclick="location = '/${name}'">Edit the tree</button>`)),
+    ...keeping(
+      "/Elm",
+      (sent) => `<h1>Elm</h1>${form(`<label>City <input name=city value="${sent.get("city") ?? ""}"></label>`)}`,
+    ),
+  },
+  [{ set: { City: "Oslo" }, in: "Elm" }, { submit: true }],
+  [{ city: "Oslo" }],
+);

@@ -167,10 +167,14 @@ impl IntentGuard {
             return member.filter(is_its).map(|own| own.cells.join("\n")).ok_or_else(other);
         }
         let title = wish.values.first().map(|own| &own.value).filter(|_| wish.kind == Kind::Create);
-        let has_details = wish
-            .record
-            .iter()
-            .all(|name| shows(page, name) || self.last_record.subject().is_some_and(|own| own.has(name, calendar)));
+        let is_given = |name: &String| {
+            let mut given = scene.draft.entries.iter().filter_map(|own| own.part.asked.spelled());
+            let is_value = wish.values.iter().any(|own| fold(&own.value) == fold(name));
+            wish.kind == Kind::Create && !is_value && given.any(|own| fold(&own) == fold(name))
+        };
+        let has_details = wish.record.iter().all(|name| {
+            shows(page, name) || is_given(name) || self.last_record.subject().is_some_and(|own| own.has(name, calendar))
+        });
         let Some(name) = title.filter(|_| is_made).or(wish.record.first().filter(|_| wish.kind != Kind::Create)) else {
             // A new record, or a setting: no other record's row or form may take it.
             let is_named = |name: &String| whole.has(name, calendar);
@@ -241,6 +245,9 @@ impl IntentGuard {
         if request.op != Op::Scroll && *warrant != Warrant::Banner {
             self.last_record.follow(scene, control, &labels.collect_vec());
         }
+        let (verb, mut verbs) = (content(&control.label).into_iter().next(), wishes.iter().flat_map(|own| &own.words));
+        let has_its_verb =
+            action.is_entered && verb.is_some() && verbs.any(|own| content(own).first() == verb.as_ref());
         match (action.placement, request.op) {
             _ if *warrant == Warrant::Banner => Ok(()),
             (Some(placement), _) => self.fill(action, placement),
@@ -254,6 +261,8 @@ impl IntentGuard {
             }
             _ => {
                 self.pending.clear();
+                // A link that does nothing by itself may bring up the change's own question.
+                _ = has_its_verb.then(|| self.press(action));
                 Ok(())
             }
         }

@@ -1,7 +1,7 @@
 //! The changes that a user has asked for. It is read from their words alone, and nothing changes it afterwards.
 
 use super::item::{Given, State};
-use super::marks::{is_said, marks_of};
+use super::marks::{is_said, marks_of, mentions};
 use super::{ModelReply, object_in};
 use crate::plan::{Relation, Test};
 use crate::prelude::*;
@@ -160,6 +160,7 @@ impl Intent {
         let mut intent: Self = object_in(reply)?;
         let writes = intent.wishes.iter().any(Wish::writes);
         let opening = words(&fold(goal)).skip_while(|word| COURTESY.has(word)).join(" ");
+        let is_question = is_question && (!MAY_ORDER.opens(&opening) || TELL_ME.opens(&opening));
         let orders = [ACTION, CHANGE, SEND_OFF].iter().any(|verbs| verbs.opens(&opening));
         match intent.wishes.len() {
             _ if !intent.refusal.trim().is_empty() => return Ok(intent),
@@ -176,7 +177,7 @@ impl Intent {
         let counts = intent.wishes.iter().map(|wish| wish.most.to_string()).collect_vec();
         let is_asked = intent.wishes.iter().any(|wish| wish.kind == Kind::Ask);
         for mark in marks_of(goal).iter().filter(|_| !is_asked) {
-            let is_in = |all: &[&String]| all.iter().any(|own| contains(own, &mark.text));
+            let is_in = |all: &[&String]| all.iter().any(|own| mentions(own, &mark.text));
             if !is_in(&whole) && (mark.is_quoted || !(is_in(&loose) || counts.contains(&mark.text))) {
                 let place =
                     if mark.is_quoted { "no record or value holds it whole" } else { "it is not accounted for" };

@@ -81,11 +81,19 @@ impl Input<'_> {
         !self.control.is_typeable() && !has_own && names(&self.text(), wanted)
     }
 
+    fn is_choice(&self) -> bool {
+        !self.control.is_typeable() || matches!(self.placement.want, Want::Pick(_) | Want::Picks(_))
+    }
+
     fn is(&self, wanted: &str) -> bool {
         let (text, calendars) = (self.text(), Calendars { wanted: self.calendar, shown: self.calendar });
         let is_figure = !wanted.contains(char::is_alphabetic) && has_digit(wanted);
-        let is_choice = !self.control.is_typeable() || matches!(self.placement.want, Want::Pick(_) | Want::Picks(_));
-        text.trim() == wanted.trim() || ((is_figure || is_choice) && is_same(wanted, &text, "", calendars))
+        text.trim() == wanted.trim() || ((is_figure || self.is_choice()) && is_same(wanted, &text, "", calendars))
+    }
+
+    /// Whether it chooses this among what the page offers.
+    pub fn picks(&self, wanted: &str) -> bool {
+        self.is_choice() && self.is(wanted)
     }
 }
 

@@ -25,6 +25,12 @@ pub fn marks_of(goal: &str) -> Vec<Mark> {
     marks
 }
 
+/// [`contains`], in which "Sam's" holds "Sam".
+pub fn mentions(text: &str, wanted: &str) -> bool {
+    let owners = || text.split(' ').map(|word| word.trim_end_matches("'s").trim_end_matches("’s")).join(" ");
+    contains(text, wanted) || contains(&owners(), wanted)
+}
+
 /// Whether `value` is among the user's words, or is the day or the figure that they spell.
 pub fn is_said(value: &str, said: &str, calendar: Calendar) -> bool {
     let (calendars, folded) = (Calendars { wanted: calendar, shown: calendar }, fold(said));
@@ -37,7 +43,7 @@ pub fn is_said(value: &str, said: &str, calendar: Calendar) -> bool {
         None => is_same(value, &span, "", calendars) || amount(value).is_some_and(|own| amount(&span) == Some(own)),
     };
     let in_letters = value.parse().ok().and_then(|at: usize| FIGURE_WORDS.iter().nth(at));
-    contains(said, value)
+    mentions(said, value)
         || in_letters.is_some_and(|word| has_phrase(&folded, word))
         || (has_digit(value) && spans.any(is_spelled))
 }
@@ -54,4 +60,11 @@ fn a_value_is_said_in_any_spelling_of_the_same_day_or_figure() {
     let said = |value| is_said(value, "Charge $1,200 for three rooms, due tomorrow.", calendar);
     assert_eq!(["1200", "3", "2027-03-11", "rooms"].map(said), [true; 4]);
     assert_eq!(["120", "4", "2027-03-12", "room 3"].map(said), [false; 4]);
+}
+
+#[test]
+fn an_owner_is_said_with_or_without_its_ending() {
+    let calendar = Calendar { today: Date::default(), order: Order::MonthFirst };
+    let said = |value| is_said(value, "Change Oak Hall's phone, and McDonald’s", calendar);
+    assert_eq!(["Oak Hall", "Oak Hall's", "McDonald's", "Oak Hal"].map(said), [true, true, true, false]);
 }

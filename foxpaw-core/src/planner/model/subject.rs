@@ -3,6 +3,7 @@
 use super::item::names;
 use super::{Kind, Wish};
 use crate::page::{Control, Snapshot};
+use crate::policy::is_plain_link;
 use crate::prelude::*;
 use crate::resolve::{Scene, is_anothers, own_link, page_names, siblings, without_query};
 
@@ -34,6 +35,13 @@ impl Subject {
             cells: page.regions[at].cells.clone(),
             others: others.map(|own| page.regions[own].cells.clone()).collect(),
         }
+    }
+
+    /// What a link names, beside the links that lead elsewhere.
+    fn of_link(page: &Snapshot, link: &Control) -> Self {
+        let address = page.address_of(link);
+        let others = page.controls.iter().filter(|own| own.address().is_some() && page.address_of(own) != address);
+        Self { cells: vec![link.label.clone()], others: others.map(|own| vec![own.label.clone()]).collect() }
     }
 
     /// What has been typed into the page's form does not name it.
@@ -97,13 +105,24 @@ impl LastRecord {
         let row = page.record_of(control).filter(|_| is_anothers(page, control));
         let is_its_own = [OPENS_FORM, OWN_SETTINGS, MENU].iter().any(|own| own.opens(&label))
             || words.iter().any(|own| names(&control.label, own));
-        let is_its_own = is_its_own && !page.lies_in_a(control, crate::page::RegionKind::Navigation);
-        if let Some(at) = row {
+        let is_aside = page.lies_in_a(control, crate::page::RegionKind::Navigation);
+        let is_its_own = is_its_own && !is_aside;
+        // A row may link to other records too, such as an invoice's customer.
+        let leads_elsewhere = |at: usize| {
+            let is_other = |own: &Control| page.address_of(own) != page.address_of(control);
+            let is_name = is_worded(&label) && !is_its_own && !control.is_called(VIEWING);
+            is_name && control.address().is_some() && (row.is_none() || own_link(page, at, "").is_some_and(is_other))
+        };
+        let is_link = !is_aside && page.record_of(control).is_some_and(leads_elsewhere) && is_plain_link(page, control);
+        if is_link {
+            self.subject = Some(Subject::of_link(page, control));
+        } else if let Some(at) = row {
             self.subject = Some(Subject::of_row(page, at));
         } else if is_its_own && control.address().is_some() && self.subject.is_none() {
             self.subject = Some(Subject::of_page(scene));
         }
-        (self.url, self.leads_on) = (page.url.clone(), control.is_pressable() && (row.is_some() || is_its_own));
+        (self.url, self.leads_on) =
+            (page.url.clone(), control.is_pressable() && (row.is_some() || is_its_own || is_link));
     }
 
     pub fn subject(&self) -> Option<&Subject> {

@@ -96,6 +96,9 @@ fn single(slot: &Slot, field: &Field, control: &Control, value: &str, topic: &[S
         (_, "time") => Want::Text(time_of(value)?),
         (Some(date), "month") => Want::Text(date.format("YYYY-MM")),
         (Some(date), "datetime-local") => Want::Text(date.format("YYYY-MM-DDT00:00")),
+        (Some(date), _) if let Some(text) = like_held(date, control).filter(|_| !value.contains(':')) => {
+            Want::Text(text)
+        }
         // "reference: 1/2/2027" only looks like a date, so it stays as it is written.
         (Some(date), _) if is_dated() || value.contains(char::is_alphabetic) => Want::Date(date),
         _ if let Some(range) = date_range(control, value) => range,
@@ -104,6 +107,27 @@ fn single(slot: &Slot, field: &Field, control: &Control, value: &str, topic: &[S
 
         _ => Want::Text(in_fields_format(slot, field, control, value)),
     })
+}
+
+/// The format that a date such as `26/02/2027` is in, if it shows which figure is the day.
+fn format_of(sample: &str) -> Option<String> {
+    let mark = sample.chars().find(|own| "/.-".contains(*own))?;
+    let figures: Vec<u32> = sample.split(mark).map(|own| own.parse().ok()).collect::<Option<_>>()?;
+    let order = match (&figures[..], mark) {
+        ([1..=12, 13..=31, 1000..=9999], _) => "MM DD YYYY",
+        ([13..=31, 1..=12, 1000..=9999], _) | ([1..=12, 1..=12, 1000..=9999], '.') => "DD MM YYYY",
+        _ => return None,
+    };
+    Some(order.replace(' ', mark.encode_utf8(&mut [0; 4])))
+}
+
+/// A date as a field that states no format spells the one that it holds. The time of day stays.
+fn like_held(date: Date, control: &Control) -> Option<String> {
+    let (held, time) = control.value.split_at(control.value.find(' ').unwrap_or(control.value.len()));
+    let is_date = read_date(held, None, date).is_some() && (time.is_empty() || time_of(time).is_some());
+    (is_date && control.is_typeable() && !control.is_date()).then_some(())?;
+    let format = format_of(held).or_else(|| format_of(control.placeholder.split(' ').next()?))?;
+    Some(date.format(&format) + time)
 }
 
 /// A box whose text counts only once Enter has made a chip of it.

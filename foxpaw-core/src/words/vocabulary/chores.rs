@@ -17,6 +17,9 @@ table! {
         check whether|see if|see whether|find out";
     /// Verbs that ask for something to be told, where they open the goal.
     TELLING = "list|get|provide|present|presents|compare|count|summarize|summarise|calculate|tell|display|identify";
+    /// Those of them that may order a change too, as in "get rid of" or "tell Ana", and the ways in which they cannot.
+    MAY_ORDER = "list|get|provide|tell|display";
+    TELL_ME = "get me|tell me|tell us|list all|list every|get all|get a list|get the total|get the number";
     LOOKING = "find|search|look up|lookup|look for";
     SAVING = "submit|submitting|send|sending|save|saving|press submit|press send|press save|pressing submit|pressing send|\
         click submit|click send|click save";
@@ -82,6 +85,10 @@ table! {
     BACK_OUT = "no|cancel|close|back|keep|dismiss|not|dont|never|undo|nein|non|abbrechen";
     /// Words by which a question brings up something besides what was asked.
     BESIDES = "also|as well|and all|along with|together with|in addition";
+    /// What may stand between one of those, or "all", and the things that it takes in.
+    BEFORE_THINGS = "as|with|to|all|of|the|any";
+    /// The parts of a record.
+    OWN_PARTS = "its|their|sub|child|children|subtasks|subfolders|subpages|subitems|subcategories|subprojects";
     /// What a number in a question may count without counting records.
     UNIT = "seconds|minutes|hours|days|weeks|months|years|characters|is|was|has|as";
     EARLIER_PAGE = "first|first page|go to first page|previous|prev|previous page|go to previous page|newer|newer posts";

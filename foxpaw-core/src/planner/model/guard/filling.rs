@@ -27,7 +27,7 @@ impl IntentGuard {
         if given.from.is_empty() { own.value.into_iter().collect() } else { copies.collect() }
     }
 
-    /// Which of a change's items a field is given, or how that misfits. `None` is a record's name, typed to confirm.
+    /// Which of a change's items a field is given, or how that misfits. `None` is a record's name.
     fn item_of(&self, at: usize, scene: Scene, input: &Input) -> Result<Option<usize>, (Option<usize>, Misfit)> {
         let (wish, control, text) = (&self.intent.wishes[at], input.control, input.text());
         let is_it = |own: &Given| self.spellings(own, scene).iter().any(|value| own.is(value, input));
@@ -39,7 +39,13 @@ impl IntentGuard {
             let state = wish.states.iter().position(|own| own.is(input)).map(|state| wish.values.len() + state);
             let confirms = wish.kind == Kind::Delete && (wish.record.first() == Some(&text) || fold(&text) == "delete");
             let is_unchanged = control.is_typeable() && text == input.placement.was && !text.is_empty();
-            return if state.is_some() || confirms || is_unchanged { Ok(state) } else { Err((None, misfit)) };
+            // A new record's form may ask which record it is added to.
+            let is_parent = wish.kind == Kind::Create && wish.record.iter().any(|name| input.picks(name));
+            return if state.is_some() || confirms || is_unchanged || is_parent {
+                Ok(state)
+            } else {
+                Err((None, misfit))
+            };
         };
         let given = &wish.values[item];
         let is_anothers = wish.values.iter().any(|other| other.is_for(control));
