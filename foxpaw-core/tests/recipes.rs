@@ -62,11 +62,15 @@ proptest! {
     }
 }
 
-fn recorded(name: &str) -> Value {
+fn recording_of(name: &str) -> Recording {
     let lines = std::fs::read_to_string(format!("tests/gestures/{name}.jsonl")).unwrap();
     let mut recording = Recording::default();
     lines.lines().for_each(|line| recording.note(&serde_json::from_str(line).unwrap()));
-    recording.recipe().steps.into()
+    recording
+}
+
+fn recorded(name: &str) -> Value {
+    recording_of(name).recipe().steps.into()
 }
 
 #[test]
@@ -100,4 +104,10 @@ fn a_field_with_a_namesake_is_set_together_with_its_form() {
 #[test]
 fn a_row_whose_box_has_no_label_goes_by_its_name() {
     assert_eq!(recorded("opening-row"), json!([{ "open": { "row": "Gazebo" } }]));
+}
+
+#[test]
+fn a_section_in_a_plain_list_of_links_is_no_record() {
+    assert_eq!(recorded("section"), json!([{ "open": "customer" }]));
+    assert_eq!(recording_of("section").records(), []);
 }

@@ -185,7 +185,11 @@ impl Recording {
 
     /// What the last press has turned out to be, now that the page shows what came of it.
     fn note_arrival(&mut self, page: &Snapshot) {
-        self.records.extend(self.link.take_if(|(_, name)| is_page_of(page, name)));
+        let has_table = page.records().any(|(_, row)| !page.columns_of(row).is_empty());
+        // A section's link stays where it was, beside the list that it has brought up.
+        let stays = |name: &str| page.controls.iter().any(|own| own.address().is_some() && own.label == name);
+        let arrived = self.link.take_if(|(_, name)| is_page_of(page, name));
+        self.records.extend(arrived.filter(|(kind, name)| !(kind == "name" && has_table && stays(name))));
         let dropped = self.drag.as_ref().filter(|(_, is_dropped)| *is_dropped);
         if let Some((step, title)) = dropped.and_then(|(own, _)| Some((own.step(page)?, own.title.clone()))) {
             self.items.pop_if(|last| last.click().is_some());
@@ -383,10 +387,11 @@ impl Recording {
         let (label, request) = (fold(&control.label), ActRequest::default());
         let (is_link, looks) = (is_plain_link(page, control), only_looks(page, control, &request));
         let row = page.record_of(control).filter(|_| !control.dialog || page.dialog_of(control).is_some());
-        let is_its_name = |at: &usize| is_link && page.regions[*at].pieces().any(|line| line == control.label);
+        let is_its_name = |at: &usize| is_link && page.regions[*at].pieces().any(|line| naming::spells(line, control));
         let is_known_so = |at: &usize| naming::record(page, *at, Some(&control.label)) == Some(json!(control.label));
         if let Some(at) = row.filter(is_its_name).filter(is_known_so) {
-            let is_data = |cell: &String| !cell.is_empty() && page.controls_in(at).all(|own| own.label != *cell);
+            let is_data =
+                |cell: &String| !cell.is_empty() && !page.controls_in(at).any(|own| naming::spells(cell, own));
             let record =
                 page.regions[at].cells.iter().any(is_data).then(|| self.record_at(page, at, Some(&control.label)));
             self.link = Some((naming::kind_of(page, at, &control.label), control.label.clone()))

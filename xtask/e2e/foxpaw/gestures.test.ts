@@ -38,6 +38,11 @@ const stock = (name, count) =>
   `<tr style="cursor: pointer" onclick="location = '/new'"><td><input type="checkbox"><td>${name}<td>${count}`;
 routes["/stock"] = () =>
   html("Stock", `<table><thead><tr><th><th>Name<th>Count</thead>${stock("Tea urn", 4)}${stock("Gazebo", 60)}</table>`);
+const section = (name) => `<li><a href="/${name}" style="text-transform: capitalize">${name}</a>`;
+const sections = `<ul>${["invoice", "customer", "note"].map(section).join("")}</ul>`;
+routes["/invoice"] = () => html("Office", `${sections}<h1>Invoice</h1>`);
+routes["/customer"] = () =>
+  html("Office", `${sections}<h1>Customer</h1><table><thead><tr><th>Name<th>City<tbody><tr><td>Ana<td>Oslo</table>`);
 routes["/framed"] = () => html("Frame", '<iframe src="/new" width="600" height="400"></iframe>');
 const site = await serve((visit, response) => routes[visit.path]?.(visit, response));
 const harness = await startHarness();
@@ -118,4 +123,9 @@ test("a click on a row that opens as a whole is told with that row", async () =>
   const heard = await followed("opening-row", "/stock", (page) => show(page, [worded("Gazebo", "td")]));
   const { nodes, page } = heard.find(({ kind }) => kind === "press");
   assert.ok(page.regions.some(({ node, cells }) => nodes.includes(node) && cells?.includes("Gazebo")));
+});
+
+test("a link that a style shows in capitals is told by its own label", async () => {
+  const heard = await followed("section", "/invoice", (page) => show(page, [worded("customer")]));
+  assert.deepEqual(pressed(heard), ["customer"]);
 });

@@ -9,13 +9,18 @@ use crate::plan::{Requirement, Row};
 use crate::prelude::*;
 use crate::resolve::{Draft, Grounds, Many, Terms, is_anothers, named, record, siblings, target_for};
 
+/// Whether a text is a control's label, which a style may show in capitals.
+pub fn spells(text: &str, control: &Control) -> bool {
+    text.to_lowercase() == control.label.to_lowercase()
+}
+
 /// The record of a list that a control belongs to. A row that goes by the control's label only lays a form out.
 pub fn row_of(page: &Snapshot, control: &Control) -> Option<usize> {
     let is_label = |name: Value| name.as_str().is_some_and(|name| fold(name) == fold(control.title()));
     let is_named_otherwise = |row: &usize| !record(page, *row, None).is_some_and(is_label);
     // A bar of links or of boxes has no words of its own, and no second row has the same control.
     let is_label = |row: usize, line: &str| {
-        page.controls_in(row).any(|own| own.label == line && (own.role != Role::Link || is_anothers(page, own)))
+        page.controls_in(row).any(|own| spells(line, own) && (own.role != Role::Link || is_anothers(page, own)))
     };
     let has_words = |row: usize| page.regions[row].pieces().any(|line| is_worded(line) && !is_label(row, line));
     let is_repeated = page
