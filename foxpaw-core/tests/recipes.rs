@@ -111,3 +111,8 @@ fn a_section_in_a_plain_list_of_links_is_no_record() {
     assert_eq!(recorded("section"), json!([{ "open": "customer" }]));
     assert_eq!(recording_of("section").records(), []);
 }
+
+#[test]
+fn a_forms_only_button_is_not_kept_by_its_place_among_namesakes() {
+    assert_eq!(recorded("two-forms")[1], json!({ "submit": true }));
+}

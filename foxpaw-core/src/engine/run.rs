@@ -36,6 +36,8 @@ pub struct Run {
     pub approvals: Approvals,
     pub draft: Draft,
     pub focus: Option<Focus>,
+    /// The address of the list that the last record was found in.
+    pub last_list: Option<String>,
     pub in_hand: Option<InHand>,
     pub log: Log,
     pub forms: Forms,
@@ -63,6 +65,7 @@ impl Run {
             approvals,
             draft,
             focus: None,
+            last_list: None,
             in_hand: None,
             log,
             forms,

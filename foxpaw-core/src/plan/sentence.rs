@@ -90,7 +90,7 @@ impl Command {
     pub fn sentence(&self) -> String {
         match self {
             Self::Go(url) => format!("go to {url}"),
-            Self::Open(target) => format!("open {}", target.text()),
+            Self::Open(target) => format!("open {}", target.text().trim_start_matches("\"\" in ")),
             Self::Create(kind) => format!("start a new {kind}"),
             Self::Find(row) => format!("find the record \"{}\"", row.text()),
             Self::Set(parts) => parts.iter().map(Part::sentence).join(", "),

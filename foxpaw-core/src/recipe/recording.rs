@@ -424,7 +424,15 @@ impl Recording {
         } else {
             "press"
         };
-        let step = json!({ kind: target });
+        // Another record's page may have other forms, and so another count of such buttons.
+        let is_filled = self.items.last().is_some_and(|own| own.edit().is_some_and(|edit| !edit.seeks));
+        let is_only_sender = control.submit && page.form(control).filter(|own| own.submit).count() == 1;
+        let is_by_place = kind == "press" && record.is_none() && !target["nth"].is_null();
+        let step = if is_by_place && is_filled && is_only_sender {
+            json!({ "submit": true })
+        } else {
+            json!({ kind: target })
+        };
         let is_nameless = words(&label).next().is_none() && target.is_string() && !is_found;
         let is_banner = DISMISS.has(&label) && self.items.is_empty();
         Click {

@@ -621,3 +621,20 @@ does(
   [{ set: { City: "Oslo" }, in: "Elm" }, { submit: true }],
   [{ city: "Oslo" }],
 );
+
+test("a second record is found from the page of the first, which has no link to their list", async () => {
+  const cities = { Oak: "", Elm: "" };
+  const sheet = (name) => (visit) => {
+    if (visit.method === "POST") cities[name] = new URLSearchParams(visit.body).get("city");
+    const fields = `<label>City <input name=city value="${cities[name]}"></label><button>Save</button>`;
+    return html(
+      name,
+      `<h1>${name}</h1>${visit.method === "POST" ? "<p role=status>Saved successfully." : ""}<form method=post>${fields}</form>`,
+    );
+  };
+  await pages.show({ "/": rows((name) => `<a href=/${name}>Edit</a>`), "/Oak": sheet("Oak"), "/Elm": sheet("Elm") });
+  const result = await pages.run(
+    ["Oak", "Elm"].flatMap((name) => [{ set: { City: "Oslo" }, in: name }, { submit: true }]),
+  );
+  assert.deepEqual([cities, result.verified], [{ Oak: "Oslo", Elm: "Oslo" }, true], JSON.stringify(result.checks));
+});

@@ -43,6 +43,9 @@ const sections = `<ul>${["invoice", "customer", "note"].map(section).join("")}</
 routes["/invoice"] = () => html("Office", `${sections}<h1>Invoice</h1>`);
 routes["/customer"] = () =>
   html("Office", `${sections}<h1>Customer</h1><table><thead><tr><th>Name<th>City<tbody><tr><td>Ana<td>Oslo</table>`);
+const saving = (name) =>
+  `<form method="post" action="/"><label>${name} <input name="${name}"></label><button>Save</button></form>`;
+routes["/two-forms"] = () => html("Task", saving("Comment") + saving("Title"));
 routes["/framed"] = () => html("Frame", '<iframe src="/new" width="600" height="400"></iframe>');
 const site = await serve((visit, response) => routes[visit.path]?.(visit, response));
 const harness = await startHarness();
@@ -128,4 +131,12 @@ test("a click on a row that opens as a whole is told with that row", async () =>
 test("a link that a style shows in capitals is told by its own label", async () => {
   const heard = await followed("section", "/invoice", (page) => show(page, [worded("customer")]));
   assert.deepEqual(pressed(heard), ["customer"]);
+});
+
+test("of two buttons with one name, the one that was pressed is told", async () => {
+  const heard = await followed("two-forms", "/two-forms", (page) =>
+    show(page, [["[name=Title]", "Oil"], "form + form button"]),
+  );
+  const { nodes, page } = heard.findLast(({ kind }) => kind === "press");
+  assert.equal(page.controls.at(-1).node, nodes[0]);
 });

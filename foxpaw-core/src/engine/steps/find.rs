@@ -3,6 +3,7 @@
 use crate::engine::{Care, Done, End, List, Made, Run, act, enter, return_to, search, typing};
 use crate::page::{Control, RegionKind, Role, Snapshot};
 use crate::plan::Row;
+use crate::policy::address_acts;
 use crate::prelude::*;
 use crate::resolve::{
     Focus, MOST_CANDIDATES, Many, Record, Scene, Search, is_anothers, is_label, is_page_of, record, row_for, rows,
@@ -107,9 +108,19 @@ pub async fn find_place(run: &mut Run, row: &Row, check: usize) -> Done {
     Ok(())
 }
 
+/// The last record's page may have no plain way back to its list, which may well have the next one.
+async fn seek(run: &mut Run, row: &Row) -> Done {
+    let (sought, name, is_it) = (Search::for_name(row.name()), row.text(), |scene: Scene| is_here(scene, row));
+    let Err(reason) = search(run, &sought, &name, &is_it).await? else { return Ok(()) };
+    match run.last_list.take().filter(|list| *list != run.page().url && !address_acts(list)) {
+        Some(list) if run.go(&list).await? => Ok(search(run, &sought, &name, &is_it).await?.map(drop)?),
+        _ => Err(reason.into()),
+    }
+}
+
 pub async fn find(run: &mut Run, row: &Row, check: usize) -> Done {
     run.focus = None;
-    search(run, &Search::for_name(row.name()), &row.text(), &|scene| is_here(scene, row)).await??;
+    seek(run, row).await?;
     let page = run.page();
     let is_headed = is_page_of(&page, row.name());
     // A pane beside a list may be headed by one of its records, which a namesake in that list makes doubtful too.
@@ -121,6 +132,7 @@ pub async fn find(run: &mut Run, row: &Row, check: usize) -> Done {
         None => Record::of_page(&page, row.name()),
     };
     run.checks.prove(check, format!("the record \"{}\"", record.caption()));
+    run.last_list = record.list.clone().or(run.last_list.take());
     run.focus = Some(Focus::on(&run.page(), record, &row.text()));
     Ok(())
 }
