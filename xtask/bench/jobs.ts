@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { JobReport } from "../../extension/background/base/core.ts";
 import { foxpaw } from "../harness/agent.ts";
-import { startDesk } from "../harness/desk.ts";
+import { savingTo, startDesk } from "../harness/desk.ts";
 import { answer } from "../harness/errands.ts";
 import { command, scratch, until } from "../scripts/firefox.ts";
 import { invoiceJob, startTrade } from "../sites/trade.ts";
@@ -21,11 +21,7 @@ const FEW = Number(process.env.JOB_ROWS ?? 30);
 async function measure(count: number): Promise<{ seconds: number; memory: number }> {
   const trade = await startTrade({ count });
   const desk = await startDesk({
-    prefs: {
-      "browser.download.folderList": 2,
-      "browser.download.dir": scratch(),
-      "browser.download.alwaysOpenPanel": false,
-    },
+    prefs: savingTo(scratch()),
   });
   const own = { seconds: 0, memory: 0 };
   try {

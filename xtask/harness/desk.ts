@@ -185,3 +185,10 @@ export async function startDesk({
   };
   return desk;
 }
+
+/** The preferences by which Firefox saves files to `folder`, and opens no panel for them. */
+export const savingTo = (folder: string): Record<string, string | number | boolean> => ({
+  "browser.download.folderList": 2,
+  "browser.download.dir": folder,
+  "browser.download.alwaysOpenPanel": false,
+});

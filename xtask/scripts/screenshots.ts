@@ -2,7 +2,7 @@
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import type { Loan } from "foxlend";
-import { type Desk, startDesk } from "../harness/desk.ts";
+import { type Desk, savingTo, startDesk } from "../harness/desk.ts";
 import { show } from "../harness/person.ts";
 import { startClub } from "../sites/club.ts";
 import { depot, SETTING_A_FEE } from "../sites/depot.ts";
@@ -95,11 +95,7 @@ async function job(desk: Desk): Promise<void> {
 await main(async () => {
   mkdirSync("docs/images", { recursive: true });
   for (const scene of [recipe, loans, run, sheet, job]) {
-    const prefs = {
-      "browser.download.folderList": 2,
-      "browser.download.dir": scratch(),
-      "browser.download.alwaysOpenPanel": false,
-    };
+    const prefs = savingTo(scratch());
     const desk = await startDesk({ dark: scene === run, prefs });
     await scene(desk).finally(desk.close);
   }

@@ -4,19 +4,14 @@ import assert from "node:assert/strict";
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { startDesk } from "../../harness/desk.ts";
+import { savingTo, startDesk } from "../../harness/desk.ts";
 import { answer, connect } from "../../harness/errands.ts";
 import { show, worded } from "../../harness/person.ts";
 import { command, scratch, until } from "../../scripts/firefox.ts";
 import { invoiceJob, startTrade } from "../../sites/trade.ts";
 
 const [trade, downloads] = [await startTrade(), scratch()];
-const prefs = {
-  "browser.download.folderList": 2,
-  "browser.download.dir": downloads,
-  "browser.download.alwaysOpenPanel": false,
-  "pdfjs.disabled": true,
-};
+const prefs = { ...savingTo(downloads), "pdfjs.disabled": true };
 const desk = await startDesk({ dark: Boolean(process.env.DARK), prefs });
 after(() => desk.close().then(trade.close));
 for (const origin of [trade.supplier, trade.books]) await desk.tab.goto(`${origin}/enter`);

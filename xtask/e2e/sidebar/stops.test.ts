@@ -5,7 +5,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, beforeEach, test } from "node:test";
 import { foxpaw } from "../../harness/agent.ts";
-import { startDesk } from "../../harness/desk.ts";
+import { savingTo, startDesk } from "../../harness/desk.ts";
 import { show, worded } from "../../harness/person.ts";
 import { command, scratch, until } from "../../scripts/firefox.ts";
 import { depot } from "../../sites/depot.ts";
@@ -18,12 +18,7 @@ const site = await serve(async (visit, response) =>
   (await routes[visit.path]?.(visit, response))?.replace("Daily fee", page.label),
 );
 const [origin, downloads, trade] = [`http://127.0.0.1:${site.port}`, scratch(), await startTrade({ isOpen: true })];
-const prefs = {
-  "browser.download.folderList": 2,
-  "browser.download.dir": downloads,
-  "browser.download.alwaysOpenPanel": false,
-  "pdfjs.disabled": true,
-};
+const prefs = { ...savingTo(downloads), "pdfjs.disabled": true };
 const desk = await startDesk({ dark: Boolean(process.env.DARK), prefs });
 after(() => desk.close().then(site.close).then(trade.close));
 beforeEach(() => changes.splice(0));

@@ -57,19 +57,20 @@ async fn take(runner: &mut Runner, each: &Each, Row { values, entry, .. }: &mut 
     runner.store(entry).await
 }
 
+/// Gives the row that was noted last what a person may say of it, each with the entry that it would then have.
+fn offer<const N: usize>(runner: &mut Runner, answers: [(&str, JobEntry); N]) {
+    if let Some(last) = runner.report.rows.last_mut() {
+        last.answers = answers.map(|(words, entry)| (words.into(), entry)).into();
+    }
+}
+
 fn note_doubt(runner: &mut Runner, each: &Each, row: &Row, why: &str) {
     runner.report.note(&row.key, Fate::Doubt, format!("it may have been written, so it is not sent again: {why}"));
     let answers = [
         ("It was written", doubt::as_written(each, &row.entry)),
         ("It was not: send it", JobEntry { is_sending: false, ..row.entry.clone() }),
     ];
-    runner
-        .report
-        .rows
-        .iter_mut()
-        .next_back()
-        .into_iter()
-        .for_each(|own| own.answers = answers.clone().map(|(words, entry)| (words.into(), entry)).into());
+    offer(runner, answers);
 }
 
 /// Says whether it is still to be done.
@@ -96,13 +97,7 @@ async fn is_due(runner: &mut Runner, each: &Each, row: &mut Row, cells: Vec<u32>
             Fate::Changed,
             format!("it has changed since {since}, and makes no second record: correct the first by hand"),
         );
-        runner
-            .report
-            .rows
-            .iter_mut()
-            .next_back()
-            .into_iter()
-            .for_each(|own| own.answers = vec![("I have dealt with it".into(), accepted.clone())]);
+        offer(runner, [("I have dealt with it", accepted)]);
         return Ok(false);
     }
     let is_news = has_written && *entry != accepted;
