@@ -88,6 +88,14 @@ fn page_text_hides_secrets_and_cannot_be_forged() {
     insta::assert_snapshot!([page_text(&after, 3), change(&after, Some("0:0")), change(&before, None)].join("\n\n"));
 }
 
+#[test]
+fn page_text_hides_a_key_that_a_plain_field_holds() {
+    let mut page = form(&["Secret key for guests", "Sort key"]);
+    (page.controls[0].value, page.controls[1].value) = ("0c33fa3f-bea3".into(), "by-date".into());
+    let text = page_text(&page, 5);
+    assert_eq!((text.contains("0c33fa3f"), text.contains("by-date")), (false, true), "{text}");
+}
+
 const LABELS: &str =
     "Name|First name|Last name|Phone|Work phone|Email:email|City|Town|Note|Start:date|End:date|Size[S/M]";
 const PARTS: &str = "name: A B|last name: C|phone: 1|work phone: 2|email: a@b.c|city: D|town: E|start: 2027-05-01|end: 2027-05-02|size: M";

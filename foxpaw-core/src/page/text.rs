@@ -41,9 +41,11 @@ pub(super) fn quoted(text: &str) -> String {
 }
 
 pub(crate) fn is_hidden_value(control: &Control) -> bool {
-    let named = Meaning::of(&fold_identifier(&format!("{} {}", control.label, control.name))).concepts;
-    let mut concepts = named.into_iter().chain(Concept::of_autocomplete(&control.autofill));
-    control.secret || control.piece || is_card_number(&control.value) || concepts.any(Concept::is_sensitive)
+    let name = fold_identifier(&format!("{} {}", control.label, control.name));
+    let mut concepts = Meaning::of(&name).concepts.into_iter().chain(Concept::of_autocomplete(&control.autofill));
+    let is_key =
+        control.is_typeable() && !control.guessed && SECRET_KEY.occur_in(&name) && !control.value.contains(' ');
+    is_key || control.secret || control.piece || is_card_number(&control.value) || concepts.any(Concept::is_sensitive)
 }
 
 impl Control {

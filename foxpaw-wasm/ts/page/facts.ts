@@ -241,7 +241,9 @@ export function factsOf(markup: Markup, role: Role, style?: CSSStyleDeclaration)
   const most = get("maxlength");
   facts.domId = get("id") ?? undefined;
   facts.placeholder = get("placeholder") ?? undefined;
+  // Lists call themselves a new password to keep the browser's own suggestions away.
   facts.autofill = get("autocomplete")?.toLowerCase();
+  if (role === "combobox" && type !== "password" && facts.autofill === "new-password") facts.autofill = "off";
   facts.dateFormat = get("data-format") ?? get("data-date-format") ?? undefined;
   facts.maxLength = most !== null && Number(most) > 0 ? Math.min(Math.floor(Number(most)), 1e6) : undefined;
   facts.readOnly = is("readonly", "aria-readonly");

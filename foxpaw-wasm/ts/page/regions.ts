@@ -178,12 +178,21 @@ function isRepeated({ parent, shape, children, fields, hasRows, markup }: Branch
   return kin.presses || (fields === 0 && children >= 2 && markup.get("class") !== null);
 }
 
+/** A menu that is a fixed part of the page's frame, and has not popped up. */
+function isStandingMenu(element: Element): boolean {
+  const frame = element.getAttribute("role") === "menu" && element.closest("aside,header,nav");
+  for (let own: Element | null = element; frame && own && own !== frame; own = own.parentElement)
+    if (/^(absolute|fixed)$/.test(getComputedStyle(own).position)) return false;
+  return Boolean(frame);
+}
+
 function describe(branch: Branch, outer: RegionFacts | undefined): RegionFacts | undefined {
   const { markup, name, isFixed, parent, presses, fields } = branch;
   const { element, tag, get } = markup;
   const looksLikeDialog = isFixed && DIALOG_CLASS.test(get("class") ?? "");
   const kind = KINDS[get("role") ?? tag] ?? (looksLikeDialog ? "dialog" : undefined);
   if (kind === "row") return { kind };
+  if (kind === "menu" && isStandingMenu(element)) return { kind: "navigation" };
   if (kind === "table") {
     const counted = (what: string): number | undefined => figureOf(get(what));
     const called = tidy(ariaName(element) || (element as HTMLTableElement).caption?.innerText, 70) || undefined;

@@ -638,3 +638,31 @@ test("a second record is found from the page of the first, which has no link to 
   );
   assert.deepEqual([cities, result.verified], [{ Oak: "Oslo", Elm: "Oslo" }, true], JSON.stringify(result.checks));
 });
+
+const SIDE_MENU = `import { Layout, Menu, Select } from "antd";
+  import { createElement as h, useState } from "react";
+  import { createRoot } from "react-dom/client";
+  function Assets() {
+    const [holder, onChange] = useState();
+    const options = ["Ana Ruiz", "Bo Lind"].map((value) => ({ value }));
+    return h("form", { onSubmit: (event) => { event.preventDefault(); store({ holder }) } }, h("label", { htmlFor: "holder" }, "Holder"),
+      h(Select, { id: "holder", showSearch: true, options, onChange, style: { width: 200 } }), h("button", null, "Save"));
+  }
+  function App() {
+    const [key, show] = useState("Home");
+    const items = ["Home", "Asset"].map((key) => ({ key, label: key }));
+    return h(Layout, null, h(Layout.Sider, null, h(Menu, { items, mode: "inline", onClick: ({ key }) => show(key) })),
+      h(Layout.Content, null, h("h1", null, key), key === "Asset" && h(Assets)));
+  }
+  createRoot(document.getElementById("root")).render(h(App));`;
+
+test("a side menu's item opens its section, and a list that shuns autofill is no password", async () => {
+  await pages.show(await withLibrary("<div id=root></div>", SIDE_MENU));
+  const result = await pages.run([{ open: "Asset" }, { set: { Holder: "Bo Lind" } }, { press: "Save" }]);
+  const told = JSON.stringify(result.checks);
+  assert.deepEqual(
+    [pages.posts(), result.verified, told.includes("•••")],
+    [[{ holder: "Bo Lind" }], true, false],
+    told,
+  );
+});

@@ -12,6 +12,8 @@ table! {
     ACCOUNT_MENU = "avatar|user menu|account menu";
     CARD = "card|cc|pan|karte|kartennummer|carte|tarjeta";
     CARD_CODE = "cvv|cvc|csc|cvn";
+    SECRET_KEY = "secret key|api key|access key|private key|client secret|api secret|shared secret|webhook secret|\
+        access token|api token|auth token";
     /// Words by which "Continue" or "Next" is more than a step of a form.
     NO_STEP = "shopping|month|save|submit|send|create|pay|editing";
     /// Buttons that send only the form or dialog that they stand in.
