@@ -6,6 +6,7 @@ import { codeBoxOf, codeIn, nameBehind } from "./editors.ts";
 import {
   chipsBefore,
   isBareList,
+  isStandingMenu,
   menuOf,
   selectBehind,
   shownAround,
@@ -66,6 +67,8 @@ export function roleOf({ element, tag, type, get }: Markup): Role | undefined {
     get("role")?.replace("menuitemcheckbox", "checkbox").replace("treeitem", "option") ??
     (tag === "div" && isBareList(element, get("class") ?? "") ? "combobox" : "");
   if (type === "hidden") return undefined;
+  // It is no choice of whatever list is open.
+  if (given === "menuitem" && isStandingMenu(element.closest("[role=menu]"))) return tag === "a" ? "link" : "button";
   if (tag !== "input" && get("aria-haspopup") === "listbox" && (tag === "button" || given === "button"))
     return "combobox";
   // ARIA 1.1 puts the role on a wrapper around the real input.

@@ -93,3 +93,11 @@ export function shownBeside(element: Element): string {
     box?.querySelector(HIDDEN) && box.localName !== "form" && box.querySelectorAll('[role="combobox"]').length === 1;
   return box && isOwn ? tidy(contentOf(box, element)) : "";
 }
+
+/** A menu that is a fixed part of the page's frame, and has not popped up. */
+export function isStandingMenu(element: Element | null): boolean {
+  const frame = element?.getAttribute("role") === "menu" && element.closest("aside,header,nav");
+  for (let own: Element | null = element; frame && own && own !== frame; own = own.parentElement)
+    if (/^(absolute|fixed)$/.test(getComputedStyle(own).position)) return false;
+  return Boolean(frame);
+}

@@ -4,6 +4,7 @@
 import type { Region } from "../page-data.ts";
 import { type Cells, cellsOf, type Hanging, isBanner, linesOf, passOver, underGroups } from "./cells.ts";
 import { isField, type Markup } from "./facts.ts";
+import { isStandingMenu } from "./lists.ts";
 import { ariaName } from "./names.ts";
 import { hash, knownOf, nodes } from "./registry.ts";
 import { measure, panOf } from "./scrolling.ts";
@@ -176,14 +177,6 @@ function isRepeated({ parent, shape, children, fields, hasRows, markup }: Branch
   const kin = parent?.kin?.get(shape);
   if (!kin || kin.count < 2 || hasRows || /^(td|th|tbody|thead|label|fieldset|button)$/.test(markup.tag)) return false;
   return kin.presses || (fields === 0 && children >= 2 && markup.get("class") !== null);
-}
-
-/** A menu that is a fixed part of the page's frame, and has not popped up. */
-function isStandingMenu(element: Element): boolean {
-  const frame = element.getAttribute("role") === "menu" && element.closest("aside,header,nav");
-  for (let own: Element | null = element; frame && own && own !== frame; own = own.parentElement)
-    if (/^(absolute|fixed)$/.test(getComputedStyle(own).position)) return false;
-  return Boolean(frame);
 }
 
 function describe(branch: Branch, outer: RegionFacts | undefined): RegionFacts | undefined {

@@ -2,7 +2,7 @@
 
 import { codeBoxOf, isCodeBox } from "./editors.ts";
 import { type Facts, factsOf, isField, isToggle, type Markup, markupOf, type Role, roleOf } from "./facts.ts";
-import { isBareList, menuOf } from "./lists.ts";
+import { isBareList, isStandingMenu, menuOf } from "./lists.ts";
 import { ariaName, labelsOf, sectionName } from "./names.ts";
 import { DOCUMENT, rectOf, styleOf } from "./native.ts";
 import { type Branch, branchOf, noteChild } from "./regions.ts";
@@ -203,7 +203,7 @@ export function walk(start: Element): Walk {
     if (section) scope.section = section;
     if (tag === "fieldset" || role === "group" || role === "radiogroup") scope.group = section;
     if (role === "listbox") scope.group = ariaName(element);
-    if (PANELS.test(role || tag)) scope.panel = element;
+    if (PANELS.test(role || tag) && !isStandingMenu(element)) scope.panel = element;
     if (ROWS.test(role || tag)) scope.row = element;
     if (tag === "form") scope.form = element as HTMLFormElement;
     return scope;
