@@ -45,3 +45,23 @@ fn a_failed_check_leads_to_its_step() {
     assert_eq!(lost_in(&recipe, "Price: 14"), Some((0, "Price".into())));
     assert_eq!(lost_in(&recipe, "press \"Save\""), None);
 }
+
+#[test]
+fn braces_that_a_person_has_typed_are_typed_again() {
+    let mut recording = foxpaw_core::Recording::default();
+    let lines = std::fs::read_to_string("../../foxpaw-core/tests/gestures/two-forms.jsonl").unwrap();
+    lines
+        .replace("\"Oil\"", "\"Dear {{user}}\"")
+        .lines()
+        .for_each(|line| recording.note(&serde_json::from_str(line).unwrap()));
+    let mut draft = Draft::recorded(&recording);
+    let typed = |draft: &Draft| {
+        let recipe = foxpaw_core::Recipe::from_json(&draft.recipe("Note").to_json()).unwrap();
+        let examples = recipe.parameters.iter().map(|own| (own.name.clone(), own.example.clone().unwrap()));
+        recipe.bind(&examples.collect::<Vec<_>>()).unwrap().steps
+    };
+    let name = draft.variables.iter().find(|own| own.value == "Dear {{user}}" && own.varies).unwrap().name.clone();
+    assert!(typed(&draft).contains("\"Dear {{{{user}}}}\""), "{}", typed(&draft));
+    draft.vary(&name, false).unwrap();
+    assert!(typed(&draft).contains("\"Dear {{{{user}}}}\""), "{}", typed(&draft));
+}

@@ -1,6 +1,6 @@
 //! A recipe under review: which of its values vary, what they are called, and which steps it has.
 
-use foxpaw_core::{Parameter, Recipe, Recording};
+use foxpaw_core::{Parameter, Recipe, Recording, literal, names_in};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tsify::Tsify;
@@ -43,7 +43,7 @@ impl Variable {
         let (mark, value) = (self.mark(), &self.value);
         texts_of(recipe, |text, member, key| match member {
             _ if key == "role" && matches!(member, "press" | "open" | "download") => {}
-            _ if text == value => text.clone_from(&mark),
+            _ if text == value || *text == literal(value) => text.clone_from(&mark),
             "say" => *text = replaced(&text.replace(&format!("\"{value}\""), &mark), value, &mark, "_{}@"),
             // A button may name its record, as "Delete Oak Bench" does.
             "press" | "expect" | "confirm" if value.len() > 2 && self.is_record => {
@@ -59,13 +59,14 @@ impl Variable {
 }
 
 fn has_mark(recipe: &Recipe, name: &str) -> bool {
-    format!("{}{}", recipe.url, json!(recipe.steps)).contains(&format!("{{{{{name}}}}}"))
+    names_in(&format!("{}{}", recipe.url, json!(recipe.steps))).contains(&name)
 }
 
 fn replace_mark(recipe: &mut Recipe, mark: &str, with: &str) {
-    let is_mark = with.starts_with("{{");
+    let (is_mark, typed) = (!names_in(with).is_empty(), literal(mark));
     texts_of(recipe, |text, member, _| {
-        *text = text.replace(mark, &if member == "say" && !is_mark { format!("\"{with}\"") } else { with.into() })
+        let with = if member == "say" && !is_mark { format!("\"{with}\"") } else { with.into() };
+        *text = text.split(&typed).map(|part| part.replace(mark, &with)).collect::<Vec<_>>().join(&typed);
     });
     recipe.url = recipe.url.replace(mark, with);
 }
@@ -107,6 +108,8 @@ impl Draft {
     fn find_variables(&mut self, known: Vec<Variable>, suggests: bool) {
         let (mut found, mut links, kind) = (Vec::new(), Vec::new(), kind_in(&self.recipe.url));
         texts_of(&mut self.recipe, |text, member, key| match (member, key) {
+            // Braces that are to be typed belong to a value of `known`, or stay as they are.
+            ("set" | "add" | "remove", _) if text.contains("{{{{") => {}
             ("set" | "add" | "remove", _) => found.push(Variable::new(key, text, suggests, false)),
             ("in" | "each", _) | (_, "row") => found.push(Variable::new(&kind, text, suggests, true)),
             ("open", "open") => links.push(Variable::new(text, text, false, false)),
@@ -118,7 +121,7 @@ impl Draft {
         let is_used = |own: &Variable| {
             own.is_record
                 || url.contains(&own.value)
-                || written.contains(json!(own.value).to_string().trim_matches('"'))
+                || written.contains(json!(literal(&own.value)).to_string().trim_matches('"'))
         };
         for own in known.into_iter().filter(is_used).chain(found).chain(links) {
             let is_mark = named.parameters.iter().any(|it| own.value.contains(&format!("{{{{{}}}}}", it.name)));
@@ -250,7 +253,7 @@ impl Draft {
         match varies {
             true => own.enter(&mut self.recipe),
             false if own.value.is_empty() => refuse!("{name} has no example to stand in its place"),
-            false => replace_mark(&mut self.recipe, &own.mark(), &own.value),
+            false => replace_mark(&mut self.recipe, &own.mark(), &literal(&own.value)),
         }
         own.varies = varies;
         Ok(())

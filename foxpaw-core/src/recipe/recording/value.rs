@@ -131,7 +131,7 @@ impl Edit {
             step
         };
         let beyond = |all: &[String], others: &[String]| {
-            all.iter().filter(|own| !others.contains(own)).map(|own| json!(own)).collect_vec()
+            all.iter().filter(|own| !others.contains(own)).map(|own| json!(literal(own))).collect_vec()
         };
         match (&self.was, &self.now) {
             (was, now) if was == now => Vec::new(),
@@ -146,9 +146,9 @@ impl Edit {
                     && !was.trim().is_empty()
                     && let Some(added) = now.strip_prefix(was.trim_end()).filter(|own| own.starts_with('\n')) =>
             {
-                [step("add", added.trim().into())].into()
+                [step("add", literal(added.trim()).into())].into()
             }
-            (_, Held::Text(now) | Held::File(now)) => [step("set", json!(now))].into(),
+            (_, Held::Text(now) | Held::File(now)) => [step("set", json!(literal(now)))].into(),
             _ => Vec::new(),
         }
     }
