@@ -1,5 +1,6 @@
 // The background page of the foxlend extension.
 
+import "./agents/head-start.ts";
 import { bridge, connect } from "./agents/bridge.ts";
 import { ownDownloader } from "./agents/own-downloads.ts";
 import { showBadge } from "./base/questions.ts";

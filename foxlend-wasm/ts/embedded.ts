@@ -23,9 +23,11 @@ export function unpack({ size, bytes, text }: Packed): Uint8Array<ArrayBuffer> {
   return wasm;
 }
 
-function compile(wasm: Uint8Array<ArrayBuffer>): WebAssembly.Module {
+type Wasm = Uint8Array<ArrayBuffer> | WebAssembly.Module;
+
+export function compile(wasm: Wasm): WebAssembly.Module {
   try {
-    return new WebAssembly.Module(wasm);
+    return wasm instanceof Uint8Array ? new WebAssembly.Module(wasm) : wasm;
   } catch (cause) {
     throw new Error(
       "WebAssembly is blocked: add 'wasm-unsafe-eval' to script-src in the manifest's content_security_policy",
@@ -34,7 +36,7 @@ function compile(wasm: Uint8Array<ArrayBuffer>): WebAssembly.Module {
   }
 }
 
-export function embedded<Module extends Bindings>(bindings: Module, wasm: () => Uint8Array<ArrayBuffer>): () => Module {
+export function embedded<Module extends Bindings>(bindings: Module, wasm: () => Wasm): () => Module {
   let started = false;
   return () => {
     if (!started) bindings.initSync({ module: compile(wasm()) });

@@ -77,7 +77,6 @@ impl Throwaway {
         let host_name = format!("foxpaw_throwaway_{}", std::process::id());
         let (profile, extension) = (root.join("profile"), root.join("extension"));
         prefs::write_profile(&profile, &args.pref)?;
-        unpack_extension(&extension, &host_name, args.scope)?;
         install::register(&root, &host_name, &std::env::current_exe()?)?;
 
         let mut command = Command::new(std::env::current_exe()?);
@@ -100,6 +99,7 @@ impl Throwaway {
         let firefox = firefox.with_context(|| format!("could not start {}", program.display()))?;
 
         let mut own = Self { firefox, host_name, lock: Some(lock), folder };
+        unpack_extension(&extension, &own.host_name, args.scope)?;
         let starting = async {
             sideload::install(own.until(|| sideload::connect(&profile)).await?, &profile, &extension).await?;
             Link::open(&own.until(|| socket::all(&root).pop()).await?, name).await
@@ -111,7 +111,8 @@ impl Throwaway {
     async fn until<T>(&mut self, found: impl Fn() -> Option<T>) -> Result<T> {
         loop {
             let value = found();
-            tokio::time::sleep(Duration::from_millis(10)).await;
+            // A socket's file is there a moment before it listens.
+            tokio::time::sleep(Duration::from_millis(4)).await;
             if let Some(value) = value {
                 return Ok(value);
             }

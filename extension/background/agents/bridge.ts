@@ -7,6 +7,7 @@ import { changed } from "../base/serve.ts";
 import { settings } from "../base/settings.ts";
 import { endLeftovers } from "../loans/containers.ts";
 import { Agent, type Call } from "./agent.ts";
+import { openPort } from "./head-start.ts";
 import type { Handlers } from "./messages.ts";
 import { SHELL } from "./shell.ts";
 import { TOOLS } from "./tools.ts";
@@ -119,7 +120,7 @@ async function windowShown(): Promise<void> {
 /** Starts the native host, if it is installed and not yet running. An open port also keeps this page loaded. */
 export function connect(): void {
   if (port) return;
-  const own = browser.runtime.connectNative(settings.throwaway ?? "foxpaw");
+  const own = openPort();
   port = own;
   own.onMessage.addListener((message) => hear(message as FromHost, own));
   own.onDisconnect.addListener(() => {
