@@ -98,7 +98,13 @@ impl Browser {
 
     /// Waits for the work that an action has started.
     pub async fn await_work(&mut self, page: Option<Snapshot>) -> Done {
-        self.read(page).await?;
+        // A page that is being left is not worth reading, and each watch brings a reading of its own.
+        if page.is_none() && self.seen.activity.busy {
+            self.hear(false).await?;
+        }
+        if page.is_some() || !self.seen.activity.busy {
+            self.read(page).await?;
+        }
         let mut total = 0.0;
         while self.seen.activity.busy && total < BUSY_MS {
             total += self.watch(BUSY_MS - total).await?;

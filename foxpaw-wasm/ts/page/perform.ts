@@ -24,7 +24,7 @@ import type { Batch, FileData, Response, Targeted } from "./protocol.ts";
 import { ROW_GUARD, rowGuard } from "./regions.ts";
 import { documentMark, isTakenOver, knownOf, nodes } from "./registry.ts";
 import { formOf, rowText } from "./relations.ts";
-import { frameKey } from "./report.ts";
+import { frameKey, hasLoadedSince } from "./report.ts";
 import { isFarFromEnd, nextSighting, scroll } from "./scrolling.ts";
 import { type Session, startSession } from "./session.ts";
 import { after, pause } from "./timers.ts";
@@ -353,7 +353,7 @@ export async function watch(ms: number): Promise<Observed> {
   const session = current;
   const wasBusy = session.isBusy();
   await session.until(Math.min(ms, wasBusy ? OWN_WAIT_MS : POLL_MS), (changed) =>
-    wasBusy ? !session.isBusy() : changed,
+    wasBusy ? !session.isBusy() : changed || hasLoadedSince(),
   );
   return { activity: session.drain(), leaving: session.leaving, gone: session.gone };
 }

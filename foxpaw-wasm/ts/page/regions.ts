@@ -100,7 +100,10 @@ const firstClass = ({ get }: Markup): string => /\S+/.exec(get("class") ?? "")?.
 
 /** Notes an element among the children of `parent`. */
 export function noteChild(parent: Branch | undefined, markup: Markup): void {
-  if (parent?.markup.tag === "tr") parent.cells = (parent.cells ?? []).concat(markup);
+  if (parent?.markup.tag === "tr") {
+    parent.cells ??= [];
+    parent.cells.push(markup);
+  }
   if (parent && parent.children++ === 0) parent.shape += `>${markup.tag}.${firstClass(markup)}`;
 }
 

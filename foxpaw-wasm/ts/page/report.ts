@@ -17,6 +17,11 @@ const TUCKED = 'a[href]:not([href^="#"],[data-method],[data-turbo-method],[data-
 /** The fields of the last reading, whose values make up the frame's key. */
 let fields: { element: Element; role: Role; tag: string }[] = [];
 
+let wasLoading = false;
+
+/** Whether the document has finished loading since the last reading. */
+export const hasLoadedSince = (): boolean => wasLoading && document.readyState === "complete";
+
 function keyOf(values: string[]): string {
   return `${documentMark}.${hash(`${location.href}\n${values.join("\n")}`)}`;
 }
@@ -171,6 +176,7 @@ export function read(textLimit: number): Report {
     cut,
   });
   const [timing] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  wasLoading = document.readyState !== "complete";
   return {
     frame: {
       url: location.href,
@@ -179,7 +185,7 @@ export function read(textLimit: number): Report {
       status: timing?.responseStatus || undefined,
       redirected: timing?.redirectCount === 1 || undefined,
       scripted: document.scripts.length > 0,
-      loading: document.readyState !== "complete",
+      loading: wasLoading,
       spinning: waiting.length > 0,
       hidden: document.hidden,
       before: addressBefore(),

@@ -275,6 +275,8 @@ export function startSession(kind: "fill" | "press" | "listen"): Session {
     if (!session.isDispatching || !link.contains(document.activeElement)) session.stopped ??= "submit";
     event.preventDefault();
   });
+  // The page's own handlers run after this one.
+  on(window, "load", () => session.turn().then(() => wake()));
   on(window, "beforeunload", leave);
   on(window, "pagehide", () => {
     session.gone = true;
