@@ -1,6 +1,9 @@
 //! From a plan as it is written to typed steps.
 
+use core::cell::Cell;
+
 use serde::de::DeserializeOwned;
+use serde::de::value::MapDeserializer;
 use serde_json::Value;
 
 use super::{MAX_NESTING, MAX_PLAN_BYTES, MAX_SECONDS, MAX_STEPS};
@@ -37,19 +40,23 @@ type Framer<'a, Words> = &'a mut dyn FnMut(&str) -> Result<Vec<Step<Words>>, Str
 
 type Commands = Result<Vec<Command>, String>;
 
-/// Serde's own message may quote a value, so only what it expected is kept.
-pub fn parsed<T: DeserializeOwned>(value: &Value, kind: &str) -> Result<T, String> {
-    serde_path_to_error::deserialize(value).map_err(|error| {
-        let (path, said) = (error.path().to_string(), error.inner().to_string().replace('`', "\""));
-        let wanted = said.rsplit(", expected ").next().unwrap_or_default();
-        match said.strip_prefix("missing field ") {
-            Some(member) => format!("\"{kind}\" needs {member}"),
-            None if said.starts_with("unknown field") => {
-                format!("\"{}\" does not belong here, only {wanted}", cut(&path, 40))
-            }
-            None => format!("\"{}\" must be {wanted}", path.split(['.', '[']).next().unwrap_or(kind)),
-        }
-    })
+/// Reads an object. Serde's own message may quote a value, so only what it expected is kept.
+pub fn parsed<T: DeserializeOwned>(object: &Value, kind: &str) -> Result<T, String> {
+    let last = Cell::new(kind);
+    let members = object.as_object().into_iter().flatten().map(|(name, value)| (name.as_str(), value));
+    T::deserialize(MapDeserializer::new(members.inspect(|(name, _)| last.set(name))))
+        .map_err(|error| complaint(&error, kind, last.get()))
+}
+
+/// `member` is the one that was being read.
+fn complaint(error: &serde_json::Error, kind: &str, member: &str) -> String {
+    let said = error.to_string().replace('`', "\"");
+    let (fault, wanted) = said.rsplit_once(", expected ").unwrap_or((&said, &said));
+    match (fault.strip_prefix("missing field "), fault.strip_prefix("unknown field ")) {
+        (Some(missing), _) => format!("\"{kind}\" needs {missing}"),
+        (_, Some(name)) => format!("\"{}\" does not belong here, only {wanted}", cut(name.trim_matches('"'), 40)),
+        _ => format!("\"{member}\" must be {wanted}"),
+    }
 }
 
 fn plain(value: json::Plain) -> String {
