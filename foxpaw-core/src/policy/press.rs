@@ -52,12 +52,12 @@ fn is_name(page: &Snapshot, control: &Control) -> bool {
     let is_long = words(&fold(&control.label)).count() > 1;
     // The same link of another record then shows that this is where the list has its names.
     let kind = |own: &Control| own.address().map(|address| address.replace(|c: char| c.is_ascii_digit(), ""));
+    let its_kind = kind(control);
     let is_peer = |own: &Control| {
         let is_beside = page.row_of(own).zip(record).is_some_and(|(a, b)| a.parent == b.parent && a.node != b.node);
-        is_beside && kind(own) == kind(control) && content(&own.label).len() > 1 && !says_act(&own.label)
+        is_beside && kind(own) == its_kind && content(&own.label).len() > 1 && !says_act(&own.label)
     };
-    let has_peer =
-        || is_long && kind(control).is_some() && says_act(&control.label) && page.controls.iter().any(is_peer);
+    let has_peer = || is_long && its_kind.is_some() && says_act(&control.label) && page.controls.iter().any(is_peer);
     control.role == Role::Link && ((is_title && (is_long || !says_act(&control.label))) || has_peer())
 }
 

@@ -245,9 +245,6 @@ impl IntentGuard {
         if request.op != Op::Scroll && *warrant != Warrant::Banner {
             self.last_record.follow(scene, control, &labels.collect_vec());
         }
-        let (verb, mut verbs) = (content(&control.label).into_iter().next(), wishes.iter().flat_map(|own| &own.words));
-        let has_its_verb =
-            action.is_entered && verb.is_some() && verbs.any(|own| content(own).first() == verb.as_ref());
         match (action.placement, request.op) {
             _ if *warrant == Warrant::Banner => Ok(()),
             (Some(placement), _) => self.fill(action, placement),
@@ -262,6 +259,9 @@ impl IntentGuard {
             _ => {
                 self.pending.clear();
                 // A link that does nothing by itself may bring up the change's own question.
+                let verb = content(&control.label).into_iter().next().filter(|_| action.is_entered);
+                let mut verbs = wishes.iter().flat_map(|own| &own.words);
+                let has_its_verb = verb.is_some() && verbs.any(|own| content(own).first() == verb.as_ref());
                 _ = has_its_verb.then(|| self.press(action));
                 Ok(())
             }

@@ -1,6 +1,6 @@
 //! The names, numbers, dates and quotations of a goal, each of which a model must account for.
 
-use crate::planner::rules::clause::words_of;
+use crate::planner::rules::clause::{owner, words_of};
 use crate::prelude::*;
 
 pub struct Mark {
@@ -15,7 +15,7 @@ pub fn marks_of(goal: &str) -> Vec<Mark> {
     };
     let mut marks = Vec::new();
     for word in words_of(goal) {
-        let text = if word.quoted { word.raw } else { word.raw.trim_end_matches("'s").trim_end_matches("’s") };
+        let text = if word.quoted { word.raw } else { owner(word.raw).unwrap_or(word.raw) };
         let is_name = text.starts_with(char::is_uppercase) && !opens_sentence(word.span.start);
         let is_name = is_name && !text.split(['\'', '’']).next().is_some_and(|own| EMPTY.has(&fold(own)));
         if is_worded(text) && (word.quoted || is_name || has_digit(text) || text.contains(['@', '_'])) {
@@ -27,7 +27,7 @@ pub fn marks_of(goal: &str) -> Vec<Mark> {
 
 /// [`contains`], in which "Sam's" holds "Sam".
 pub fn mentions(text: &str, wanted: &str) -> bool {
-    let owners = || text.split(' ').map(|word| word.trim_end_matches("'s").trim_end_matches("’s")).join(" ");
+    let owners = || text.split(' ').map(|word| owner(word).unwrap_or(word)).join(" ");
     contains(text, wanted) || contains(&owners(), wanted)
 }
 

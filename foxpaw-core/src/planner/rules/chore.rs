@@ -66,7 +66,7 @@ pub fn readings(text: &str) -> Vec<RecordReading> {
     }
     let owners = (verb..words.len() - 1).filter_map(|at| {
         let owner = said(&words[verb..=at]);
-        let owner = owner.strip_suffix("'s").or(owner.strip_suffix("’s"))?;
+        let owner = super::clause::owner(owner)?;
         Some(RecordReading { owns: true, ..reading(owner, &words[..verb], "the", &words[at + 1..], false) })
     });
     let mut after_preposition = Vec::new();

@@ -34,6 +34,11 @@ impl Word<'_> {
     }
 }
 
+/// The "Sam" of "Sam's".
+pub fn owner(word: &str) -> Option<&str> {
+    word.strip_suffix("'s").or(word.strip_suffix("’s"))
+}
+
 pub fn folded<'a>(words: &'a [Word]) -> Vec<&'a str> {
     words.iter().map(|word| word.folded.as_str()).collect()
 }
