@@ -27,25 +27,42 @@ function pack(wasm: Uint8Array): Packed {
 const deflate = (wasm: Uint8Array): string =>
   zstdCompressSync(wasm, { params: { [constants.ZSTD_c_compressionLevel]: 19 } }).toString("base64");
 
-/** A module whose default export calls `name` of the file at `path`. */
-const calling = (name: string, path: string, argument: unknown): OnLoadResult => ({
-  contents: `import { ${name} } from ${JSON.stringify(resolve(path))}; export default () => ${name}(${JSON.stringify(argument)});`,
-  resolveDir: ".",
-});
+/** Zstandard's own decoder. Its package has it as base64, and can start it only asynchronously. */
+const decoder = (): Uint8Array =>
+  Buffer.from(/AGFzbQ[^"]*/.exec(readFileSync("node_modules/zstddec/dist/zstddec.mjs", "utf8"))?.[0] ?? "", "base64");
+
+const HELPERS = {
+  unpack: "foxlend-wasm/ts/embedded.ts",
+  inflate: "foxpaw-wasm/ts/inflate.ts",
+  wasmFile: "extension/wasm-file.ts",
+};
+
+/** A module whose default export gives `expression`, which may call the helpers that are named. */
+function giving(expression: string, ...helpers: (keyof typeof HELPERS)[]): OnLoadResult {
+  const imports = helpers.map((name) => `import { ${name} } from ${JSON.stringify(resolve(HELPERS[name]))};`);
+  return { contents: `${imports.join("")} export default () => ${expression};`, resolveDir: "." };
+}
+
+const unpacking = (wasm: Uint8Array): string => `unpack(${JSON.stringify(pack(wasm))})`;
 
 export const packedWasm: Plugin = {
   name: "packed-wasm",
   setup(bundler) {
-    bundler.onLoad({ filter: /\.wasm$/ }, ({ path, suffix }) =>
-      suffix === "?zstd"
-        ? calling("inflate", "foxpaw-wasm/ts/inflate.ts", deflate(readFileSync(path)))
-        : calling("unpack", "foxlend-wasm/ts/embedded.ts", pack(readFileSync(path))),
-    );
+    bundler.onLoad({ filter: /\.wasm$/ }, ({ path, suffix }) => {
+      const wasm = readFileSync(path);
+      return suffix === "?zstd"
+        ? giving(`inflate(${unpacking(decoder())}, "${deflate(wasm)}", ${wasm.length})`, "inflate", "unpack")
+        : giving(unpacking(wasm), "unpack");
+    });
   },
 };
 
 /** Has a package read its wasm from the add-on's file `name`. */
 export const wasmAsFile = (name: string): Plugin => ({
   name: "wasm-as-file",
-  setup: (bundler) => bundler.onLoad({ filter: /\.wasm$/ }, () => calling("wasmFile", "extension/wasm-file.ts", name)),
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.wasm$/ }, () => giving(`wasmFile("${name}")`, "wasmFile"));
+    // The add-on and its packages share one copy, which holds what has been compiled ahead.
+    bundler.onResolve({ filter: /wasm-file\.ts$/ }, ({ path }) => ({ path, external: true }));
+  },
 });

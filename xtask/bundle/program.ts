@@ -4,6 +4,7 @@
 import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { build } from "esbuild";
+import { cratesIn, inAddOns, writeNotices } from "./notices.ts";
 
 const [version = "0.0.0", binary = ""] = process.argv.slice(2);
 const [OUT, NAME, PLATFORM] = ["target/program", "foxpaw-mcp", `${process.platform}-${process.arch}`];
@@ -58,6 +59,9 @@ write("mcpb/manifest.json", {
   compatibility: { platforms: [process.platform] },
 });
 copy("mcpb", "LICENSE", binary);
+
+const libraries = [...cratesIn([NAME], true), ...inAddOns()];
+for (const folder of ["platform", "mcpb"]) writeNotices(join(OUT, folder), libraries);
 
 write("server.json", {
   $schema: "https://static.modelcontextprotocol.io/schemas/2025-12-11/server.schema.json",

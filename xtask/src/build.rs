@@ -23,21 +23,44 @@ const WASM_CRATES: [&[(&str, &str)]; 4] = [
 ];
 /// The two extensions.
 pub const EDITIONS: [&str; 2] = ["foxlend", "foxpaw"];
+const EMBEDDED: &str = "target/embedded.xpi";
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 const BUNDLE_INPUTS: [&str; 6] = ["foxlend-wasm", "foxpaw-wasm", "extension", "xtask/bundle", "Cargo.toml", "LICENSE"];
 
 /// Brings `target/npm` and `target/extension` up to date.
 pub fn everything(tools: &Toolchain) -> Result<()> {
+    compile(tools, true)?;
+    when_changed(&BUNDLE_INPUTS, "target/npm/.bundled", || {
+        progress("Bundling the packages");
+        _ = fs::remove_dir_all(root().join("target/types"));
+        run(tools.npm()?.args(["exec", "--", "tsc", "--project", "xtask/bundle/tsconfig.types.json"]))?;
+        run(tools.node().args(["xtask/bundle/packages.ts", VERSION]))?;
+        bundle_add_ons(tools)
+    })
+}
+
+/// Writes `target/extension` alone, and spends no time on its size. That is all that `foxpaw` needs.
+pub fn add_ons(tools: &Toolchain) -> Result<()> {
+    compile(tools, false)?;
+    bundle_add_ons(tools)
+}
+
+fn node_modules(tools: &Toolchain) -> Result<()> {
     when_changed(&["package-lock.json"], "node_modules/.installed", || {
         progress("Installing npm dependencies");
         run(tools.npm()?.arg("ci"))
-    })?;
+    })
+}
+
+fn compile(tools: &Toolchain, for_npm: bool) -> Result<()> {
+    node_modules(tools)?;
     progress("Compiling to wasm");
     // One group at a time, so that the features which one crate turns on do not grow another. Each module is bound while
     // the next compiles.
     std::thread::scope(|scope| {
         let mut binding = Vec::new();
         for group in WASM_CRATES {
-            let packages = group.iter().flat_map(|(name, _)| ["--package", name]);
+            let wanted = || group.iter().filter(|(name, _)| for_npm || *name != "foxpaw-wasm");
             // The extension's crate is a library for its tests, and Cargo links one of both kinds with no LTO.
             let verb: &[&str] =
                 if group[0].1 == "extension" { &["rustc", "--crate-type", "cdylib"] } else { &["build"] };
@@ -45,19 +68,18 @@ pub fn everything(tools: &Toolchain) -> Result<()> {
                 .wasm_cargo()
                 .args(verb)
                 .args(["--locked", "--profile", "wasm", "--target", WASM])
-                .args(packages))?;
-            binding.extend(group.iter().map(|(name, folder)| scope.spawn(|| bind(tools, name, folder))));
+                .args(wanted().flat_map(|(name, _)| ["--package", name])))?;
+            binding.extend(wanted().map(|(name, folder)| scope.spawn(move || bind(tools, name, folder, for_npm))));
         }
         binding.into_iter().try_for_each(|own| own.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })?;
-    crate::typescript::write()?;
-    when_changed(&BUNDLE_INPUTS, "target/npm/.bundled", || {
-        progress("Bundling the packages and the extensions");
-        _ = fs::remove_dir_all(root().join("target/types"));
-        run(tools.npm()?.args(["exec", "--", "tsc", "--project", "xtask/bundle/tsconfig.types.json"]))?;
-        run(tools.node().arg("xtask/bundle/main.ts").arg(env!("CARGO_PKG_VERSION")))?;
-        EDITIONS.into_iter().try_for_each(|name| zip_folder(&root().join("target/extension").join(name), &xpi(name)))
-    })
+    crate::typescript::write()
+}
+
+fn bundle_add_ons(tools: &Toolchain) -> Result<()> {
+    progress("Bundling the extensions");
+    run(tools.node().args(["xtask/bundle/add-ons.ts", VERSION]))?;
+    EDITIONS.into_iter().try_for_each(|name| zip_folder(&root().join("target/extension").join(name), &xpi(name)))
 }
 
 /// The built extension of that name.
@@ -65,18 +87,23 @@ pub fn xpi(name: &str) -> PathBuf {
     root().join(format!("target/extension/{name}.xpi"))
 }
 
-/// Cargo, told where the extension that `foxpaw` embeds is. Call [`everything`] first.
-pub fn cargo() -> Command {
-    let mut cargo = command("cargo");
-    cargo.env("FOXPAW_EXTENSION", xpi("foxlend"));
-    cargo
+/// Cargo, told which extension `foxpaw` embeds: that of the last [`binary`], and before any, an empty file.
+pub fn cargo() -> Result<Command> {
+    let (mut cargo, embedded) = (command("cargo"), root().join(EMBEDDED));
+    fs::create_dir_all(root().join("target"))?;
+    File::options().create(true).append(true).open(&embedded)?;
+    cargo.env("FOXPAW_EXTENSION", embedded);
+    Ok(cargo)
 }
 
 /// Builds the `foxpaw` binary, and gives its path. Call [`everything`] first.
 pub fn binary(profile: &str) -> Result<PathBuf> {
     progress("Compiling foxpaw");
-    let target = root().join("target");
-    run(cargo()
+    let (target, extension) = (root().join("target"), fs::read(xpi("foxlend"))?);
+    if fs::read(root().join(EMBEDDED)).ok().as_ref() != Some(&extension) {
+        fs::write(root().join(EMBEDDED), extension)?;
+    }
+    run(cargo()?
         .args(["build", "--locked", "--package", "foxpaw-mcp", "--profile", profile, "--target-dir"])
         .arg(&target))?;
     Ok(target.join(if profile == "dev" { "debug" } else { profile }).join(format!("foxpaw{EXE_SUFFIX}")))
@@ -99,9 +126,10 @@ pub fn zip_files(folder: &Path, files: &[PathBuf], archive: &Path) -> Result<()>
 }
 
 /// Writes a crate's JavaScript bindings to its `generated` folder.
-fn bind(tools: &Toolchain, name: &str, folder: &str) -> Result<()> {
+fn bind(tools: &Toolchain, name: &str, folder: &str, for_npm: bool) -> Result<()> {
     let wasm = format!("target/wasm/{WASM}/wasm/{}.wasm", name.replace('-', "_"));
-    when_changed(&[&wasm], &format!("{folder}/generated/.bound"), || {
+    let (stamp, is_shrunk) = (format!("{folder}/generated/.bound"), for_npm && folder != "extension");
+    when_changed(&[&wasm], &stamp, || {
         progress(&format!("Generating bindings for {name}"));
         wasm_bindgen_cli_support::Bindgen::new()
             .input_path(root().join(&wasm))
@@ -109,19 +137,23 @@ fn bind(tools: &Toolchain, name: &str, folder: &str) -> Result<()> {
             .web(true)?
             .typescript(true)
             .omit_default_module_path(true)
-            .remove_name_section(folder == "extension")
+            .remove_name_section(!is_shrunk)
             .remove_producers_section(true)
             .generate(root().join(folder).join("generated"))?;
-        // Only the npm packages have a size to keep to.
-        if folder == "extension" {
-            return Ok(());
-        }
-        let module = format!("{folder}/generated/core_bg.wasm");
-        // Functions that stay apart, in the order of their names, lie near their like and so compress better.
-        let passes =
-            ["-Oz", "--one-caller-inline-max-function-size=20", "--reorder-functions-by-name", "--strip-debug"];
-        run(tools.node().arg("node_modules/binaryen/bin/wasm-opt").args(passes).args([&module, "-o", &module]))
-    })
+        if is_shrunk { shrink(tools, &format!("{folder}/generated/core_bg.wasm")) } else { Ok(()) }
+    })?;
+    // A module that has not been shrunk must not pass for done in a later build of the packages.
+    if !for_npm {
+        fs::remove_file(root().join(stamp))?;
+    }
+    Ok(())
+}
+
+fn shrink(tools: &Toolchain, module: &str) -> Result<()> {
+    // Functions that stay apart, in the order of their names, lie near their like and so compress better.
+    let passes = ["-Oz", "--one-caller-inline-max-function-size=20", "--reorder-functions-by-name", "--strip-debug"];
+    let memory = ["--low-memory-unused", "--zero-filled-memory"];
+    run(tools.node().arg("node_modules/binaryen/bin/wasm-opt").args(passes).args(memory).args([module, "-o", module]))
 }
 
 fn when_changed(inputs: &[&str], stamp: &str, step: impl FnOnce() -> Result<()>) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Runs the linters and the tests, and adds their results up.
 
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 
 use anyhow::{Result, ensure};
@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use crate::build::{self, files_under};
 use crate::package;
 use crate::process::{command, progress, root};
-use crate::toolchain::{self, Toolchain, WASM};
+use crate::toolchain::{self, Toolchain};
 
 #[derive(Default, Debug, PartialEq)]
 struct Counts {
@@ -17,72 +17,79 @@ struct Counts {
     failed: u32,
 }
 
+/// The tests that run Cargo, which lets only one of them into `target` at a time.
+const COMPILING: [&str; 2] = ["cargo.test.ts", "commands.test.ts"];
+
 /// `cargo xtask test`.
 pub fn everything() -> Result<ExitCode> {
     let (firefox, tools) = (toolchain::firefox()?, Toolchain::find()?);
+    // Linking the wasm takes minutes, and only one core.
+    let (built, counts) = together(|| build::everything(&tools), rust);
+    let mut counts = built.and(counts)?;
     package::write(&tools, "dev")?;
-    let mut counts = Counts::default();
-    counts.step("rustfmt", command("cargo").args(["fmt", "--all", "--check"]))?;
-    let clippy = ["clippy", "--locked", "--workspace", "--all-targets", "--", "--deny", "warnings"];
-    counts.step("clippy", build::cargo().args(clippy))?;
-    let fuzz = ["--manifest-path", "xtask/fuzz/Cargo.toml"];
-    counts.step("rustfmt, fuzz targets", command("cargo").args(["fmt", "--check"]).args(fuzz))?;
-    let linting = ["--target-dir", "target", "--", "--deny", "warnings"];
-    counts.step("clippy, fuzz targets", command("cargo").arg("clippy").args(fuzz).args(linting))?;
     counts.step("Biome", tools.npm()?.args(["exec", "--", "biome", "ci", "--error-on-warnings"]))?;
     counts.step("TypeScript", tools.npm()?.args(["exec", "--", "tsc"]))?;
-    let docs = ["doc", "--locked", "--workspace", "--no-deps"];
-    counts.step("Rust docs", build::cargo().env("RUSTDOCFLAGS", "--deny warnings").args(docs))?;
-    counts.step("Licences", command(toolchain::cargo_deny()?).args(["--locked", "check", "licenses"]))?;
-    counts.step("The cores build without std", &mut without_std(&tools))?;
-    let tests = ["test", "--locked", "--workspace", "--no-fail-fast"];
-    counts.step("Rust tests", build::cargo().env("INSTA_UPDATE", "no").args(tests))?;
-    end_to_end(&mut counts, &tools, &firefox, None, None)?;
-    Ok(counts.close())
+    Ok(counts.plus(end_to_end(&tools, &firefox, None, None)?).close())
 }
 
 /// `cargo xtask e2e`.
 pub fn end_to_end_only(file: Option<&str>, name: Option<&str>) -> Result<ExitCode> {
     let (firefox, tools) = (toolchain::firefox()?, Toolchain::find()?);
     package::write(&tools, "dev")?;
+    Ok(end_to_end(&tools, &firefox, file, name)?.close())
+}
+
+fn together<A: Send, B>(first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B) -> (A, B) {
+    std::thread::scope(|scope| {
+        let (first, second) = (scope.spawn(first), second());
+        (first.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), second)
+    })
+}
+
+/// The checks that need no wasm.
+fn rust() -> Result<Counts> {
     let mut counts = Counts::default();
-    end_to_end(&mut counts, &tools, &firefox, file, name)?;
-    Ok(counts.close())
+    counts.step("rustfmt", command("cargo").args(["fmt", "--all", "--check"]))?;
+    let clippy = ["clippy", "--locked", "--workspace", "--all-targets", "--", "--deny", "warnings"];
+    counts.step("clippy", build::cargo()?.args(clippy))?;
+    let fuzz = ["--manifest-path", "xtask/fuzz/Cargo.toml"];
+    counts.step("rustfmt, fuzz targets", command("cargo").args(["fmt", "--check"]).args(fuzz))?;
+    let linting = ["--target-dir", "target", "--", "--deny", "warnings"];
+    // The linter links nothing, so libFuzzer need not be compiled.
+    let unlinked = ("CUSTOM_LIBFUZZER_PATH", root().join("target/libfuzzer.a"));
+    counts.step("clippy, fuzz targets", command("cargo").envs([unlinked]).arg("clippy").args(fuzz).args(linting))?;
+    let docs = ["doc", "--locked", "--workspace", "--no-deps"];
+    counts.step("Rust docs", build::cargo()?.env("RUSTDOCFLAGS", "--deny warnings").args(docs))?;
+    counts.step("Licences", command(toolchain::cargo_deny()?).args(["--locked", "check", "licenses"]))?;
+    // That crate defines its own panic handler, which is a compile error once anything that the cores use links `std`.
+    let proof = ["rustc", "--locked", "--profile", "check", "--package", "no-std-proof", "--", "--cfg", "proof"];
+    counts.step("The cores build without std", command("cargo").args(proof))?;
+    let tests = ["test", "--locked", "--workspace", "--no-fail-fast"];
+    counts.step("Rust tests", build::cargo()?.env("INSTA_UPDATE", "no").args(tests))?;
+    Ok(counts)
 }
 
-/// `xtask/no-std` links the cores and defines its own panic handler, which is a compile error once anything that
-/// they depend on links `std`.
-fn without_std(tools: &Toolchain) -> Command {
-    let mut cargo = tools.wasm_cargo();
-    cargo.args(["rustc", "--locked", "--profile", "wasm", "--target", WASM, "--package", "no-std-proof"]);
-    cargo.args(["--", "--cfg", "proof"]);
-    cargo
-}
-
-fn end_to_end(
-    counts: &mut Counts,
-    tools: &Toolchain,
-    firefox: &Path,
-    file: Option<&str>,
-    name: Option<&str>,
-) -> Result<()> {
+fn end_to_end(tools: &Toolchain, firefox: &Path, file: Option<&str>, name: Option<&str>) -> Result<Counts> {
     let mut files = files_under(&root().join("xtask/e2e"));
     files.retain(|path| path.to_str().is_some_and(|p| p.ends_with(".test.ts") && p.contains(file.unwrap_or(""))));
     ensure!(!files.is_empty(), "no test file matches {:?}", file.unwrap_or(""));
     let binary = build::binary("dev")?;
-    // A compiler takes every core, and would starve a browser beside it.
-    let (compiling, others): (Vec<_>, Vec<_>) = files.into_iter().partition(|path| path.ends_with("cargo.test.ts"));
-    for (step, files) in [("End-to-end tests", others), ("Installing the crates", compiling)] {
-        if files.is_empty() {
-            continue;
+    let lane = |step: &str, at_once: u32, files: Vec<PathBuf>| -> Result<Counts> {
+        let mut counts = Counts::default();
+        if !files.is_empty() {
+            let mut node = tools.node();
+            node.env("FIREFOX", firefox).env("NO_COLOR", "1").env("XTASK", std::env::current_exe()?);
+            node.env("FOXPAW", &binary).arg(format!("--test-concurrency={at_once}"));
+            node.args(["--test", "--test-reporter=spec", "--test-timeout=2400000"]);
+            counts.step(step, node.args(name.map(|name| format!("--test-name-pattern={name}"))).args(files))?;
         }
-        let mut node = tools.node();
-        node.env("FIREFOX", firefox).env("NO_COLOR", "1").env("XTASK", std::env::current_exe()?).env("FOXPAW", &binary);
-        // Each file has a browser and servers of its own, and spends much of its time waiting for them.
-        node.args(["--test", "--test-concurrency=2", "--test-reporter=spec", "--test-timeout=2400000"]);
-        counts.step(step, node.args(name.map(|name| format!("--test-name-pattern={name}"))).args(files))?;
-    }
-    Ok(())
+        Ok(counts)
+    };
+    let (compiling, others) = files.into_iter().partition(|path| COMPILING.iter().any(|own| path.ends_with(own)));
+    // Each file has a browser and servers of its own, and spends much of its time waiting for them.
+    let (first, second) =
+        together(|| lane("Tests that run Cargo", 1, compiling), || lane("End-to-end tests", 2, others));
+    Ok(first?.plus(second?))
 }
 
 impl Counts {
@@ -105,6 +112,10 @@ impl Counts {
         self.passed += own.passed;
         self.failed += own.failed;
         Ok(())
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self { passed: self.passed + other.passed, failed: self.failed + other.failed }
     }
 
     fn read(&mut self, line: &str) {

@@ -43,6 +43,9 @@ enum Task {
         /// Use the one version of Rust that signed extensions are built with
         #[arg(long)]
         pinned: bool,
+        /// Build only the extensions, as `foxpaw` needs no more
+        #[arg(long, conflicts_with = "pinned")]
+        add_ons: bool,
     },
     /// Write the npm tarballs, the .xpi files and the crates to dist/
     Package,
@@ -102,7 +105,8 @@ impl Task {
         match self {
             Self::Demo { headless } => script("xtask/scripts/demo.ts", flag("--headless", headless)),
             Self::Run(args) => args.run(),
-            Self::Build { pinned } => {
+            Self::Build { add_ons: true, .. } => build::add_ons(&Toolchain::find()?).map(|()| ExitCode::SUCCESS),
+            Self::Build { pinned, .. } => {
                 let tools = if pinned { Toolchain::pinned() } else { Toolchain::find() };
                 build::everything(&tools?).map(|()| ExitCode::SUCCESS)
             }

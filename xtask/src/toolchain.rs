@@ -60,7 +60,8 @@ impl Toolchain {
     /// Cargo, with a compiler that has the wasm32 target and a build folder of its own.
     pub fn wasm_cargo(&self) -> Command {
         let mut cargo = command(&self.cargo);
-        cargo.env("RUSTC", &self.rustc).env("CARGO_TARGET_DIR", root().join("target/wasm"));
+        cargo.env("RUSTC", &self.rustc);
+        cargo.envs(["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"].map(|name| (name, root().join("target/wasm"))));
         // `opt-level = "s"` still inlines much that is marked `#[inline]`; "z" would halve the speed of matching.
         // And one `memory.copy` is shorter than the loads and stores that LLVM would spell a copy in.
         let mut flags = OsString::from("-Cllvm-args=--inlinehint-threshold=30 --max-store-memcpy=1");

@@ -51,6 +51,15 @@ test("each package keeps to its size", () => {
   }
 });
 
+test("each package carries the licences of what is compiled into it", () => {
+  for (const name of Object.keys(READMES)) {
+    const notices = readFileSync(installed(name, "THIRD-PARTY-LICENSES.txt"), "utf8");
+    assert.match(notices, /^icu_normalizer v[\d.]+: Unicode-3.0$/m);
+    assert.match(notices, /UNICODE LICENSE V3/);
+    assert.equal(notices.includes("For Zstandard software"), name === "foxpaw");
+  }
+});
+
 test("the examples type-check under strict, and no type of ours is any", () => {
   const examples = [
     ...Object.values(READMES),
