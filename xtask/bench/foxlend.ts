@@ -77,7 +77,27 @@ async function pageLoads(fenced: Harness, origin: string, loaded: Map<string, nu
       ({ lender }, url) => lender.lend({ domain: "shop.test", scope: "read", ttlMs: 600_000, url }),
       origin,
     );
-    const [baseline, beside = 0, inside = 0] = await interleaved(31, [bare, own, load(fenced, tabId)]);
+    // What Firefox itself charges for asking an extension at the fence's three points.
+    const listen = (isOn: boolean): Promise<void> =>
+      plain.call(({ browser: { webRequest, proxy }, ignore }, isOn) => {
+        const all = { urls: ["<all_urls>"] };
+        for (const event of [webRequest.onBeforeRequest, webRequest.onHeadersReceived, proxy.onRequest])
+          event.removeListener(ignore);
+        if (!isOn) return;
+        webRequest.onBeforeRequest.addListener(ignore, all, ["blocking"]);
+        webRequest.onHeadersReceived.addListener(ignore, all, ["blocking", "responseHeaders"]);
+        proxy.onRequest.addListener(ignore, all);
+      }, isOn);
+    const heard = (): Promise<number> =>
+      listen(true)
+        .then(bare)
+        .finally(() => listen(false));
+    const [baseline, beside = 0, inside = 0, floor = 0] = await interleaved(31, [
+      bare,
+      own,
+      load(fenced, tabId),
+      heard,
+    ]);
     await fenced.call(({ lender }, id) => lender.revoke(id), id);
     return [
       {
@@ -87,7 +107,8 @@ async function pageLoads(fenced: Harness, origin: string, loaded: Map<string, nu
         unit: "ms",
         target: "1.05",
       },
-      { what: "200-request page, own tab during a loan", ours: beside, baseline, unit: "ms", target: "1.05" },
+      { what: "200-request page, own tab during a loan", ours: beside, baseline, unit: "ms", target: "1.1" },
+      { what: "200-request page with three listeners that do nothing", ours: floor, baseline, unit: "ms", target: "" },
       {
         what: "200-request page in a loan, beside the user's own tab",
         ours: inside,

@@ -62,10 +62,15 @@ export async function packages(): Promise<Row[]> {
   try {
     await pages.show(FORM);
     const memory = [await overLongUse("runs", runs), await overLongUse("loans", loans)];
-    for (const { name, call } of PACKAGES) {
-      const [ours = 0] = await interleaved(9, [starting(name, call)]);
-      rows.push({ what: `\`${name}\`, import to first call`, ours, unit: "ms", target: "30 ms" });
-    }
+    const [gate = 0, lend = 0, paw = 0] = await interleaved(
+      15,
+      PACKAGES.map(({ name, call }) => starting(name, call)),
+    );
+    rows.push(
+      { what: "`foxgate`, import to first call", ours: gate, unit: "ms", target: "30 ms" },
+      { what: "`foxlend`, import to first call", ours: lend, unit: "ms", target: "30 ms" },
+      { what: "`foxpaw`, import to first call, beside `foxlend`", ours: paw, baseline: lend, unit: "ms", target: "2" },
+    );
     return [...rows, ...memory];
   } finally {
     await pages.close();

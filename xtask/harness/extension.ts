@@ -21,6 +21,8 @@ export interface Background {
   host: Foxgate.Host;
   /** A timer of the background page, which Firefox does not slow down as it does a hidden tab's. */
   pause(ms: number): Promise<void>;
+  /** A listener that does nothing. */
+  ignore(): undefined;
   /** What the lender has announced since the page last woke. */
   events: Record<string, unknown>[];
 }
@@ -46,7 +48,7 @@ const source = (lender: string | undefined, port: number): string => `
   import * as foxgate from "foxgate";
   import * as foxlend from "foxlend";
   import * as foxpaw from "foxpaw";
-  Object.assign(globalThis, { foxlend, foxpaw, events: [], pause: (ms) => new Promise((resolve) => setTimeout(resolve, ms)) });
+  Object.assign(globalThis, { foxlend, foxpaw, events: [], ignore() {}, pause: (ms) => new Promise((resolve) => setTimeout(resolve, ms)) });
   if (${lender !== undefined}) {
     const publicSuffix = foxlend.withDefaultRule(browser.publicSuffix);
     const { host } = foxgate.createFoxgate({ tools: { read: "read" }, store: foxgate.storageAreaStore(browser.storage.local), publicSuffix });

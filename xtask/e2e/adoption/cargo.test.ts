@@ -17,8 +17,16 @@ const LIBRARIES = ["foxgate-shim", "foxlend-core", "foxpaw-core"];
 const [club, unpacked, repository] = [await startClub(), scratch(), resolve("target/adoption-repository")];
 rmSync(repository, { recursive: true, force: true });
 after(() => club.close());
-const { FOXPAW_EXTENSION: _, ...env } = { ...process.env, CARGO_TARGET_DIR: resolve("target/adoption") };
-const cargo = (cwd, ...args) => promisify(execFile)("cargo", [...args, "--quiet"], { cwd, env });
+// Other people's crates that the checkout has compiled are not compiled again.
+const { FOXPAW_EXTENSION: _, ...env } = {
+  ...process.env,
+  CARGO_TARGET_DIR: resolve("target/adoption"),
+  CARGO_BUILD_BUILD_DIR: resolve("target"),
+  CARGO_PROFILE_DEV_DEBUG: "false",
+  CARGO_INCREMENTAL: "0",
+};
+// A compiler takes every core, and would starve the browsers of the other tests.
+const cargo = (cwd, ...args) => promisify(execFile)("nice", ["-n19", "cargo", ...args, "--quiet"], { cwd, env });
 
 for (const file of readdirSync("dist/crates"))
   execFileSync("tar", ["-xzf", resolve("dist/crates", file), "-C", unpacked]);
