@@ -14,22 +14,26 @@ use zip::write::SimpleFileOptions;
 use crate::process::{command, progress, root, run};
 use crate::toolchain::{Toolchain, WASM};
 
-/// Each wasm crate, and the folder whose TypeScript imports it. Those of one group turn the same features on.
-const WASM_CRATES: [&[(&str, &str)]; 4] = [
-    &[("foxpaw-wasm", "foxpaw-wasm"), ("foxpaw-model-wasm", "foxpaw-wasm/model")],
-    &[("foxlend-wasm", "foxlend-wasm")],
-    &[("foxgate-wasm", "foxlend-wasm/gate")],
-    &[("extension-core", "extension")],
-];
+/// A wasm crate, and the folder whose TypeScript imports it.
+type Module = (&'static str, &'static str);
+
+const MODEL: Module = ("foxpaw-model-wasm", "foxpaw-wasm/model");
+const LENDER: Module = ("foxlend-wasm", "foxlend-wasm");
+const GATE: Module = ("foxgate-wasm", "foxlend-wasm/gate");
+const EXTENSION: Module = ("extension-core", "extension");
+/// Those of one group turn the same features on.
+const WASM_CRATES: [&[Module]; 4] = [&[("foxpaw-wasm", "foxpaw-wasm"), MODEL], &[LENDER], &[GATE], &[EXTENSION]];
 /// The two extensions.
 pub const EDITIONS: [&str; 2] = ["foxlend", "foxpaw"];
+const INSTALLED: &str = "node_modules/.installed";
 const EMBEDDED: &str = "target/embedded.xpi";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const BUNDLE_INPUTS: [&str; 6] = ["foxlend-wasm", "foxpaw-wasm", "extension", "xtask/bundle", "Cargo.toml", "LICENSE"];
 
 /// Brings `target/npm` and `target/extension` up to date.
 pub fn everything(tools: &Toolchain) -> Result<()> {
-    compile(tools, true)?;
+    when_changed(&["package-lock.json"], INSTALLED, || install(tools, &[]))?;
+    compile(tools, &WASM_CRATES, true)?;
     when_changed(&BUNDLE_INPUTS, "target/npm/.bundled", || {
         progress("Bundling the packages");
         _ = fs::remove_dir_all(root().join("target/types"));
@@ -41,35 +45,34 @@ pub fn everything(tools: &Toolchain) -> Result<()> {
 
 /// Writes `target/extension` alone, and spends no time on its size. That is all that `foxpaw` needs.
 pub fn add_ons(tools: &Toolchain) -> Result<()> {
-    compile(tools, false)?;
+    // The tests' own dependencies take longer to install than all the rest.
+    if !root().join(INSTALLED).exists() {
+        install(tools, &["--omit=dev"])?;
+    }
+    compile(tools, &[&[MODEL, LENDER, GATE], &[EXTENSION]], false)?;
     bundle_add_ons(tools)
 }
 
-fn node_modules(tools: &Toolchain) -> Result<()> {
-    when_changed(&["package-lock.json"], "node_modules/.installed", || {
-        progress("Installing npm dependencies");
-        run(tools.npm()?.arg("ci"))
-    })
+fn install(tools: &Toolchain, flags: &[&str]) -> Result<()> {
+    progress("Installing npm dependencies");
+    run(tools.npm()?.arg("ci").args(flags))
 }
 
-fn compile(tools: &Toolchain, for_npm: bool) -> Result<()> {
-    node_modules(tools)?;
+fn compile(tools: &Toolchain, groups: &[&[Module]], for_npm: bool) -> Result<()> {
     progress("Compiling to wasm");
     // One group at a time, so that the features which one crate turns on do not grow another. Each module is bound while
     // the next compiles.
     std::thread::scope(|scope| {
         let mut binding = Vec::new();
-        for group in WASM_CRATES {
-            let wanted = || group.iter().filter(|(name, _)| for_npm || *name != "foxpaw-wasm");
+        for &group in groups {
             // The extension's crate is a library for its tests, and Cargo links one of both kinds with no LTO.
-            let verb: &[&str] =
-                if group[0].1 == "extension" { &["rustc", "--crate-type", "cdylib"] } else { &["build"] };
+            let verb: &[&str] = if group == [EXTENSION] { &["rustc", "--crate-type", "cdylib"] } else { &["build"] };
             run(tools
                 .wasm_cargo()
                 .args(verb)
                 .args(["--locked", "--profile", "wasm", "--target", WASM])
-                .args(wanted().flat_map(|(name, _)| ["--package", name])))?;
-            binding.extend(wanted().map(|(name, folder)| scope.spawn(move || bind(tools, name, folder, for_npm))));
+                .args(group.iter().flat_map(|(name, _)| ["--package", name])))?;
+            binding.extend(group.iter().map(|(name, folder)| scope.spawn(move || bind(tools, name, folder, for_npm))));
         }
         binding.into_iter().try_for_each(|own| own.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })?;

@@ -19,6 +19,8 @@ struct Counts {
 
 /// The tests that run Cargo, which lets only one of them into `target` at a time.
 const COMPILING: [&str; 2] = ["cargo.test.ts", "commands.test.ts"];
+/// Those that sit out Firefox's own timeouts, and so leave the cores to the others.
+const SLEEPING: [&str; 4] = ["session.test.ts", "everyday/endings.test.ts", "repeats.test.ts", "responses.test.ts"];
 
 /// `cargo xtask test`.
 pub fn everything() -> Result<ExitCode> {
@@ -85,11 +87,13 @@ fn end_to_end(tools: &Toolchain, firefox: &Path, file: Option<&str>, name: Optio
         }
         Ok(counts)
     };
-    let (compiling, others) = files.into_iter().partition(|path| COMPILING.iter().any(|own| path.ends_with(own)));
-    // Each file has a browser and servers of its own, and spends much of its time waiting for them.
-    let (first, second) =
-        together(|| lane("Tests that run Cargo", 1, compiling), || lane("End-to-end tests", 2, others));
-    Ok(first?.plus(second?))
+    let is_among = |names: &'static [&str]| |path: &PathBuf| names.iter().any(|own| path.ends_with(own));
+    let (compiling, others): (_, Vec<_>) = files.into_iter().partition(is_among(&COMPILING));
+    let (sleeping, others) = others.into_iter().partition(is_among(&SLEEPING));
+    // Each file has a browser and servers of its own.
+    let browsing = || together(|| lane("Tests that mostly wait", 1, sleeping), || lane("End-to-end tests", 2, others));
+    let (first, (second, third)) = together(|| lane("Tests that run Cargo", 1, compiling), browsing);
+    Ok(first?.plus(second?).plus(third?))
 }
 
 impl Counts {

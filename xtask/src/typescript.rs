@@ -80,6 +80,7 @@ pub fn write() -> Result<()> {
         let text = if writer.drops_nulls { text + &protocol } else { text };
         let path = root().join(folder).join("generated/data.ts");
         if std::fs::read_to_string(&path).ok().as_ref() != Some(&text) {
+            std::fs::create_dir_all(root().join(folder).join("generated"))?;
             std::fs::write(path, text)?;
         }
     }
