@@ -321,17 +321,22 @@ test("a file input", async () => {
   assert.match(pages.site.visits[0].body, /filename="scan.txt"[\s\S]*paid in full/);
 });
 
-test("a background tab, whose page waits for a frame", async () => {
-  await pages.show(
-    `${form(CITY + input("Echo", "echo", "hidden"))}<script>f.city.onblur = () => requestAnimationFrame(() => { f.echo.value = f.city.value })</script>`,
-  );
+async function runInBackground(goal) {
   const front = await pages.open(`${pages.origin}/done`);
-  const result = await pages.run("city: Oslo");
+  const result = await pages.run(goal);
   await pages.call(
     ({ browser }, front, tab) => browser.tabs.update(tab, { active: true }).then(() => browser.tabs.remove(front)),
     front,
     pages.tab,
   );
+  return result;
+}
+
+test("a background tab, whose page waits for a frame", async () => {
+  await pages.show(
+    `${form(CITY + input("Echo", "echo", "hidden"))}<script>f.city.onblur = () => requestAnimationFrame(() => { f.echo.value = f.city.value })</script>`,
+  );
+  const result = await runInBackground("city: Oslo");
   assert.deepEqual([pages.posts(), result.verified], [[{ city: "Oslo", echo: "Oslo" }], true]);
 });
 
@@ -342,13 +347,7 @@ test("a background tab's timers run in their order, and one that is cleared does
     step(4);
   }`;
   await pages.show(`${form(CITY + input("Echo", "echo", "hidden"))}<script>${script}</script>`);
-  const front = await pages.open(`${pages.origin}/done`);
-  const result = await pages.run("city: Oslo");
-  await pages.call(
-    ({ browser }, front, tab) => browser.tabs.update(tab, { active: true }).then(() => browser.tabs.remove(front)),
-    front,
-    pages.tab,
-  );
+  const result = await runInBackground("city: Oslo");
   assert.deepEqual([pages.posts(), result.verified], [[{ city: "Oslo", echo: "chained" }], true]);
 });
 
