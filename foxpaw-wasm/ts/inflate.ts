@@ -1,5 +1,5 @@
 // foxpaw's wasm repeats itself over longer distances than gzip can see, so it is embedded as Zstandard, in base64.
-// Firefox decompresses only asynchronously, and a decoder in JavaScript takes five times as long as Zstandard's own.
+// Firefox decompresses only asynchronously, and a decoder in JavaScript takes about three times as long as Zstandard's own.
 
 import { compile } from "../../foxlend-wasm/ts/embedded.ts";
 

@@ -31,6 +31,7 @@ for (const [name, { entry }] of Object.entries(MODULES)) {
     plugins,
   });
 }
+const libraries = inAddOns();
 for (const edition of EDITIONS) {
   const outdir = `target/extension/${edition}`;
   const entryPoints = { background: `extension/background/${edition}.ts`, sidebar: "extension/sidebar/main.tsx" };
@@ -48,7 +49,7 @@ for (const edition of EDITIONS) {
   for (const [name, { folder }] of Object.entries(MODULES))
     if (name !== "foxlend" || edition === "foxlend")
       cpSync(`${folder}/generated/core_bg.wasm`, `${outdir}/${name}.wasm`);
-  writeNotices(outdir, inAddOns());
+  writeNotices(outdir, libraries);
   cpSync("extension/static", outdir, { recursive: true });
   writeFileSync(`${outdir}/manifest.json`, JSON.stringify(manifestOf(edition, version), null, 2));
 }
